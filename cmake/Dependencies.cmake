@@ -1,0 +1,29 @@
+# Finds the third-party libraries, and makes every one of them link statically.
+
+find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+
+# Debian's MLIR archives name the shared libLLVM, whose loading costs more than a small check.
+foreach(library IN LISTS MLIR_EXPORTED_TARGETS)
+  get_target_property(dependencies ${library} INTERFACE_LINK_LIBRARIES)
+  if(dependencies)
+    list(REMOVE_ITEM dependencies LLVM MLIR)
+    set_property(TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES ${dependencies} LLVMSupport)
+  endif()
+endforeach()
+set_property(TARGET LLVMSupport PROPERTY INTERFACE_LINK_LIBRARIES LLVMDemangle libz.a libzstd.a)
+
+set(Protobuf_USE_STATIC_LIBS ON)
+find_package(Protobuf REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+
+# Debian's CMake package for abseil names only the shared libraries.
+add_library(tftidy_abseil INTERFACE)
+foreach(part raw_hash_set hash city low_level_hash throw_delegate)
+  find_library(abseil_${part} libabsl_${part}.a REQUIRED)
+  target_link_libraries(tftidy_abseil INTERFACE ${abseil_${part}})
+endforeach()

@@ -1,0 +1,71 @@
+// What a check found, as plain data. Strings hold the model's own bytes, which need not be valid
+// UTF-8 or printable: each reporter escapes them for its format.
+#pragma once
+
+#include "diagnostics/Severity.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tftidy {
+
+/// A point in a text file. Both count from 1, and columns count bytes; 0 means there is none.
+struct Position {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+
+  explicit operator bool() const { return line != 0; }
+  auto operator<=>(const Position &) const = default;
+};
+
+/// A place in a model.
+struct Place {
+  std::optional<std::string> node; ///< Absent for an unnamed MLIR op, and for the file as a whole.
+  std::string function;            ///< Empty outside functions.
+  Position position;
+};
+
+/// Another place that helps to explain a finding.
+struct Related {
+  Place place;
+  std::string message;
+};
+
+struct Finding {
+  llvm::StringRef rule; ///< The name of a `RuleInfo`, which outlives it.
+  Severity severity = Severity::Note;
+  std::string message;
+  Place place;
+  std::vector<Related> related;
+  /// The tags of the meta graph, as "serve,gpu". Empty unless the file holds several.
+  std::string metaGraph;
+};
+
+/// The findings of one file, in a stable order.
+struct FileReport {
+  std::string path; ///< As the user would type it; for a SavedModel, the protobuf inside it.
+  std::vector<Finding> findings;
+  /// The text of each line that a finding points at, by line number.
+  std::map<std::uint32_t, std::string> sourceLines;
+};
+
+/// An input that could not be read.
+struct Failure {
+  std::string path;
+  Position position;
+  std::string cause;
+};
+
+/// The outcome of one run over any number of inputs.
+struct Report {
+  std::vector<FileReport> files;
+  std::vector<Failure> failures;
+};
+
+} // namespace tftidy
