@@ -1,0 +1,31 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+namespace tftidy {
+
+/// Why an input cannot be read. The caller knows the file's name and adds it.
+struct ReadError : llvm::ErrorInfo<ReadError> {
+  explicit ReadError(std::string cause, std::uint32_t line = 0, std::uint32_t column = 0)
+      : cause(std::move(cause)), line(line), column(column) {}
+
+  void log(llvm::raw_ostream &os) const override { os << cause; }
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+
+  static inline char ID = 0; // NOLINT(readability-identifier-naming): LLVM's RTTI looks for it.
+
+  std::string cause;
+  std::uint32_t line;   ///< From 1; 0 if the cause has no place in a text.
+  std::uint32_t column; ///< From 1, in bytes.
+};
+
+inline llvm::Error readError(const llvm::Twine &cause, std::uint32_t line = 0,
+                             std::uint32_t column = 0) {
+  return llvm::make_error<ReadError>(cause.str(), line, column);
+}
+
+} // namespace tftidy
