@@ -11,6 +11,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(diagnostics)
+add_subdirectory(formats)
 
 if(BUILD_TESTING)
   add_subdirectory(test)

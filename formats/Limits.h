@@ -1,0 +1,18 @@
+// The limits on input that docs/limits.md states.
+#pragma once
+
+#include <cstdint>
+
+namespace tftidy::limits {
+
+/// Protobuf neither writes nor reads a message that is larger.
+constexpr std::uint64_t fileBytes = INT32_MAX;
+
+/// A gzipped file may grow to `gzipFloorBytes`, or to `gzipRatio` times its size if that is more.
+constexpr std::uint64_t gzipFloorBytes = std::uint64_t{64} << 20;
+constexpr std::uint64_t gzipRatio = 200;
+
+/// Messages within messages. Protobuf's binary parser, and so TensorFlow, stops at the same depth.
+constexpr unsigned messageDepth = 100;
+
+} // namespace tftidy::limits
