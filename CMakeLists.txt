@@ -9,8 +9,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(CTest)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Dialect.cmake)
 
 add_subdirectory(diagnostics)
+add_subdirectory(dialects)
 add_subdirectory(formats)
 
 if(BUILD_TESTING)
