@@ -15,4 +15,7 @@ constexpr std::uint64_t gzipRatio = 200;
 /// Messages within messages. Protobuf's binary parser, and so TensorFlow, stops at the same depth.
 constexpr unsigned messageDepth = 100;
 
+/// Distinct unknown fields that are listed for one text file.
+constexpr unsigned listedUnknownFields = 100;
+
 } // namespace tftidy::limits

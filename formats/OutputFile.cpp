@@ -1,8 +1,12 @@
 #include "formats/OutputFile.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 namespace tftidy {
 
@@ -16,8 +20,9 @@ std::error_code finishWriting(llvm::raw_fd_ostream &stream) {
   return failure;
 }
 
-static llvm::Error fill(llvm::raw_fd_ostream &stream, Writer write) {
+static llvm::Error fillAndClose(llvm::raw_fd_ostream &stream, Writer write) {
   llvm::Error error = write(stream);
+  stream.close();
   std::error_code failure = finishWriting(stream);
   return error ? std::move(error) : llvm::errorCodeToError(failure);
 }
@@ -25,7 +30,7 @@ static llvm::Error fill(llvm::raw_fd_ostream &stream, Writer write) {
 static llvm::Error writeDirectly(llvm::StringRef path, Writer write) {
   std::error_code failure;
   llvm::raw_fd_ostream stream(path, failure);
-  return failure ? llvm::errorCodeToError(failure) : fill(stream, write);
+  return failure ? llvm::errorCodeToError(failure) : fillAndClose(stream, write);
 }
 
 static llvm::Error writeAndRename(llvm::StringRef path, const fs::file_status &old, Writer write) {
@@ -33,19 +38,26 @@ static llvm::Error writeAndRename(llvm::StringRef path, const fs::file_status &o
   if (fs::real_path(path, target))
     target = path;
 
-  llvm::SmallString<128> temporaryName = llvm::sys::path::parent_path(target);
-  llvm::sys::path::append(temporaryName, ".tf-tidy-%%%%%%%%");
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(temporaryName);
-  if (!temporary)
-    return temporary.takeError();
+  // Not LLVM's `TempFile`, which would take each '%' in the folder's name for a random digit.
+  llvm::SmallString<128> temporary = llvm::sys::path::parent_path(target);
+  llvm::sys::path::append(temporary,
+                          ".tf-tidy-" + llvm::utohexstr(llvm::sys::Process::GetRandomNumber()));
+  std::error_code failure;
+  llvm::raw_fd_ostream stream(temporary, failure, fs::CD_CreateNew);
+  if (failure)
+    return llvm::errorCodeToError(failure);
+  llvm::sys::RemoveFileOnSignal(temporary);
+  llvm::scope_exit cleanUp([&] {
+    std::ignore = fs::remove(temporary);
+    llvm::sys::DontRemoveFileOnSignal(temporary);
+  });
 
-  llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
-  llvm::Error error = fill(stream, write);
-  if (!error && fs::exists(old))
-    error = llvm::errorCodeToError(fs::setPermissions(temporary->FD, old.permissions()));
-  if (error)
-    return llvm::joinErrors(std::move(error), temporary->discard());
-  return temporary->keep(target);
+  if (fs::exists(old))
+    if (std::error_code denied = fs::setPermissions(temporary, old.permissions()))
+      return llvm::errorCodeToError(denied);
+  if (llvm::Error error = fillAndClose(stream, write))
+    return error;
+  return llvm::errorCodeToError(fs::rename(temporary, target));
 }
 
 llvm::Error writeFile(llvm::StringRef path, Writer write) {

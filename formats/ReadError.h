@@ -21,11 +21,19 @@ struct ReadError : llvm::ErrorInfo<ReadError> {
   std::string cause;
   std::uint32_t line;   ///< From 1; 0 if the cause has no place in a text.
   std::uint32_t column; ///< From 1, in bytes.
+  /// The input is some other kind of file, not a broken model, so a folder search passes over it.
+  bool isOtherKind = false;
 };
 
 inline llvm::Error readError(const llvm::Twine &cause, std::uint32_t line = 0,
                              std::uint32_t column = 0) {
   return llvm::make_error<ReadError>(cause.str(), line, column);
+}
+
+inline llvm::Error notAModel(const llvm::Twine &cause) {
+  auto error = std::make_unique<ReadError>(cause.str());
+  error->isOtherKind = true;
+  return llvm::Error(std::move(error));
 }
 
 } // namespace tftidy

@@ -7,3 +7,8 @@ add_executable(tftidy-unit-tests)
 tftidy_add_sources(tftidy-unit-tests)
 target_link_libraries(tftidy-unit-tests PRIVATE ${libraries} GTest::gmock_main)
 gtest_discover_tests(tftidy-unit-tests DISCOVERY_MODE PRE_TEST)
+
+# Every `.mlir`, `.pbtxt` and `.test` outside an `Inputs` folder is a lit test.
+find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,167 @@
+#include "formats/Content.h"
+
+#include "formats/Limits.h"
+#include "formats/ReadError.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+namespace tftidy {
+
+namespace fs = llvm::sys::fs;
+using Buffer = std::unique_ptr<llvm::MemoryBuffer>;
+using Bytes = llvm::SmallVector<char, 0>;
+
+constexpr std::size_t chunkBytes = std::size_t{1} << 16;
+constexpr llvm::StringLiteral gzipMagic = "\x1F\x8B";
+
+static Buffer own(Bytes bytes) {
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes),
+                                                         /*RequiresNullTerminator=*/false);
+}
+
+static llvm::Error tooLarge() {
+  return readError("the file is too large: it has over 2 GiB, the most that a protobuf can hold; "
+                   "keep the weights in a checkpoint instead of in the graph");
+}
+
+static llvm::Error cannotRead(std::error_code cause) {
+  return readError("cannot read the file: " + cause.message());
+}
+
+static llvm::Expected<Buffer> readStream(fs::file_t stream) {
+  Bytes bytes;
+  char chunk[chunkBytes];
+  while (true) {
+    llvm::Expected<std::size_t> count = fs::readNativeFile(stream, chunk);
+    if (!count)
+      return cannotRead(llvm::errorToErrorCode(count.takeError()));
+    if (*count == 0)
+      return own(std::move(bytes));
+    if (bytes.size() + *count > limits::fileBytes)
+      return tooLarge();
+    bytes.append(chunk, chunk + *count);
+  }
+}
+
+static llvm::Expected<Buffer> readRaw(llvm::StringRef path) {
+  if (path == "-")
+    return readStream(fs::getStdinHandle());
+
+  llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file)
+    return cannotRead(llvm::errorToErrorCode(file.takeError()));
+  llvm::scope_exit close([&] { std::ignore = fs::closeFile(*file); });
+
+  fs::file_status status;
+  if (std::error_code failure = fs::status(*file, status))
+    return cannotRead(failure);
+  if (status.type() == fs::file_type::character_file || status.type() == fs::file_type::block_file)
+    return notAModel("this is a device, not a file");
+  if (!fs::is_regular_file(status))
+    return readStream(*file);
+  if (status.getSize() > limits::fileBytes)
+    return tooLarge();
+
+  llvm::ErrorOr<Buffer> mapped = llvm::MemoryBuffer::getOpenFile(*file, path, status.getSize(),
+                                                                 /*RequiresNullTerminator=*/false);
+  if (!mapped)
+    return cannotRead(mapped.getError());
+  return std::move(*mapped);
+}
+
+static llvm::Expected<Buffer> gunzip(llvm::StringRef packed) {
+  std::uint64_t limit =
+      std::clamp(packed.size() * limits::gzipRatio, limits::gzipFloorBytes, limits::fileBytes);
+
+  constexpr int gzipHeader = 16;
+  z_stream stream{};
+  stream.next_in = packed.bytes_begin();
+  stream.avail_in = packed.size();
+  if (inflateInit2(&stream, MAX_WBITS + gzipHeader) != Z_OK)
+    return readError("there is not enough memory to unpack the gzip data");
+  llvm::scope_exit release([&] { inflateEnd(&stream); });
+
+  Bytes bytes;
+  unsigned char chunk[chunkBytes];
+  while (true) {
+    stream.next_out = chunk;
+    stream.avail_out = chunkBytes;
+    int status = inflate(&stream, Z_NO_FLUSH);
+    if (status == Z_BUF_ERROR)
+      return readError("the gzip data is truncated; download or copy the file again");
+    if (status != Z_OK && status != Z_STREAM_END)
+      return readError("the gzip data is damaged; download or copy the file again");
+    if (bytes.size() + (stream.next_out - chunk) > limit)
+      return readError("the gzip data is too large: it unpacks to over " +
+                       llvm::Twine(limit >> 20) + " MiB; if that is meant, unpack it first");
+    bytes.append(chunk, stream.next_out);
+
+    if (status == Z_STREAM_END) {
+      // Parallel compressors write several members, one after another.
+      if (!packed.take_back(stream.avail_in).starts_with(gzipMagic))
+        return own(std::move(bytes));
+      inflateReset(&stream);
+    }
+  }
+}
+
+/// The byte order of UTF-16 text: from its mark, or else from the zero bytes of a start in ASCII.
+static std::optional<llvm::endianness> utf16Order(llvm::StringRef bytes) {
+  if (bytes.starts_with("\xFF\xFE"))
+    return llvm::endianness::little;
+  if (bytes.starts_with("\xFE\xFF"))
+    return llvm::endianness::big;
+
+  constexpr std::size_t sampleBytes = 16;
+  for (llvm::endianness order : {llvm::endianness::little, llvm::endianness::big}) {
+    bool isAscii = bytes.size() >= sampleBytes;
+    for (std::size_t at = 0; isAscii && at < sampleBytes; at += 2) {
+      std::uint16_t unit = llvm::support::endian::read16(bytes.begin() + at, order);
+      auto letter = static_cast<char>(unit);
+      isAscii = unit < 0x80 && (llvm::isPrint(letter) || llvm::isSpace(letter));
+    }
+    if (isAscii)
+      return order;
+  }
+  return std::nullopt;
+}
+
+static llvm::Expected<Buffer> fromUtf16(llvm::StringRef bytes, llvm::endianness order) {
+  if (bytes.size() % 2 != 0)
+    return readError("the UTF-16 text is truncated; download or copy the file again");
+  std::vector<llvm::UTF16> units(bytes.size() / 2);
+  for (auto [index, unit] : llvm::enumerate(units))
+    unit = llvm::support::endian::read16(bytes.begin() + (2 * index), order);
+
+  std::string text; // The conversion drops the byte order mark.
+  if (!llvm::convertUTF16ToUTF8String(units, text))
+    return readError("the text is not valid UTF-16; a binary model that was written with "
+                     "PowerShell's '>' is damaged in this way");
+  if (text.size() > limits::fileBytes)
+    return tooLarge();
+  return llvm::MemoryBuffer::getMemBufferCopy(text);
+}
+
+llvm::Expected<Buffer> readContent(llvm::StringRef path) {
+  llvm::Expected<Buffer> buffer = readRaw(path);
+  if (buffer && (*buffer)->getBuffer().starts_with(gzipMagic))
+    buffer = gunzip((*buffer)->getBuffer());
+  if (!buffer)
+    return buffer;
+
+  llvm::StringRef bytes = (*buffer)->getBuffer();
+  if (std::optional<llvm::endianness> order = utf16Order(bytes))
+    return fromUtf16(bytes, *order);
+  if (bytes.consume_front("\xEF\xBB\xBF"))
+    return llvm::MemoryBuffer::getMemBufferCopy(bytes);
+  return buffer;
+}
+
+} // namespace tftidy
