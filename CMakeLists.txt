@@ -14,6 +14,7 @@ include(cmake/Dialect.cmake)
 add_subdirectory(diagnostics)
 add_subdirectory(dialects)
 add_subdirectory(formats)
+add_subdirectory(reporters)
 
 if(BUILD_TESTING)
   add_subdirectory(test)

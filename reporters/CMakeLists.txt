@@ -1,0 +1,1 @@
+tftidy_library(reporters tftidy_diagnostics)

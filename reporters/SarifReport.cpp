@@ -1,0 +1,234 @@
+#include "diagnostics/Fingerprint.h"
+#include "reporters/Escape.h"
+#include "reporters/Reporter.h"
+#include "reporters/RuleHelp.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+namespace tftidy {
+namespace {
+
+using llvm::json::Array;
+using llvm::json::Object;
+
+// GitHub keeps this many results, and locations of a result. It refuses a whole upload that is far
+// over them, or that has over 10 MB when gzipped.
+constexpr std::size_t mostResults = 5000;
+constexpr std::size_t mostRelated = 100;
+constexpr std::size_t mostBytes = 9'000'000;
+constexpr std::size_t longestText = 4000;
+
+std::string shortened(llvm::StringRef text) {
+  return printable(text.take_front(longestText)) + (text.size() > longestText ? "..." : "");
+}
+
+/// In a message, square brackets make a link and braces a placeholder.
+std::string literal(llvm::StringRef text) {
+  std::string escaped;
+  for (char c : shortened(text)) {
+    if (c == '[' || c == ']' || c == '\\')
+      escaped += '\\';
+    if (c == '{' || c == '}')
+      escaped += c;
+    escaped += c;
+  }
+  return escaped;
+}
+
+Object text(std::string content) { return Object{{"text", std::move(content)}}; }
+
+std::string uriOf(llvm::StringRef path, llvm::StringRef workingFolder) {
+  if (path == "<stdin>")
+    return "stdin";
+  llvm::SmallString<128> tidy = path;
+  llvm::sys::path::remove_dots(tidy, /*remove_dot_dot=*/true);
+  llvm::StringRef relative = tidy.empty() ? "." : tidy.str();
+  if (!workingFolder.empty())
+    relative.consume_front(workingFolder.rtrim('/').str() + "/");
+  return (relative.starts_with("/") ? "file://" : "") + percentEncode(relative);
+}
+
+/// Consumers need a line, so a place in a binary file is put on the first.
+Object physicalLocation(const std::string &uri, Position position) {
+  Object region{{"startLine", std::max(position.line, 1U)}};
+  if (position.column != 0)
+    region["startColumn"] = position.column;
+  return Object{{"artifactLocation", Object{{"uri", uri}}}, {"region", std::move(region)}};
+}
+
+/// SARIF counts characters where we count bytes. Far into a line, the column is left out instead.
+Position inCharacters(Position position, const FileReport &file) {
+  auto line = file.sourceLines.find(position.line);
+  if (position.column > longestText)
+    position.column = 0;
+  else if (position.column != 0 && line != file.sourceLines.end())
+    position.column -= llvm::count_if(llvm::StringRef(line->second).take_front(position.column - 1),
+                                      continuesCharacter);
+  return position;
+}
+
+Object location(const Place &place, const FileReport &file, const std::string &uri) {
+  Object result{{"physicalLocation", physicalLocation(uri, inCharacters(place.position, file))}};
+  std::string function = shortened(place.function);
+  if (place.node) {
+    std::string node = shortened(*place.node);
+    result["logicalLocations"] =
+        Array{Object{{"name", node},
+                     {"fullyQualifiedName", function.empty() ? node : node + "@" + function},
+                     {"kind", "element"}}};
+  } else if (!function.empty()) {
+    result["logicalLocations"] = Array{Object{{"name", function}, {"kind", "function"}}};
+  }
+  return result;
+}
+
+llvm::ArrayRef<Related> keptRelated(const Finding &finding) {
+  return llvm::ArrayRef(finding.related).take_front(mostRelated);
+}
+
+/// GitHub shows no logical location, and a related one only if the message links to it.
+std::string messageOf(const Finding &finding) {
+  std::string message = literal(finding.message);
+  const Place &place = finding.place;
+  if (place.node && !llvm::StringRef(finding.message).contains("'" + *place.node + "'"))
+    message += "\nNode: " + literal(*place.node);
+  if (!place.function.empty())
+    message += "\nFunction: " + literal(place.function);
+  if (!finding.metaGraph.empty())
+    message += "\nMeta graph: " + literal(finding.metaGraph);
+  for (auto [index, related] : llvm::enumerate(keptRelated(finding)))
+    message += "\n[" + literal(related.message) + "](" + std::to_string(index + 1) + ")";
+  if (std::size_t omitted = finding.related.size() - keptRelated(finding).size())
+    message += "\nRelated places left out: " + std::to_string(omitted);
+  return message;
+}
+
+/// An upper bound on what a result adds to the gzipped file, where its fixed parts all but vanish.
+std::size_t packedBytes(const Finding &finding) {
+  auto bytesAt = [](const Place &place, llvm::StringRef message) {
+    constexpr std::size_t overhead = 48;
+    return overhead + std::min(message.size(), longestText) +
+           std::min(place.function.size(), longestText) +
+           (place.node ? std::min(place.node->size(), longestText) : 0);
+  };
+  std::size_t bytes = bytesAt(finding.place, finding.message);
+  for (const Related &related : keptRelated(finding))
+    bytes += bytesAt(related.place, related.message);
+  return bytes;
+}
+
+Object result(const Finding &finding, const FileReport &file, const std::string &uri,
+              std::string fingerprint) {
+  Object entry{
+      {"ruleId", finding.rule},
+      {"level", toString(finding.severity)},
+      {"message", text(messageOf(finding))},
+      {"locations", Array{location(finding.place, file, uri)}},
+      {"partialFingerprints", Object{{"primaryLocationLineHash", std::move(fingerprint)}}}};
+  Array relatedLocations;
+  for (auto [index, related] : llvm::enumerate(keptRelated(finding))) {
+    Object place = location(related.place, file, uri);
+    place["id"] = index + 1;
+    place["message"] = text(literal(related.message));
+    relatedLocations.emplace_back(std::move(place));
+  }
+  if (!relatedLocations.empty())
+    entry["relatedLocations"] = std::move(relatedLocations);
+  return entry;
+}
+
+/// Writes the most severe findings that fit, and returns how many did not.
+std::size_t writeResults(llvm::json::OStream &json, const Report &report,
+                         const ReportOptions &options) {
+  std::vector<Fingerprinter> fingerprinters(report.files.begin(), report.files.end());
+  std::size_t written = 0;
+  std::size_t bytes = 0;
+  std::size_t omitted = 0;
+  for (Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    for (auto [file, fingerprinter] : llvm::zip(report.files, fingerprinters)) {
+      std::string uri = uriOf(file.path, options.workingFolder);
+      for (const Finding &finding : file.findings) {
+        if (finding.severity != severity)
+          continue;
+        if (written == mostResults || bytes >= mostBytes) {
+          ++omitted;
+          continue;
+        }
+        ++written;
+        bytes += packedBytes(finding);
+        json.value(result(finding, file, uri, fingerprinter.next(finding)));
+      }
+    }
+  }
+  return omitted;
+}
+
+Object descriptor(const RuleInfo &rule) {
+  constexpr std::size_t longestDescription = 999;
+  std::string full = (rule.summary + " " + rule.why.trim().split("\n\n").first).str();
+  llvm::replace(full, '\n', ' ');
+  bool isError = rule.severity == Severity::Error;
+  return Object{
+      {"id", rule.name},
+      {"shortDescription", text(rule.summary.str())},
+      {"fullDescription", text(full.size() <= longestDescription ? full : rule.summary.str())},
+      {"help", Object{{"text", ruleHelpText(rule)}, {"markdown", ruleHelpMarkdown(rule)}}},
+      {"defaultConfiguration", Object{{"level", toString(rule.severity)}}},
+      {"properties",
+       Object{{"tags", Array{rule.name.split('-').first}},
+              {"precision", isError ? "very-high" : "high"},
+              {"problem.severity",
+               rule.severity == Severity::Note ? "recommendation" : toString(rule.severity)}}}};
+}
+
+Object tool(const ReportOptions &options) {
+  Array rules;
+  for (const RuleInfo *rule : options.rules)
+    rules.emplace_back(descriptor(*rule));
+  return Object{
+      {"driver",
+       Object{{"name", "tf-tidy"}, {"version", options.toolVersion}, {"rules", std::move(rules)}}}};
+}
+
+Object invocation(const Report &report, const ReportOptions &options, std::size_t omitted) {
+  Array notifications;
+  for (const Failure &failure : report.failures) {
+    Object place = physicalLocation(uriOf(failure.path, options.workingFolder), failure.position);
+    notifications.emplace_back(
+        Object{{"level", "error"},
+               {"message", text(literal(failure.cause))},
+               {"locations", Array{Object{{"physicalLocation", std::move(place)}}}}});
+  }
+  if (omitted > 0)
+    notifications.emplace_back(
+        Object{{"level", "warning"},
+               {"message",
+                text("The least severe findings were left out, to stay within GitHub's limits: " +
+                     std::to_string(omitted) + " of them. '--format json' lists all.")}});
+  return Object{{"executionSuccessful", report.failures.empty()},
+                {"toolExecutionNotifications", std::move(notifications)}};
+}
+
+} // namespace
+
+void writeSarifReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &options) {
+  llvm::json::OStream json(os, /*IndentSize=*/1);
+  auto writeRun = [&] {
+    std::size_t omitted = 0;
+    json.attribute("tool", tool(options));
+    json.attribute("columnKind", "unicodeCodePoints");
+    json.attributeArray("results", [&] { omitted = writeResults(json, report, options); });
+    json.attribute("invocations", Array{invocation(report, options, omitted)});
+  };
+  json.object([&] {
+    json.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    json.attribute("version", "2.1.0");
+    json.attributeArray("runs", [&] { json.object(writeRun); });
+  });
+  os << '\n';
+}
+
+} // namespace tftidy

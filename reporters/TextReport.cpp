@@ -1,0 +1,182 @@
+#include "reporters/Escape.h"
+#include "reporters/Reporter.h"
+#include "reporters/SourceExcerpt.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Format.h"
+
+namespace tftidy {
+namespace {
+
+// How much is shown before the rest is folded: of each rule in each file, and of each finding.
+constexpr std::size_t shownErrors = 10;
+constexpr std::size_t shownOthers = 3;
+constexpr std::size_t shownRelated = 8;
+
+constexpr llvm::StringLiteral bold = "\x1B[1m";
+constexpr llvm::StringLiteral faint = "\x1B[2m";
+constexpr llvm::StringLiteral green = "\x1B[1;32m";
+constexpr llvm::StringLiteral plain = "\x1B[0m";
+
+llvm::StringRef styleOf(Severity severity) {
+  return severity == Severity::Error     ? "\x1B[1;31m"
+         : severity == Severity::Warning ? "\x1B[1;35m"
+                                         : "\x1B[1;36m";
+}
+
+std::string counted(std::size_t count, llvm::StringRef noun) {
+  return (llvm::Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
+}
+
+std::string quoted(llvm::StringRef name) { return "'" + printable(name) + "'"; }
+
+class Printer {
+public:
+  Printer(llvm::raw_ostream &os, const ReportOptions &options) : os(os), options(options) {}
+
+  /// `file:line:column: severity: message`, without the end of the line.
+  void printHeading(llvm::StringRef path, Position position, Severity severity,
+                    llvm::StringRef message, llvm::StringRef messageStyle = bold) {
+    std::string place = printable(path) + ":";
+    if (position)
+      place += llvm::utostr(position.line) + ":";
+    if (position && position.column != 0)
+      place += llvm::utostr(position.column) + ":";
+    print(bold, place) << ' ';
+    print(styleOf(severity), toString(severity) + ":") << ' ';
+    print(messageStyle, printable(message));
+  }
+
+  void printFindings(const FileReport &file, Severity severity) {
+    auto findings = llvm::make_filter_range(
+        file.findings, [&](const Finding &finding) { return finding.severity == severity; });
+
+    struct Tally {
+      std::size_t total = 0;
+      std::size_t printed = 0;
+    };
+    llvm::StringMap<Tally> tallies;
+    for (const Finding &finding : findings)
+      ++tallies[finding.rule].total;
+
+    for (const Finding &finding : findings) {
+      auto &[total, printed] = tallies[finding.rule];
+      std::size_t shown = howMany(total, severity == Severity::Error ? shownErrors : shownOthers);
+      if (printed == shown)
+        continue;
+      printFinding(file, finding);
+      if (++printed == shown && shown < total)
+        printFolded(file, severity, llvm::utostr(total - shown) + " more like this", finding.rule);
+    }
+  }
+
+  void printSummary(const Report &report) {
+    std::vector<std::string> counts;
+    for (Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+      std::size_t count = 0;
+      for (const FileReport &file : report.files)
+        count += llvm::count_if(file.findings,
+                                [&](const Finding &found) { return found.severity == severity; });
+      if (count > 0)
+        counts.push_back(counted(count, toString(severity)));
+    }
+
+    std::string summary = counts.empty() ? "No findings" : llvm::join(counts, ", ");
+    summary += " in " + counted(report.files.size(), "file");
+    if (report.files.empty())
+      summary = "Nothing was checked";
+    if (!report.failures.empty())
+      summary += "; " + counted(report.failures.size(), "input") + " could not be read";
+    print(bold, summary + ".") << '\n';
+    if (!lastRule.empty())
+      print(faint, "To learn more, run: tf-tidy explain " + lastRule) << '\n';
+  }
+
+private:
+  llvm::raw_ostream &print(llvm::StringRef style, const llvm::Twine &text) {
+    return options.color ? os << style << text << plain : os << text;
+  }
+
+  /// To fold a single item away would save no room.
+  std::size_t howMany(std::size_t total, std::size_t limit) const {
+    return options.showAll || total <= limit + 1 ? total : limit;
+  }
+
+  void printFinding(const FileReport &file, const Finding &finding) {
+    printHeading(file.path, finding.place.position, finding.severity, finding.message);
+    os << " [" << finding.rule << "]\n";
+    printContext(finding.place, finding.message, finding.place.function, finding.metaGraph);
+    printSource(file, finding.place.position);
+
+    std::size_t shown = howMany(finding.related.size(), shownRelated);
+    for (const auto &[place, message] : llvm::ArrayRef(finding.related).take_front(shown)) {
+      printHeading(file.path, place.position, Severity::Note, message, plain);
+      os << '\n';
+      printContext(place, message, place.function == finding.place.function ? "" : place.function,
+                   /*metaGraph=*/"");
+      printSource(file, place.position);
+    }
+    if (std::size_t folded = finding.related.size() - shown)
+      printFolded(file, Severity::Note, llvm::utostr(folded) + " more related places", /*rule=*/"");
+    os << '\n';
+    lastRule = finding.rule;
+  }
+
+  void printFolded(const FileReport &file, Severity severity, const std::string &what,
+                   llvm::StringRef rule) {
+    printHeading(file.path, {}, severity, what + "; --show-all lists them", plain);
+    if (!rule.empty())
+      os << " [" << rule << "]\n";
+    os << '\n';
+  }
+
+  /// Says where the place is, as far as the message does not.
+  void printContext(const Place &place, llvm::StringRef message, llvm::StringRef function,
+                    llvm::StringRef metaGraph) {
+    std::vector<std::string> parts;
+    if (place.node && !place.position && !message.contains("'" + *place.node + "'"))
+      parts.push_back("at node " + quoted(*place.node));
+    if (!function.empty())
+      parts.push_back("in function " + quoted(function));
+    if (!metaGraph.empty())
+      parts.push_back("in the meta graph tagged " + quoted(metaGraph));
+    if (!parts.empty())
+      os << "  " << llvm::join(parts, ", ") << '\n';
+  }
+
+  void printSource(const FileReport &file, Position position) {
+    auto line = file.sourceLines.find(position.line);
+    if (line == file.sourceLines.end())
+      return;
+    SourceExcerpt excerpt = excerptAround(line->second, position.column);
+    constexpr std::size_t narrowestGutter = 5;
+    std::string number = llvm::utostr(position.line);
+    std::string gutter(std::max(number.size(), narrowestGutter), ' ');
+    print(faint, gutter.substr(number.size()) + number + " |") << ' ' << excerpt.text << '\n';
+    print(faint, gutter + " |").indent(1 + excerpt.caretIndent);
+    print(green, "^") << '\n';
+  }
+
+  llvm::raw_ostream &os;
+  ReportOptions options;
+  llvm::StringRef lastRule;
+};
+
+} // namespace
+
+void writeTextReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &options) {
+  Printer printer(os, options);
+  for (Severity severity : {Severity::Note, Severity::Warning, Severity::Error})
+    for (const FileReport &file : report.files)
+      printer.printFindings(file, severity);
+  printer.printSummary(report);
+}
+
+void writeFailure(llvm::raw_ostream &os, const Failure &failure, bool color) {
+  Printer(os, {.color = color})
+      .printHeading(failure.path, failure.position, Severity::Error, failure.cause);
+  os << '\n';
+}
+
+} // namespace tftidy
