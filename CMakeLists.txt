@@ -16,6 +16,10 @@ add_subdirectory(dialects)
 add_subdirectory(formats)
 add_subdirectory(reporters)
 
+if(TARGET tftidy_driver)
+  add_subdirectory(cli)
+endif()
+
 if(BUILD_TESTING)
   add_subdirectory(test)
 endif()

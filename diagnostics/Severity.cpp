@@ -16,4 +16,11 @@ llvm::StringRef toString(Severity severity) {
   llvm_unreachable("unknown severity");
 }
 
+std::optional<Severity> parseSeverity(llvm::StringRef name) {
+  for (Severity severity : {Severity::Note, Severity::Warning, Severity::Error})
+    if (toString(severity) == name)
+      return severity;
+  return std::nullopt;
+}
+
 } // namespace tftidy

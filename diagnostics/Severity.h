@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <optional>
 
 namespace tftidy {
 
@@ -14,5 +15,6 @@ enum class Severity : std::uint8_t {
 };
 
 llvm::StringRef toString(Severity severity);
+std::optional<Severity> parseSeverity(llvm::StringRef name);
 
 } // namespace tftidy

@@ -11,5 +11,10 @@ TEST(Severity, IsSpeltAsReportsPromise) {
   EXPECT_EQ(toString(Severity::Error), "error");
 }
 
+TEST(Severity, IsReadBack) {
+  EXPECT_EQ(parseSeverity("warning"), Severity::Warning);
+  EXPECT_EQ(parseSeverity("never"), std::nullopt);
+}
+
 } // namespace
 } // namespace tftidy

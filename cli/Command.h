@@ -1,0 +1,39 @@
+// To add a command: implement `Command` in a file of its own, declare its factory here, and list
+// that in Main.cpp.
+#pragma once
+
+#include "cli/Arguments.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <memory>
+
+namespace tftidy {
+
+enum class ExitStatus : std::uint8_t {
+  Success = 0,
+  Findings = 1, ///< The job was done, and its verdict is against the model.
+  Trouble = 2,  ///< Bad usage, an input that cannot be read, or a job that could not be done.
+};
+
+class Command {
+public:
+  virtual ~Command() = default;
+
+  virtual llvm::StringRef name() const = 0;
+  virtual llvm::StringRef summary() const = 0;
+
+  /// Binds the command's arguments to its members, which are filled in before `run`.
+  virtual void declare(Arguments &arguments) = 0;
+
+  /// An error is printed, and ends the program with `ExitStatus::Trouble`.
+  virtual llvm::Expected<ExitStatus> run() = 0;
+};
+
+std::unique_ptr<Command> makeCheckCommand();
+std::unique_ptr<Command> makeExplainCommand();
+std::unique_ptr<Command> makeRulesCommand();
+
+} // namespace tftidy

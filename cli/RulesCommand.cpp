@@ -1,0 +1,35 @@
+#include "cli/Command.h"
+#include "driver/Check.h"
+#include "driver/Output.h"
+#include "reporters/RuleHelp.h"
+
+namespace tftidy {
+namespace {
+
+class RulesCommand : public Command {
+public:
+  llvm::StringRef name() const override { return "rules"; }
+  llvm::StringRef summary() const override { return "List the rules"; }
+
+  void declare(Arguments &arguments) override {
+    arguments.choice("--format", "A line a rule, or every explanation", {"text", "markdown"},
+                     format);
+  }
+
+  llvm::Expected<ExitStatus> run() override {
+    auto *write = format == "markdown" ? writeRulesPage : writeRuleList;
+    if (llvm::Error error =
+            writeOutput(standardOutput, [&](llvm::raw_ostream &os) { write(os, ruleCatalog()); }))
+      return error;
+    return ExitStatus::Success;
+  }
+
+private:
+  std::string format = "text";
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeRulesCommand() { return std::make_unique<RulesCommand>(); }
+
+} // namespace tftidy
