@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Checks that each folder includes only what the table in docs/architecture.md allows."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+PAGE = Path("docs/architecture.md")
+ROW = re.compile(r"^\| *`(\w+)` *\|.*\|([^|]*)\| *$")
+INCLUDE = re.compile(r'^\s*(?:#\s*)?include\s*["<]([^/">]+)/')
+SOURCE_SUFFIXES = {".cpp", ".h", ".td"}
+# Tests may include anything, and the others hold no part of the product.
+EXEMPT = re.compile(r"test|cmake|shared|build.*|\..*")
+
+
+def read_table(page: str) -> dict[str, set[str]]:
+    """The folders that each folder may include, from the table whose last column says so."""
+    allowed: dict[str, set[str]] = {}
+    for block in page.split("\n\n"):
+        heading, *rows = block.strip().split("\n")
+        if "may include" in heading.lower():
+            for match in filter(None, map(ROW.match, rows)):
+                allowed[match[1]] = set(re.findall(r"`(\w+)`", match[2]))
+    return allowed
+
+
+def faults(root: Path) -> Iterator[str]:
+    allowed = read_table((root / PAGE).read_text())
+    folders = {path.name for path in root.iterdir() if path.is_dir()}
+    for folder in sorted(name for name in folders if not EXEMPT.fullmatch(name)):
+        sources = sorted(p for p in (root / folder).rglob("*") if p.suffix in SOURCE_SUFFIXES)
+        if sources and folder not in allowed:
+            yield f"{PAGE}: error: the table lacks the folder '{folder}'"
+            continue
+        forbidden = (folders | {".."}) - {folder} - allowed.get(folder, set())
+        for source in sources:
+            for number, line in enumerate(source.read_text().splitlines(), start=1):
+                if (match := INCLUDE.match(line)) and match[1] in forbidden:
+                    place = f"{source.relative_to(root)}:{number}"
+                    yield f"{place}: error: '{folder}' may not include '{match[1]}'; see {PAGE}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("root", nargs="?", type=Path, default=Path(__file__).parent.parent)
+    found = list(faults(parser.parse_args().root))
+    for fault in found:
+        print(fault)
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
