@@ -12,13 +12,27 @@
 #include <CLI/Formatter.hpp>
 
 namespace tftidy {
+namespace {
 
 template <typename Value>
-static CLI::Option *addOption(CLI::App &app, const Arguments::Description &description,
-                              Value &value) {
+CLI::Option *addOption(CLI::App &app, const Arguments::Description &description, Value &value) {
   CLI::Option *option = app.add_option(description.names, value, description.help);
   return option->type_name(description.placeholder)->required(option->get_positional());
 }
+
+llvm::Expected<ExitStatus> answer(llvm::StringRef text) {
+  if (llvm::Error error = writeOutput(standardOutput, [&](llvm::raw_ostream &os) { os << text; }))
+    return error;
+  return ExitStatus::Success;
+}
+
+llvm::Error badUsage(const CLI::App &app, const std::string &cause) {
+  std::vector<CLI::App *> chosen = app.get_subcommands();
+  std::string command = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+  return llvm::createStringError(cause + "; see 'tf-tidy " + command + "--help'");
+}
+
+} // namespace
 
 void Arguments::flag(const std::string &names, const std::string &help, bool &value) {
   app.add_flag(names, value, help);
@@ -46,18 +60,6 @@ void Arguments::repeated(const Description &description, std::vector<std::string
 
 void Arguments::commaList(const Description &description, std::vector<std::string> &values) {
   addOption(app, description, values)->allow_extra_args(false)->delimiter(',');
-}
-
-static llvm::Expected<ExitStatus> answer(llvm::StringRef text) {
-  if (llvm::Error error = writeOutput(standardOutput, [&](llvm::raw_ostream &os) { os << text; }))
-    return error;
-  return ExitStatus::Success;
-}
-
-static llvm::Error badUsage(const CLI::App &app, const std::string &cause) {
-  std::vector<CLI::App *> chosen = app.get_subcommands();
-  std::string command = chosen.empty() ? "" : chosen.front()->get_name() + " ";
-  return llvm::createStringError(cause + "; see 'tf-tidy " + command + "--help'");
 }
 
 llvm::Expected<ExitStatus> runCommandLine(llvm::ArrayRef<const char *> words,

@@ -9,10 +9,14 @@
 
 using namespace tftidy;
 
-static void outOfMemory(void *, const char *, bool) {
+namespace {
+
+void outOfMemory(void *, const char *, bool) {
   std::fputs("tf-tidy: error: out of memory\n", stderr);
   std::_Exit(static_cast<int>(ExitStatus::Trouble));
 }
+
+} // namespace
 
 int main(int argc, char **argv) {
   // A closed pipe and a file size limit become failed writes, which are reported like any other.

@@ -4,9 +4,10 @@
 #include "llvm/Support/xxhash.h"
 
 namespace tftidy {
+namespace {
 
 /// The node's name; for an MLIR op that has none, the start of its text.
-static llvm::StringRef subjectOf(const Place &place, const FileReport &file) {
+llvm::StringRef subjectOf(const Place &place, const FileReport &file) {
   constexpr std::size_t textBytes = 200;
   if (place.node)
     return *place.node;
@@ -17,6 +18,8 @@ static llvm::StringRef subjectOf(const Place &place, const FileReport &file) {
       .substr(std::max(place.position.column, 1U) - 1, textBytes)
       .trim();
 }
+
+} // namespace
 
 std::string Fingerprinter::next(const Finding &finding) {
   std::string identity = llvm::join_items('\0', finding.rule, finding.metaGraph,

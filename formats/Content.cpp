@@ -13,6 +13,7 @@
 #include <zlib.h>
 
 namespace tftidy {
+namespace {
 
 namespace fs = llvm::sys::fs;
 using Buffer = std::unique_ptr<llvm::MemoryBuffer>;
@@ -21,21 +22,21 @@ using Bytes = llvm::SmallVector<char, 0>;
 constexpr std::size_t chunkBytes = std::size_t{1} << 16;
 constexpr llvm::StringLiteral gzipMagic = "\x1F\x8B";
 
-static Buffer own(Bytes bytes) {
+Buffer own(Bytes bytes) {
   return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes),
                                                          /*RequiresNullTerminator=*/false);
 }
 
-static llvm::Error tooLarge() {
+llvm::Error tooLarge() {
   return readError("the file is too large: it has over 2 GiB, the most that a protobuf can hold; "
                    "keep the weights in a checkpoint instead of in the graph");
 }
 
-static llvm::Error cannotRead(std::error_code cause) {
+llvm::Error cannotRead(std::error_code cause) {
   return readError("cannot read the file: " + cause.message());
 }
 
-static llvm::Expected<Buffer> readStream(fs::file_t stream) {
+llvm::Expected<Buffer> readStream(fs::file_t stream) {
   Bytes bytes;
   char chunk[chunkBytes];
   while (true) {
@@ -50,7 +51,7 @@ static llvm::Expected<Buffer> readStream(fs::file_t stream) {
   }
 }
 
-static llvm::Expected<Buffer> readRaw(llvm::StringRef path) {
+llvm::Expected<Buffer> readRaw(llvm::StringRef path) {
   if (path == "-")
     return readStream(fs::getStdinHandle());
 
@@ -76,7 +77,7 @@ static llvm::Expected<Buffer> readRaw(llvm::StringRef path) {
   return std::move(*mapped);
 }
 
-static llvm::Expected<Buffer> gunzip(llvm::StringRef packed) {
+llvm::Expected<Buffer> gunzip(llvm::StringRef packed) {
   std::uint64_t limit =
       std::clamp(packed.size() * limits::gzipRatio, limits::gzipFloorBytes, limits::fileBytes);
 
@@ -113,7 +114,7 @@ static llvm::Expected<Buffer> gunzip(llvm::StringRef packed) {
 }
 
 /// The byte order of UTF-16 text: from its mark, or else from the zero bytes of a start in ASCII.
-static std::optional<llvm::endianness> utf16Order(llvm::StringRef bytes) {
+std::optional<llvm::endianness> utf16Order(llvm::StringRef bytes) {
   if (bytes.starts_with("\xFF\xFE"))
     return llvm::endianness::little;
   if (bytes.starts_with("\xFE\xFF"))
@@ -133,7 +134,7 @@ static std::optional<llvm::endianness> utf16Order(llvm::StringRef bytes) {
   return std::nullopt;
 }
 
-static llvm::Expected<Buffer> fromUtf16(llvm::StringRef bytes, llvm::endianness order) {
+llvm::Expected<Buffer> fromUtf16(llvm::StringRef bytes, llvm::endianness order) {
   if (bytes.size() % 2 != 0)
     return readError("the UTF-16 text is truncated; download or copy the file again");
   std::vector<llvm::UTF16> units(bytes.size() / 2);
@@ -148,6 +149,8 @@ static llvm::Expected<Buffer> fromUtf16(llvm::StringRef bytes, llvm::endianness 
     return tooLarge();
   return llvm::MemoryBuffer::getMemBufferCopy(text);
 }
+
+} // namespace
 
 llvm::Expected<Buffer> readContent(llvm::StringRef path) {
   llvm::Expected<Buffer> buffer = readRaw(path);

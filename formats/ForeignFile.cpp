@@ -7,33 +7,34 @@
 #include "llvm/Support/Path.h"
 
 namespace tftidy {
+namespace {
 
 /// How far from either end of a file a signature is looked for.
 constexpr std::size_t signatureBytes = 1024;
 
-static llvm::Error checkpoint() {
+llvm::Error checkpoint() {
   return notAModel("this is part of a checkpoint, which holds values but no graph; give the "
                    "'.meta' file beside it, or the SavedModel folder");
 }
 
-static llvm::Error keras(llvm::StringRef what) {
+llvm::Error keras(llvm::StringRef what) {
   return notAModel("this is " + what +
                    ", not a TensorFlow graph; load it in Keras, write a SavedModel with "
                    "model.export(folder), and give that folder");
 }
 
-static bool hasAt(llvm::StringRef content, std::size_t offset, llvm::StringRef signature) {
+bool hasAt(llvm::StringRef content, std::size_t offset, llvm::StringRef signature) {
   return content.substr(offset).starts_with(signature);
 }
 
-static bool isWebPage(llvm::StringRef head) {
+bool isWebPage(llvm::StringRef head) {
   head = head.ltrim();
   return head.starts_with("<") && (head.contains_insensitive("<!doctype html") ||
                                    head.contains_insensitive("<html") || head.starts_with("<?xml"));
 }
 
 /// An ONNX `ModelProto` opens with a version, as a SavedModel does, but has its graph in field 7.
-static bool isOnnx(llvm::StringRef content) {
+bool isOnnx(llvm::StringRef content) {
   constexpr std::uint32_t irVersion = 1;
   constexpr std::uint32_t graph = 7;
   constexpr llvm::StringLiteral graphTag = ":";
@@ -47,6 +48,8 @@ static bool isOnnx(llvm::StringRef content) {
       return true;
   return reader.rest().starts_with(graphTag);
 }
+
+} // namespace
 
 llvm::Error refuseForeignFile(llvm::StringRef content) {
   llvm::StringRef head = content.take_front(signatureBytes);
@@ -66,6 +69,7 @@ llvm::Error refuseForeignFile(llvm::StringRef content) {
       return keras("a Keras archive");
     return notAModel("this is a ZIP archive; unpack it and give the model inside");
   }
+  // A signature that is a word counts only with a null byte, which text never has.
   if (hasAt(head, 257, "ustar") && hasAt(head, 99, {"\0", 1}))
     return notAModel("this is a tar archive; unpack it and give the model inside");
   if (head.starts_with("BZh") || head.starts_with("\xFD\x37zXZ") ||

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringSwitch.h"
 
 namespace tftidy {
+namespace {
 
 using tensorflow::FunctionDef;
 using tensorflow::FunctionDefLibrary;
@@ -18,15 +19,15 @@ using tensorflow::OpDef;
 using tensorflow::SavedModel;
 using tensorflow::VersionDef;
 
-static llvm::Error unknownContent() {
+llvm::Error unknownContent() {
   return notAModel("this is not a GraphDef, a MetaGraphDef, a SavedModel or MLIR");
 }
 
-static bool isControl(char byte) { return static_cast<unsigned char>(byte) < ' '; }
+bool isControl(char byte) { return static_cast<unsigned char>(byte) < ' '; }
 
 //===--- Text ---------------------------------------------------------------------------------===//
 
-static std::optional<ModelKind> kindWithField(llvm::StringRef name) {
+std::optional<ModelKind> kindWithField(llvm::StringRef name) {
   return llvm::StringSwitch<std::optional<ModelKind>>(name)
       .Cases({"node", "library", "versions"}, ModelKind::GraphDef)
       .Cases({"meta_info_def", "graph_def"}, ModelKind::MetaGraph)
@@ -34,17 +35,9 @@ static std::optional<ModelKind> kindWithField(llvm::StringRef name) {
       .Default(std::nullopt);
 }
 
-llvm::Expected<ModelKind> kindOfTextProto(const TextField &outline) {
-  for (const TextField &field : outline.children)
-    if (std::optional<ModelKind> kind = kindWithField(field.name))
-      return *kind;
-  return notAModel(
-      "this text has none of the fields of a GraphDef, a MetaGraphDef or a SavedModel");
-}
-
 /// The tags and lengths of a binary model put a control character among its first bytes. Text may
 /// have one in a string, but then it starts in a way that no binary model does.
-static bool isText(llvm::StringRef content) {
+bool isText(llvm::StringRef content) {
   constexpr std::size_t sampleBytes = 256;
   return llvm::isAlpha(content.front()) || content.starts_with("#") || content.starts_with("/") ||
          llvm::none_of(content.take_front(sampleBytes), [](char byte) {
@@ -52,17 +45,17 @@ static bool isText(llvm::StringRef content) {
          });
 }
 
-static llvm::StringRef leadingWord(llvm::StringRef text) {
+llvm::StringRef leadingWord(llvm::StringRef text) {
   return text.take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; });
 }
 
 /// Whether a line that protobuf takes for a comment is MLIR's `#name = value`.
-static bool isAttributeAlias(llvm::StringRef line) {
+bool isAttributeAlias(llvm::StringRef line) {
   llvm::StringRef name = leadingWord(line.drop_front());
   return !name.empty() && line.drop_front(1 + name.size()).ltrim(" \t").starts_with("=");
 }
 
-static llvm::Expected<Syntax> detectTextSyntax(llvm::StringRef text) {
+llvm::Expected<Syntax> detectTextSyntax(llvm::StringRef text) {
   bool hasMlirLine = false;
   for (text = text.ltrim(); text.starts_with("#") || text.starts_with("//");
        text = text.split('\n').second.ltrim())
@@ -83,29 +76,19 @@ static llvm::Expected<Syntax> detectTextSyntax(llvm::StringRef text) {
   return Syntax::TextProto;
 }
 
-llvm::Expected<Syntax> detectSyntax(llvm::StringRef content) {
-  if (content.empty())
-    return readError("the file is empty");
-  if (content.starts_with("ML\xEFR"))
-    return Syntax::MlirBytecode;
-  if (isText(content))
-    return detectTextSyntax(content);
-  return Syntax::BinaryProto;
-}
-
 //===--- Binary -------------------------------------------------------------------------------===//
 // The binary form does not say which message it is, and the three share their field numbers. They
 // are told apart by how deep the nodes lie.
 
 using Test = bool (*)(llvm::StringRef);
 
-static llvm::StringRef skipVarint(llvm::StringRef bytes) {
+llvm::StringRef skipVarint(llvm::StringRef bytes) {
   return bytes.drop_while([](char byte) { return (byte & 0x80) != 0; }).substr(1);
 }
 
 /// Whether some field `number` passes `test`. What is left of a truncated field counts, so that a
 /// partial download is still known as a model.
-static bool anyField(llvm::StringRef message, std::uint32_t number, Test test) {
+bool anyField(llvm::StringRef message, std::uint32_t number, Test test) {
   WireReader reader(message);
   while (std::optional<WireField> field = reader.next())
     if (field->isBytes(number) && test(field->payload))
@@ -116,25 +99,23 @@ static bool anyField(llvm::StringRef message, std::uint32_t number, Test test) {
 }
 
 /// A message in place of a name would start with a tag, which is a control character.
-static bool isName(llvm::StringRef bytes) { return !bytes.empty() && !isControl(bytes.front()); }
+bool isName(llvm::StringRef bytes) { return !bytes.empty() && !isControl(bytes.front()); }
 
-static bool hasOp(llvm::StringRef node) { return anyField(node, NodeDef::kOpFieldNumber, isName); }
+bool hasOp(llvm::StringRef node) { return anyField(node, NodeDef::kOpFieldNumber, isName); }
 
-static bool hasNodes(llvm::StringRef graph) {
-  return anyField(graph, GraphDef::kNodeFieldNumber, hasOp);
-}
+bool hasNodes(llvm::StringRef graph) { return anyField(graph, GraphDef::kNodeFieldNumber, hasOp); }
 
-static bool hasSignature(llvm::StringRef function) {
+bool hasSignature(llvm::StringRef function) {
   return anyField(function, FunctionDef::kSignatureFieldNumber, [](llvm::StringRef signature) {
     return anyField(signature, OpDef::kNameFieldNumber, isName);
   });
 }
 
-static bool hasFunctions(llvm::StringRef library) {
+bool hasFunctions(llvm::StringRef library) {
   return anyField(library, FunctionDefLibrary::kFunctionFieldNumber, hasSignature);
 }
 
-static bool isVersions(llvm::StringRef versions) {
+bool isVersions(llvm::StringRef versions) {
   std::optional<WireField> first = WireReader(versions).next();
   return !first ? versions.empty()
                 : first->isVarint(VersionDef::kProducerFieldNumber) ||
@@ -142,7 +123,7 @@ static bool isVersions(llvm::StringRef versions) {
 }
 
 /// A node that has a name but has lost its op. Only a last resort, since it says so little.
-static bool isBareNode(llvm::StringRef node) {
+bool isBareNode(llvm::StringRef node) {
   WireReader reader(node);
   while (std::optional<WireField> field = reader.next())
     if (field->number <= NodeDef::kAttrFieldNumber && field->type != WireType::Bytes)
@@ -150,16 +131,16 @@ static bool isBareNode(llvm::StringRef node) {
   return !reader.failed() && anyField(node, NodeDef::kNameFieldNumber, isName);
 }
 
-static bool isGraph(llvm::StringRef graph) {
+bool isGraph(llvm::StringRef graph) {
   return hasNodes(graph) || anyField(graph, GraphDef::kVersionsFieldNumber, isVersions) ||
          anyField(graph, GraphDef::kLibraryFieldNumber, hasFunctions);
 }
 
-static bool isMetaGraph(llvm::StringRef metaGraph) {
+bool isMetaGraph(llvm::StringRef metaGraph) {
   return anyField(metaGraph, MetaGraphDef::kGraphDefFieldNumber, isGraph);
 }
 
-static std::optional<ModelKind> guessKind(llvm::StringRef wire) {
+std::optional<ModelKind> guessKind(llvm::StringRef wire) {
   if (wire.starts_with("\x08\x01\x12")) // Schema version 1, then a meta graph.
     return ModelKind::SavedModel;
   if (hasNodes(wire) || anyField(wire, GraphDef::kVersionsFieldNumber, isVersions))
@@ -173,6 +154,26 @@ static std::optional<ModelKind> guessKind(llvm::StringRef wire) {
   if (isGraph(wire) || anyField(wire, GraphDef::kNodeFieldNumber, isBareNode))
     return ModelKind::GraphDef;
   return std::nullopt;
+}
+
+} // namespace
+
+llvm::Expected<ModelKind> kindOfTextProto(const TextField &outline) {
+  for (const TextField &field : outline.children)
+    if (std::optional<ModelKind> kind = kindWithField(field.name))
+      return *kind;
+  return notAModel(
+      "this text has none of the fields of a GraphDef, a MetaGraphDef or a SavedModel");
+}
+
+llvm::Expected<Syntax> detectSyntax(llvm::StringRef content) {
+  if (content.empty())
+    return readError("the file is empty");
+  if (content.starts_with("ML\xEFR"))
+    return Syntax::MlirBytecode;
+  if (isText(content))
+    return detectTextSyntax(content);
+  return Syntax::BinaryProto;
 }
 
 llvm::Expected<ModelKind> kindOfBinaryProto(llvm::StringRef wire) {

@@ -9,31 +9,25 @@
 #include "llvm/Support/Signals.h"
 
 namespace tftidy {
+namespace {
 
 namespace fs = llvm::sys::fs;
 using Writer = llvm::function_ref<llvm::Error(llvm::raw_ostream &)>;
 
-std::error_code finishWriting(llvm::raw_fd_ostream &stream) {
-  stream.flush();
-  std::error_code failure = stream.error();
-  stream.clear_error(); // Or the stream's destructor would abort.
-  return failure;
-}
-
-static llvm::Error fillAndClose(llvm::raw_fd_ostream &stream, Writer write) {
+llvm::Error fillAndClose(llvm::raw_fd_ostream &stream, Writer write) {
   llvm::Error error = write(stream);
   stream.close();
   std::error_code failure = finishWriting(stream);
   return error ? std::move(error) : llvm::errorCodeToError(failure);
 }
 
-static llvm::Error writeDirectly(llvm::StringRef path, Writer write) {
+llvm::Error writeDirectly(llvm::StringRef path, Writer write) {
   std::error_code failure;
   llvm::raw_fd_ostream stream(path, failure);
   return failure ? llvm::errorCodeToError(failure) : fillAndClose(stream, write);
 }
 
-static llvm::Error writeAndRename(llvm::StringRef path, const fs::file_status &old, Writer write) {
+llvm::Error writeAndRename(llvm::StringRef path, const fs::file_status &old, Writer write) {
   llvm::SmallString<128> target;
   if (fs::real_path(path, target))
     target = path;
@@ -58,6 +52,15 @@ static llvm::Error writeAndRename(llvm::StringRef path, const fs::file_status &o
   if (llvm::Error error = fillAndClose(stream, write))
     return error;
   return llvm::errorCodeToError(fs::rename(temporary, target));
+}
+
+} // namespace
+
+std::error_code finishWriting(llvm::raw_fd_ostream &stream) {
+  stream.flush();
+  std::error_code failure = stream.error();
+  stream.clear_error(); // Or the stream's destructor would abort.
+  return failure;
 }
 
 llvm::Error writeFile(llvm::StringRef path, Writer write) {

@@ -18,7 +18,7 @@ namespace protobuf = google::protobuf;
 
 /// Reads an `Any` of a type that we lack as a message with no fields, all of which are then
 /// unknown.
-class AnyFinder : public protobuf::TextFormat::Finder {
+struct AnyFinder : protobuf::TextFormat::Finder {
   const protobuf::Descriptor *FindAnyType(const protobuf::Message &, const std::string &,
                                           const std::string &name) const override {
     const protobuf::Descriptor *type =

@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Endian.h"
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -94,7 +93,7 @@ private:
   }
 
   bool take(std::uint64_t size, llvm::StringRef &bytes) {
-    if (size > static_cast<std::size_t>(end - cursor))
+    if (size > rest().size())
       return fail(WireFault::Truncated);
     bytes = llvm::StringRef(cursor, size);
     cursor += size;

@@ -14,9 +14,7 @@ struct Character {
   std::optional<llvm::UTF32> code; ///< Absent for one byte that is not valid UTF-8.
 };
 
-} // namespace
-
-static Character takeCharacter(llvm::StringRef &text) {
+Character takeCharacter(llvm::StringRef &text) {
   const llvm::UTF8 *next = text.bytes_begin();
   llvm::UTF32 code = 0;
   Character character{text.take_front(), std::nullopt};
@@ -28,15 +26,17 @@ static Character takeCharacter(llvm::StringRef &text) {
 }
 
 /// Control characters, line separators, and the marks that change the direction of text.
-static bool actsOnDisplay(llvm::UTF32 code) {
+bool actsOnDisplay(llvm::UTF32 code) {
   return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);
 }
 
 /// The escape that C and JSON share for this character, if it has one.
-static llvm::StringRef shortEscape(llvm::StringRef character) {
+llvm::StringRef shortEscape(llvm::StringRef character) {
   return character == "\n" ? "\\n" : character == "\r" ? "\\r" : character == "\t" ? "\\t" : "";
 }
+
+} // namespace
 
 std::string printable(llvm::StringRef text) {
   // GitHub Actions obeys "::" at the start of a line. It and Azure Pipelines obey the others

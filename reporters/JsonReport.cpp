@@ -6,15 +6,16 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace tftidy {
+namespace {
 
-static void writeOrNull(llvm::raw_ostream &os, llvm::StringRef text) {
+void writeOrNull(llvm::raw_ostream &os, llvm::StringRef text) {
   if (text.empty())
     os << "null";
   else
     os << JsonString{text};
 }
 
-static void writePosition(llvm::raw_ostream &os, Position position) {
+void writePosition(llvm::raw_ostream &os, Position position) {
   if (!position)
     os << R"("line": null, "column": null)";
   else if (position.column == 0)
@@ -23,7 +24,7 @@ static void writePosition(llvm::raw_ostream &os, Position position) {
     os << R"("line": )" << position.line << R"(, "column": )" << position.column;
 }
 
-static void writePlace(llvm::raw_ostream &os, const Place &place) {
+void writePlace(llvm::raw_ostream &os, const Place &place) {
   writePosition(os, place.position);
   os << R"(, "node": )";
   if (place.node)
@@ -34,7 +35,7 @@ static void writePlace(llvm::raw_ostream &os, const Place &place) {
   writeOrNull(os, place.function);
 }
 
-static void writeFinding(llvm::raw_ostream &os, const Finding &finding, llvm::StringRef path) {
+void writeFinding(llvm::raw_ostream &os, const Finding &finding, llvm::StringRef path) {
   os << R"({"rule": )" << JsonString{finding.rule} << R"(, "severity": ")"
      << toString(finding.severity) << R"(", "message": )" << JsonString{finding.message}
      << R"(, "file": )" << JsonString{path} << ", ";
@@ -49,6 +50,8 @@ static void writeFinding(llvm::raw_ostream &os, const Finding &finding, llvm::St
   });
   os << R"(], "fix": null})";
 }
+
+} // namespace
 
 void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &) {
   os << "{\"schema\": 1,\n \"files\": [";

@@ -4,11 +4,12 @@
 #include "llvm/Support/Format.h"
 
 namespace tftidy {
+namespace {
 
 constexpr std::size_t lineWidth = 100;
 
 /// Breaks each line that is too long at a space. Indented lines and tables are left as they are.
-static std::string wrap(llvm::StringRef prose) {
+std::string wrap(llvm::StringRef prose) {
   std::string wrapped;
   for (llvm::StringRef line : llvm::split(prose.trim('\n'), '\n')) {
     while (line.size() > lineWidth && !line.starts_with(" ") && !line.starts_with("|")) {
@@ -24,7 +25,7 @@ static std::string wrap(llvm::StringRef prose) {
 }
 
 /// Drops the blank lines around an example and the indent that its lines share, then adds `indent`.
-static std::string reindent(llvm::StringRef example, llvm::StringRef indent) {
+std::string reindent(llvm::StringRef example, llvm::StringRef indent) {
   auto lines = llvm::split(example.ltrim('\n').rtrim(), '\n');
   std::size_t shared = llvm::StringRef::npos;
   for (llvm::StringRef line : lines)
@@ -36,15 +37,17 @@ static std::string reindent(llvm::StringRef example, llvm::StringRef indent) {
   return text;
 }
 
-static std::string fenced(llvm::StringRef example) {
+std::string fenced(llvm::StringRef example) {
   bool isMlir = example.contains("func.func") || example.ltrim().starts_with("module");
   return (isMlir ? "```mlir\n" : "```textproto\n") + reindent(example, "") + "```\n";
 }
 
-static std::string reportedLabel(const RuleInfo &rule) {
+std::string reportedLabel(const RuleInfo &rule) {
   return rule.exampleFlags.empty() ? "Reported:"
                                    : "Reported, with `" + rule.exampleFlags.str() + "`:";
 }
+
+} // namespace
 
 std::string ruleHelpText(const RuleInfo &rule) {
   std::string help;

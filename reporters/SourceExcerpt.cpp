@@ -5,12 +5,13 @@
 #include "llvm/Support/Unicode.h"
 
 namespace tftidy {
+namespace {
 
 constexpr std::size_t windowBytes = 120;
 constexpr std::size_t leadInBytes = 40;
 
 /// Moves `offset` back to the start of its character.
-static std::size_t characterStart(llvm::StringRef line, std::size_t offset) {
+std::size_t characterStart(llvm::StringRef line, std::size_t offset) {
   constexpr std::size_t longestContinuation = 3;
   std::size_t floor = offset - std::min(offset, longestContinuation);
   while (offset > floor && offset < line.size() && continuesCharacter(line[offset]))
@@ -18,12 +19,14 @@ static std::size_t characterStart(llvm::StringRef line, std::size_t offset) {
   return offset;
 }
 
-static std::string show(llvm::StringRef part) {
+std::string show(llvm::StringRef part) {
   std::string spaced;
   for (char byte : part)
     spaced += byte == '\t' ? llvm::StringRef("    ") : llvm::StringRef(&byte, 1);
   return printable(spaced);
 }
+
+} // namespace
 
 SourceExcerpt excerptAround(llvm::StringRef line, std::uint32_t column) {
   line = line.rtrim();

@@ -61,12 +61,12 @@ ReadError refusal(llvm::StringRef content) {
   return refusalOfPath(Scratch().write("model", content));
 }
 
-MATCHER_P(IsBroken, cause, "") {
+MATCHER_P(isBroken, cause, "") {
   *result_listener << arg.cause;
   return !arg.isOtherKind && llvm::StringRef(arg.cause).contains(cause);
 }
 
-MATCHER_P(IsOtherKind, cause, "") {
+MATCHER_P(isOtherKind, cause, "") {
   *result_listener << arg.cause;
   return arg.isOtherKind && llvm::StringRef(arg.cause).contains(cause);
 }
@@ -181,7 +181,7 @@ TEST(ModelFile, ReadsAnyOfKnownAndUnknownTypes) {
 
 TEST(ModelFile, PlacesSyntaxErrorsInBytes) {
   ReadError error = refusal("node {\n\tname: 7\n}\n");
-  EXPECT_THAT(error, IsBroken("invalid protobuf text"));
+  EXPECT_THAT(error, isBroken("invalid protobuf text"));
   EXPECT_EQ(error.line, 2U);
   EXPECT_EQ(error.column, 8U);
   EXPECT_EQ(refusal(graphText + "\n}\n"s + graphText).line, 2U);
@@ -194,46 +194,46 @@ TEST(ModelFile, RefusesEveryTruncation) {
   for (const std::string &whole :
        {binary(node), binary<tensorflow::SavedModel>(saved), gzip(node), node})
     for (std::size_t size = 6; size < whole.size(); ++size)
-      EXPECT_THAT(refusal(whole.substr(0, size)), IsBroken("truncated")) << whole.substr(0, size);
+      EXPECT_THAT(refusal(whole.substr(0, size)), isBroken("truncated")) << whole.substr(0, size);
 
   std::string wire = binary<tensorflow::MetaGraphDef>(meta);
   for (std::size_t size = wire.find("serve") + 6; size < wire.size(); ++size)
-    EXPECT_THAT(refusal(wire.substr(0, size)), IsBroken("truncated")) << size;
+    EXPECT_THAT(refusal(wire.substr(0, size)), isBroken("truncated")) << size;
 }
 
 TEST(ModelFile, RefusesBrokenModels) {
-  EXPECT_THAT(refusalOfPath(Scratch().path("gone.pb")), IsBroken("No such file"));
-  EXPECT_THAT(refusal(""), IsBroken("empty"));
-  EXPECT_THAT(refusal("# Nothing.\n\n"), IsBroken("empty"));
-  EXPECT_THAT(refusal(binary(graphText) + "\0\0"s), IsBroken("damaged: byte 22"));
-  EXPECT_THAT(refusal("\x1F\x8Bnot gzip at all"), IsBroken("gzip data is damaged"));
-  EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1\n"), IsBroken("git lfs pull"));
-  EXPECT_THAT(refusal("\n<!doctype HTML><title>404</title>"), IsBroken("web page"));
+  EXPECT_THAT(refusalOfPath(Scratch().path("gone.pb")), isBroken("No such file"));
+  EXPECT_THAT(refusal(""), isBroken("empty"));
+  EXPECT_THAT(refusal("# Nothing.\n\n"), isBroken("empty"));
+  EXPECT_THAT(refusal(binary(graphText) + "\0\0"s), isBroken("damaged: byte 22"));
+  EXPECT_THAT(refusal("\x1F\x8Bnot gzip at all"), isBroken("gzip data is damaged"));
+  EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1\n"), isBroken("git lfs pull"));
+  EXPECT_THAT(refusal("\n<!doctype HTML><title>404</title>"), isBroken("web page"));
 }
 
 TEST(ModelFile, NamesOtherKindsOfFile) {
-  EXPECT_THAT(refusal("\x89HDF\r\n\x1A\n"), IsOtherKind("HDF5"));
-  EXPECT_THAT(refusal("PK\x03\x04 model.weights.h5"), IsOtherKind("Keras archive"));
-  EXPECT_THAT(refusal("PK\x03\x04 data.pkl"), IsOtherKind("ZIP"));
-  EXPECT_THAT(refusal(gzip(std::string(257, '\0') + "ustar")), IsOtherKind("tar archive"));
-  EXPECT_THAT(refusal("\x1C\0\0\0TFL3"s), IsOtherKind("TensorFlow Lite"));
-  EXPECT_THAT(refusal("\x08\x07\x3A\x02\x12\0"s), IsOtherKind("ONNX"));
-  EXPECT_THAT(refusal("\0\0\x57\xFB\x80\x8B\x24\x75\x47\xDB"s), IsOtherKind("checkpoint"));
-  EXPECT_THAT(refusal("model_checkpoint_path: \"m\""), IsOtherKind("checkpoint"));
-  EXPECT_THAT(refusal("{\"format\": \"graph-model\"}"), IsOtherKind("JSON"));
-  EXPECT_THAT(refusal("item { id: 1 name: 'cat' }"), IsOtherKind("none of the fields"));
-  EXPECT_THAT(refusal("node { calculator: 'Blur' }"), IsOtherKind("'calculator'"));
+  EXPECT_THAT(refusal("\x89HDF\r\n\x1A\n"), isOtherKind("HDF5"));
+  EXPECT_THAT(refusal("PK\x03\x04 model.weights.h5"), isOtherKind("Keras archive"));
+  EXPECT_THAT(refusal("PK\x03\x04 data.pkl"), isOtherKind("ZIP"));
+  EXPECT_THAT(refusal(gzip(std::string(257, '\0') + "ustar")), isOtherKind("tar archive"));
+  EXPECT_THAT(refusal("\x1C\0\0\0TFL3"s), isOtherKind("TensorFlow Lite"));
+  EXPECT_THAT(refusal("\x08\x07\x3A\x02\x12\0"s), isOtherKind("ONNX"));
+  EXPECT_THAT(refusal("\0\0\x57\xFB\x80\x8B\x24\x75\x47\xDB"s), isOtherKind("checkpoint"));
+  EXPECT_THAT(refusal("model_checkpoint_path: \"m\""), isOtherKind("checkpoint"));
+  EXPECT_THAT(refusal("{\"format\": \"graph-model\"}"), isOtherKind("JSON"));
+  EXPECT_THAT(refusal("item { id: 1 name: 'cat' }"), isOtherKind("none of the fields"));
+  EXPECT_THAT(refusal("node { calculator: 'Blur' }"), isOtherKind("'calculator'"));
   // A SavedModel's fingerprint.pb and keras_metadata.pb.
-  EXPECT_THAT(refusal("\x08\x05\x10\x06\x18\x07\x20\x08"), IsOtherKind("not a GraphDef"));
-  EXPECT_THAT(refusal("\x0A\x08\x10\x01\x1A\x04root"), IsOtherKind("not a GraphDef"));
+  EXPECT_THAT(refusal("\x08\x05\x10\x06\x18\x07\x20\x08"), isOtherKind("not a GraphDef"));
+  EXPECT_THAT(refusal("\x0A\x08\x10\x01\x1A\x04root"), isOtherKind("not a GraphDef"));
 }
 
 TEST(ModelFile, ExplainsCheckpointPaths) {
   Scratch scratch;
   scratch.write("m.ckpt.index", "");
-  EXPECT_THAT(refusalOfPath(scratch.path("m.ckpt")), IsOtherKind("checkpoint"));
+  EXPECT_THAT(refusalOfPath(scratch.path("m.ckpt")), isOtherKind("checkpoint"));
   EXPECT_THAT(refusalOfPath(scratch.write("m.ckpt.data-00000-of-00001", "\0\0\x80?"s)),
-              IsOtherKind("checkpoint"));
+              isOtherKind("checkpoint"));
 }
 
 TEST(ModelFile, KeepsToItsLimits) {
@@ -242,21 +242,21 @@ TEST(ModelFile, KeepsToItsLimits) {
            repeat("}", depth);
   };
   EXPECT_EQ(open(nested(limits::messageDepth)).kind(), ModelKind::GraphDef);
-  EXPECT_THAT(refusal(nested(limits::messageDepth + 1)), IsBroken("nested over 100 deep"));
-  EXPECT_THAT(refusal("node { x: " + repeat("[", 100000)), IsBroken("nested"));
-  EXPECT_THAT(refusal(repeat(gzip(std::string(1 << 20, ' ')), 65)), IsBroken("over 64 MiB"));
+  EXPECT_THAT(refusal(nested(limits::messageDepth + 1)), isBroken("nested over 100 deep"));
+  EXPECT_THAT(refusal("node { x: " + repeat("[", 100000)), isBroken("nested"));
+  EXPECT_THAT(refusal(repeat(gzip(std::string(1 << 20, ' ')), 65)), isBroken("over 64 MiB"));
 
   Scratch scratch;
   int sparse = -1;
   ASSERT_FALSE(llvm::sys::fs::openFileForWrite(scratch.path("huge.pb"), sparse));
   ASSERT_FALSE(llvm::sys::fs::resize_file_sparse(sparse, limits::fileBytes + 1));
   ASSERT_FALSE(llvm::sys::fs::closeFile(sparse));
-  EXPECT_THAT(refusalOfPath(scratch.path("huge.pb")), IsBroken("too large"));
+  EXPECT_THAT(refusalOfPath(scratch.path("huge.pb")), isBroken("too large"));
 }
 
 TEST(ModelFile, ResolvesASavedModelFolder) {
   Scratch scratch;
-  EXPECT_THAT(refusalOfPath(scratch.path()), IsOtherKind("not a SavedModel"));
+  EXPECT_THAT(refusalOfPath(scratch.path()), isOtherKind("not a SavedModel"));
   std::string inside = scratch.write("saved_model.pbtxt", "meta_graphs {}");
   EXPECT_EQ(openPath(scratch.path()).path(), inside);
 }
