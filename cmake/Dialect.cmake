@@ -15,6 +15,8 @@ function(tftidy_dialect target definitions)
   if(has_OPS)
     mlir_tablegen(${stem}Ops.h.inc -gen-op-decls)
     mlir_tablegen(${stem}Ops.cpp.inc -gen-op-defs)
+    add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${stem}Ops.cpp.inc APPEND
+      COMMAND sed -i -f ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RepairOps.sed ${stem}Ops.cpp.inc)
   endif()
   if(has_TYPES)
     mlir_tablegen(${stem}Types.h.inc -gen-typedef-decls -typedefs-dialect=${dialect})

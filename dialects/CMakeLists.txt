@@ -1,3 +1,11 @@
-tftidy_library(dialects MLIRIR MLIRFuncDialect)
+tftidy_library(dialects
+  MLIRIR MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRQuantDialect MLIRSCFDialect
+  MLIRTensorDialect)
 
 tftidy_dialect(tftidy_dialects tf_type/TfType.td TYPES ATTRIBUTES)
+tftidy_dialect(tftidy_dialects tf/Tf.td OPS)
+tftidy_dialect(tftidy_dialects tf_device/TfDevice.td OPS)
+tftidy_dialect(tftidy_dialects tf_executor/TfExecutor.td OPS TYPES)
+tftidy_dialect(tftidy_dialects tf_saved_model/TfSavedModel.td OPS)
+tftidy_dialect(tftidy_dialects tfg/Tfg.td OPS ATTRIBUTES)
+tftidy_dialect(tftidy_dialects tfl/Tfl.td OPS TYPES)

@@ -1,14 +1,21 @@
 #include "dialects/Context.h"
 
+#include "dialects/UpstreamDialects.h"
+#include "dialects/tf/Tf.h"
+#include "dialects/tf_device/TfDevice.h"
+#include "dialects/tf_executor/TfExecutor.h"
+#include "dialects/tf_saved_model/TfSavedModel.h"
 #include "dialects/tf_type/TfType.h"
-
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "dialects/tfg/Tfg.h"
+#include "dialects/tfl/Tfl.h"
 
 namespace tftidy {
 
 std::unique_ptr<mlir::MLIRContext> makeContext() {
   mlir::DialectRegistry registry;
-  registry.insert<mlir::func::FuncDialect>();
+  registerUpstreamDialects(registry);
+  registry.insert<tf::TfDialect, tf_device::TfDeviceDialect, tf_executor::TfExecutorDialect,
+                  tf_saved_model::TfSavedModelDialect, tfg::TfgDialect, tfl::TflDialect>();
 
   auto context =
       std::make_unique<mlir::MLIRContext>(registry, mlir::MLIRContext::Threading::DISABLED);

@@ -64,4 +64,8 @@ Location withSourcePoint(Location written, FileLineColLoc point) {
                         TypeID::get<FileLineColLoc>(), written);
 }
 
+Location withoutSourcePoint(Location location) {
+  return sourcePointOf(location) ? cast<OpaqueLoc>(location).getFallbackLocation() : location;
+}
+
 } // namespace tftidy

@@ -22,5 +22,6 @@ mlir::FileLineColLoc sourcePointOf(mlir::Location location);
 
 /// A location that prints as `written`, and that also remembers `point`.
 mlir::Location withSourcePoint(mlir::Location written, mlir::FileLineColLoc point);
+mlir::Location withoutSourcePoint(mlir::Location location);
 
 } // namespace tftidy

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/SymbolTable.h"
+
+namespace tftidy::tf_saved_model {
+
+/// Checks how the functions, global tensors and initializers directly in `module` fit together.
+/// Each of them must be valid by itself.
+mlir::LogicalResult verifyModuleRules(mlir::ModuleOp module, mlir::SymbolTableCollection &symbols);
+
+} // namespace tftidy::tf_saved_model

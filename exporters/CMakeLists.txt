@@ -1,0 +1,1 @@
+tftidy_library(exporters tftidy_dialects tftidy_formats MLIRBytecodeWriter)

@@ -1,0 +1,105 @@
+#include "importers/mlir/Limits.h"
+
+#include "formats/ReadError.h"
+#include "importers/mlir/Scanner.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace tftidy {
+namespace {
+
+constexpr size_t maxDepth = 512;
+/// The parser of affine expressions recurses at each operator, with no need for brackets.
+constexpr size_t maxAffineTokens = 2048;
+constexpr size_t maxExpansionFactor = 64;
+constexpr size_t freeExpansionBytes = 1 << 20;
+
+/// How deep and how long some text is once its aliases are written out.
+struct Extent {
+  size_t depth = 0;
+  size_t bytes = 0;
+};
+
+class LimitChecker {
+public:
+  explicit LimitChecker(const SourceText &source) : source(source), scanner(source.text) {}
+
+  llvm::Error run();
+
+private:
+  void trackBrackets(StringRef token);
+  void trackAliases(StringRef token, StringRef previous);
+  llvm::Error refuse(StringRef token, const llvm::Twine &cause) const {
+    Position position = source.positionOf(token.data());
+    return readError(cause, position.line, position.column);
+  }
+
+  const SourceText &source;
+  Scanner scanner;
+  std::string closers; ///< What each open bracket waits for.
+  llvm::DenseMap<StringRef, Extent> aliases;
+  StringRef alias; ///< The one that is being defined, if any.
+  Extent extent;   ///< Of that definition so far, or else of the latest token.
+};
+
+} // namespace
+
+void LimitChecker::trackBrackets(StringRef token) {
+  if (token.size() != 1)
+    return;
+  if (size_t kind = StringRef("([{<").find(token[0]); kind != StringRef::npos)
+    closers.push_back(")]}>"[kind]);
+  else if (closers.ends_with(token[0]))
+    closers.pop_back();
+}
+
+/// Whether `token`, outside all brackets, can only be the start of an op.
+static bool startsOp(StringRef token, StringRef previous) {
+  return token[0] == '%' || (previous != "=" && token[0] == '"') ||
+         (token.contains('.') && llvm::isAlpha(token[0])) || token == "module";
+}
+
+void LimitChecker::trackAliases(StringRef token, StringRef previous) {
+  bool isAlias = token[0] == '#' || token[0] == '!';
+  bool defines = isAlias && closers.empty() && scanner.peek() == "=";
+  if (defines || (closers.empty() && startsOp(token, previous))) {
+    if (!alias.empty())
+      aliases[alias] = extent;
+    alias = defines ? token : StringRef();
+  }
+  if (defines || alias.empty())
+    extent = {};
+  Extent own = isAlias ? aliases.lookup(token) : Extent();
+  extent.depth = std::max(extent.depth, closers.size() + own.depth);
+  extent.bytes += token.size() + own.bytes;
+}
+
+llvm::Error LimitChecker::run() {
+  size_t maxBytes = freeExpansionBytes + (maxExpansionFactor * source.text.size());
+  size_t affineDepth = 0;
+  size_t affineTokens = 0;
+  StringRef previous;
+  for (StringRef token = scanner.next(); !token.empty(); previous = token, token = scanner.next()) {
+    trackBrackets(token);
+    trackAliases(token, previous);
+    if (extent.depth > maxDepth)
+      return refuse(token, "nested too deeply: the limit is " + llvm::Twine(maxDepth) + " levels");
+    if (extent.bytes > maxBytes)
+      return refuse(token, "this alias is too large when the aliases in it are written out");
+
+    if (previous == "affine_map" || previous == "affine_set")
+      affineDepth = closers.size();
+    if (closers.size() < affineDepth)
+      affineDepth = affineTokens = 0;
+    if (affineDepth != 0 && ++affineTokens > maxAffineTokens)
+      return refuse(token, "this affine expression is nested too deeply");
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error checkLimits(const SourceText &source) { return LimitChecker(source).run(); }
+
+} // namespace tftidy
