@@ -10,9 +10,7 @@ using namespace mlir;
 
 namespace tftidy {
 
-static LogicalResult verifyFurther(Operation *op, SymbolTableCollection &symbols) {
-  if (auto module = dyn_cast<ModuleOp>(op))
-    return tf_saved_model::verifyModuleRules(module, symbols);
+static LogicalResult verifyIfOrdinary(Operation *op, SymbolTableCollection &symbols) {
   if (op->isRegistered())
     return success();
   if (isa_and_present<tf::TfDialect>(op->getDialect()))
@@ -23,12 +21,15 @@ static LogicalResult verifyFurther(Operation *op, SymbolTableCollection &symbols
 }
 
 LogicalResult verifyModule(ModuleOp module) {
-  if (failed(verify(module)))
-    return failure();
+  bool registeredOpsAreValid = succeeded(verify(module));
+  bool valid = registeredOpsAreValid;
   SymbolTableCollection symbols;
-  bool valid = true;
-  module->walk<WalkOrder::PreOrder>(
-      [&](Operation *op) { valid &= succeeded(verifyFurther(op, symbols)); });
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (auto nested = dyn_cast<ModuleOp>(op))
+      valid &= succeeded(tf_saved_model::verifyModuleRules(nested, symbols));
+    else if (registeredOpsAreValid)
+      valid &= succeeded(verifyIfOrdinary(op, symbols));
+  });
   return success(valid);
 }
 

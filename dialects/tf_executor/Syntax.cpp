@@ -88,7 +88,10 @@ ParseResult GraphOp::parse(OpAsmParser &parser, OperationState &state) {
   if (parser.parseRegion(body))
     return failure();
   ensureTerminator(body, parser.getBuilder(), state.location);
-  llvm::append_range(state.types, operandsBefore<ControlType>(&body.back().back()).getTypes());
+  auto fetch = dyn_cast<FetchOp>(body.back().back());
+  if (!fetch)
+    return parser.emitError(parser.getNameLoc(), "must end in 'tf_executor.fetch'");
+  llvm::append_range(state.types, typesBefore<ControlType>(fetch.getOperandTypes()));
   return parser.parseOptionalAttrDict(state.attributes);
 }
 

@@ -8,6 +8,12 @@ using namespace mlir;
 
 namespace tftidy::tf_saved_model {
 
+/// Whether the accessors of `op` are safe to call. MLIR's verifier says why not.
+static bool isSound(Operation *op) {
+  ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
+  return succeeded(op->getName().verifyInvariants(op));
+}
+
 /// The type of an argument that is bound to `symbol`; null if none can be.
 static Type boundTypeOf(Operation *symbol) {
   if (auto global = dyn_cast_or_null<GlobalTensorOp>(symbol))
@@ -23,7 +29,10 @@ static LogicalResult verifyBoundInputs(func::FuncOp function, SymbolTable &symbo
     auto name = function.getArgAttrOfType<FlatSymbolRefAttr>(index, boundInputKey);
     if (!name)
       continue;
-    Type expected = boundTypeOf(symbols.lookup(name.getAttr()));
+    Operation *symbol = symbols.lookup(name.getAttr());
+    if (isa_and_present<GlobalTensorOp>(symbol) && !isSound(symbol))
+      continue;
+    Type expected = boundTypeOf(symbol);
     if (!expected)
       return function.emitError("argument #")
              << index << " is bound to " << name << ", but there is no such global tensor or asset";
@@ -96,9 +105,11 @@ static LogicalResult verifyInitializers(ModuleOp module, SymbolTable &symbols) {
   for (auto [index, op] : llvm::enumerate(module.getOps<SessionInitializerOp>())) {
     if (index > 0)
       return op.emitError("a module can have only one session initializer");
+    if (!isSound(op))
+      continue;
     for (auto name : op.getInitializers().getAsRange<FlatSymbolRefAttr>()) {
       Operation *function = symbols.lookup(name.getAttr());
-      Attribute type = function->getAttr(initializerTypeKey);
+      Attribute type = function ? function->getAttr(initializerTypeKey) : nullptr;
       if (type && !types.insert(type).second)
         return function->emitError("another initializer already has the type ") << type;
     }
@@ -112,19 +123,22 @@ static LogicalResult verifyExportsAreUnused(ModuleOp module, SymbolTable &symbol
        SymbolTable::getSymbolUses(&module.getBodyRegion()).value_or(SymbolTable::UseRange({}))) {
     auto function = symbols.lookup<func::FuncOp>(use.getSymbolRef().getRootReference());
     if (function && !exportedNamesOf(function).empty() && !isa<SessionInitializerOp>(use.getUser()))
-      return use.getUser()->emitOpError("refers to @")
-             << function.getName() << ", which is exported; move its body to a private function";
+      return use.getUser()->emitOpError("refers to ")
+             << use.getSymbolRef() << ", which is exported; move its body to a private function";
   }
   return success();
 }
 
 LogicalResult verifyModuleRules(ModuleOp module, SymbolTableCollection &collection) {
+  if (!isSound(module))
+    return failure();
   SymbolTable &symbols = collection.getSymbolTable(module);
   bool isSavedModel = module->hasAttr(semanticsKey);
   bool valid = true;
   for (auto function : module.getOps<func::FuncOp>())
-    valid &= (!isSavedModel || succeeded(verifyFunction(function))) &&
-             succeeded(verifyBoundInputs(function, symbols));
+    if (isSound(function))
+      valid &= (!isSavedModel || succeeded(verifyFunction(function))) &&
+               succeeded(verifyBoundInputs(function, symbols));
   if (isSavedModel) {
     valid &= succeeded(verifyNamesAreUnique(module));
     valid &= succeeded(verifyInitializers(module, symbols));

@@ -6,7 +6,7 @@
 namespace tftidy::tf_saved_model {
 
 /// Checks how the functions, global tensors and initializers directly in `module` fit together.
-/// Each of them must be valid by itself.
+/// Those that are not valid by themselves are passed over.
 mlir::LogicalResult verifyModuleRules(mlir::ModuleOp module, mlir::SymbolTableCollection &symbols);
 
 } // namespace tftidy::tf_saved_model

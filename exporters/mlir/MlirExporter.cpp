@@ -6,6 +6,7 @@
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -25,9 +26,24 @@ static bool hasLocations(ModuleOp module) {
 
 static bool hasResources(ModuleOp module) {
   AttrTypeWalker walker;
-  walker.addWalk([](DenseResourceElementsAttr) { return WalkResult::interrupt(); });
+  walker.addWalk([](DenseResourceElementsAttr elements) {
+    return elements.getRawHandle().getBlob() ? WalkResult::interrupt() : WalkResult::advance();
+  });
   return module->walk([&](Operation *op) { return walker.walk(op->getAttrDictionary()); })
       .wasInterrupted();
+}
+
+/// Each source point makes a location distinct, and so would get an alias or an entry of its own.
+static OwningOpRef<ModuleOp> withoutSourcePoints(ModuleOp module) {
+  ModuleOp copy = module.clone();
+  copy->walk([](Operation *op) {
+    op->setLoc(withoutSourcePoint(op->getLoc()));
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (BlockArgument argument : block.getArguments())
+          argument.setLoc(withoutSourcePoint(argument.getLoc()));
+  });
+  return copy;
 }
 
 static void print(ModuleOp module, raw_ostream &os, MlirForm form) {
@@ -37,7 +53,7 @@ static void print(ModuleOp module, raw_ostream &os, MlirForm form) {
       .enableDebugInfo(hasLocations(module));
   // A local scope puts each name beside its op and not in an alias, but it leaves resources out.
   if (hasResources(module)) {
-    module->print(os, flags);
+    withoutSourcePoints(module)->print(os, flags);
     return;
   }
   module->print(os, flags.useLocalScope());
@@ -49,7 +65,7 @@ static LogicalResult writeBytecode(ModuleOp module, raw_ostream &os) {
   config.setDesiredBytecodeVersion(bytecodeVersion);
   std::string bytecode;
   llvm::raw_string_ostream buffer(bytecode);
-  if (failed(writeBytecodeToFile(module, buffer, config)))
+  if (failed(writeBytecodeToFile(*withoutSourcePoints(module), buffer, config)))
     return failure();
   sealBytecode(bytecode);
   os << bytecode;
