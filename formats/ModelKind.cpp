@@ -122,13 +122,19 @@ bool isVersions(llvm::StringRef versions) {
                       first->isVarint(VersionDef::kMinConsumerFieldNumber);
 }
 
-/// A node that has a name but has lost its op. Only a last resort, since it says so little.
+bool hasValue(llvm::StringRef attr) {
+  return anyField(attr, NodeDef::AttrEntry::kValueFieldNumber,
+                  [](llvm::StringRef) { return true; });
+}
+
+/// A node with a name or an attribute, but no op. Only a last resort, since it says so little.
 bool isBareNode(llvm::StringRef node) {
   WireReader reader(node);
   while (std::optional<WireField> field = reader.next())
     if (field->number <= NodeDef::kAttrFieldNumber && field->type != WireType::Bytes)
       return false;
-  return !reader.failed() && anyField(node, NodeDef::kNameFieldNumber, isName);
+  return !reader.failed() && (anyField(node, NodeDef::kNameFieldNumber, isName) ||
+                              anyField(node, NodeDef::kAttrFieldNumber, hasValue));
 }
 
 bool isGraph(llvm::StringRef graph) {

@@ -86,6 +86,7 @@ void expectKind(const std::string &text, ModelKind kind) {
 TEST(ModelFile, KnowsGraphDefs) {
   for (const char *text :
        {graphText, "versions { producer: 27 }", "versions {}", R"(node { name: "no_op" })",
+        "node { attr { value { i: 1 } } }",
         R"(library { function { signature { name: "f" } node_def { name: "a" op: "NoOp" } } })"})
     expectKind<tensorflow::GraphDef>(text, ModelKind::GraphDef);
 }
