@@ -5,6 +5,8 @@
 #include "llvm/Support/StringSaver.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
 
+#include <functional>
+
 using namespace mlir;
 
 namespace tftidy::tfg {
@@ -133,6 +135,13 @@ void ReturnOp::print(OpAsmPrinter &printer) {
     printer << " : " << data.getTypes();
 }
 
+static ArrayAttr listOf(Builder &builder, ArrayRef<DictionaryAttr> dictionaries) {
+  return builder.getArrayAttr(
+      llvm::map_to_vector(dictionaries, [&](DictionaryAttr entry) -> Attribute {
+        return entry ? entry : builder.getDictionaryAttr({});
+      }));
+}
+
 ParseResult FuncOp::parse(OpAsmParser &parser, OperationState &state) {
   Builder &builder = parser.getBuilder();
   (void)impl::parseOptionalVisibilityKeyword(parser, state.attributes);
@@ -162,13 +171,14 @@ ParseResult FuncOp::parse(OpAsmParser &parser, OperationState &state) {
         {.ssaName = {data.ssaName.location, names.save(data.ssaName.name + ".ctl"), 0},
          .type = ControlType::get(parser.getContext())});
   }
-  auto argumentTypes = llvm::map_to_vector(
-      arguments, [](const OpAsmParser::Argument &argument) { return argument.type; });
+  auto argumentTypes = llvm::map_to_vector(arguments, std::mem_fn(&OpAsmParser::Argument::type));
   state.addAttribute(getFunctionTypeAttrName(state.name),
                      TypeAttr::get(builder.getFunctionType(argumentTypes, resultTypes)));
-  call_interface_impl::addArgAndResultAttrs(builder, state, arguments, resultAttributes,
-                                            getArgAttrsAttrName(state.name),
-                                            getResAttrsAttrName(state.name));
+  // TensorFlow relies on both lists, even if every entry is empty.
+  auto argumentAttributes =
+      llvm::map_to_vector(arguments, std::mem_fn(&OpAsmParser::Argument::attrs));
+  state.addAttribute(getArgAttrsAttrName(state.name), listOf(builder, argumentAttributes));
+  state.addAttribute(getResAttrsAttrName(state.name), listOf(builder, resultAttributes));
   return parser.parseRegion(*state.addRegion(), arguments);
 }
 

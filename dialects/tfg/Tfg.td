@@ -73,7 +73,7 @@ def Tfg_ReturnOp : Tfg_Op<"return", [Terminator, HasParent<"FuncOp">]> {
 
 def Tfg_GetResultOp : Tfg_Op<"get_result"> {
   let summary = "tensor `number` of the output `name` of a node in a generic function";
-  let arguments = (ins TfType_OpaqueTensorType:$node, StrAttr:$name, UI32Attr:$number);
+  let arguments = (ins TfType_OpaqueTensorType:$node, StrAttr:$name, I32Attr:$number);
   let results = (outs TfType_OpaqueTensorType:$output);
   let assemblyFormat = "`(` $node `)` $name `:` $number attr-dict-with-keyword";
 }

@@ -3,6 +3,7 @@
 // RUN: tftidy-roundtrip %t | diff %t -
 // RUN: tftidy-roundtrip --generic %s | tftidy-roundtrip | diff %t -
 // RUN: tftidy-roundtrip --bytecode %s | tftidy-roundtrip | diff %t -
+// RUN: tftidy-roundtrip --generic %s | FileCheck %s --check-prefix=GENERIC
 
 // CHECK: tfg.graph #tf_type.version<producer = 1987, min_consumer = 0> {
 tfg.graph #tf_type.version<producer = 1987, min_consumer = 0> {
@@ -47,6 +48,8 @@ tfg.func private @flow(%p: tensor<i1> {tfg.name = "p"}, %n: tensor<i32>) -> (ten
   return(%w) [%cf {tfg.name = "looped"}, %cb] : tensor<i32>
 }
 
+// GENERIC: {name = "y", number = 0 : i32}
+// GENERIC: {arg_attrs = [{}, {}], {{.*}} res_attrs = [{}], sym_name = "flip"}
 // CHECK: tfg.func generic @flip(%in0: !tf_type.tensor) -> (!tf_type.tensor) {
 tfg.func generic @flip(%v: !tf_type.tensor) -> (!tf_type.tensor) {
   %all, %c = Neg(%v) name("neg") : (!tf_type.tensor) -> (!tf_type.tensor)
