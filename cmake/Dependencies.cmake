@@ -23,7 +23,7 @@ find_package(CLI11 REQUIRED)
 
 # Debian's CMake package for abseil names only the shared libraries.
 add_library(tftidy_abseil INTERFACE)
-foreach(part raw_hash_set hash city low_level_hash throw_delegate)
+foreach(part raw_hash_set hash city low_level_hash throw_delegate raw_logging_internal)
   find_library(abseil_${part} libabsl_${part}.a REQUIRED)
   target_link_libraries(tftidy_abseil INTERFACE ${abseil_${part}})
 endforeach()
