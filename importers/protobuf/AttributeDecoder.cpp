@@ -1,0 +1,232 @@
+#include "importers/protobuf/AttributeDecoder.h"
+
+#include "dialects/tf_type/DataType.h"
+#include "dialects/tfpb/Tfpb.h"
+#include "formats/Wire.h"
+#include "formats/proto/graph.pb.h"
+
+#include "llvm/Support/Endian.h"
+
+#include <algorithm>
+
+namespace tftidy {
+namespace {
+
+using tensorflow::AttrValue;
+using tensorflow::TensorProto;
+
+/// Longer encodings are not hashed: they are weights, which seldom repeat and must not be paged in.
+constexpr std::size_t longestCachedEncoding = 1024;
+constexpr std::int64_t mostDenseElements = 32;
+
+tf_type::ShapeAttr decodeShape(mlir::MLIRContext *context,
+                               const tensorflow::TensorShapeProto &shape) {
+  if (shape.unknown_rank())
+    return tf_type::ShapeAttr::unknown(context);
+  llvm::SmallVector<std::int64_t> sizes;
+  for (const auto &dim : shape.dim())
+    sizes.push_back(dim.size() < 0 ? mlir::ShapedType::kDynamic : dim.size());
+  return tf_type::ShapeAttr::get(context, sizes);
+}
+
+/// The elements of a short vector or scalar, spelt in any way that TensorFlow accepts.
+template <typename Integer, typename Listed>
+mlir::Attribute decodeIntegers(mlir::RankedTensorType type, llvm::StringRef content,
+                               const Listed &listed) {
+  auto count = static_cast<std::size_t>(type.getNumElements());
+  llvm::SmallVector<Integer> values(listed.begin(), listed.end());
+  if (!content.empty()) {
+    if (content.size() != count * sizeof(Integer))
+      return nullptr;
+    values.clear();
+    for (const char *next = content.begin(); next != content.end(); next += sizeof(Integer))
+      values.push_back(llvm::support::endian::read<Integer>(next, llvm::endianness::little));
+  }
+  if (values.size() > count)
+    return nullptr;
+  values.resize(count, values.empty() ? 0 : Integer(values.back()));
+  return mlir::DenseIntElementsAttr::get(type, llvm::ArrayRef(values));
+}
+
+mlir::Attribute decodeIfSmallIntegers(tfpb::TensorAttr tensor) {
+  llvm::ArrayRef<std::int64_t> shape = tensor.getShape().getShape();
+  bool isShort =
+      shape.empty() || (shape.size() == 1 && shape[0] >= 0 && shape[0] <= mostDenseElements);
+  bool isWide = tensor.getDtype().isSignlessInteger(64);
+  TensorProto message;
+  if (!(isWide || tensor.getDtype().isSignlessInteger(32)) || !tensor.getShape().hasRank() ||
+      !isShort || tensor.getSize() > longestCachedEncoding ||
+      !message.ParseFromArray(tensor.getData(), static_cast<int>(tensor.getSize())))
+    return nullptr;
+  auto type = mlir::RankedTensorType::get(shape, tensor.getDtype());
+  return isWide ? decodeIntegers<std::int64_t>(type, message.tensor_content(), message.int64_val())
+                : decodeIntegers<std::int32_t>(type, message.tensor_content(), message.int_val());
+}
+
+} // namespace
+
+mlir::Type AttributeDecoder::decodeDtype(int number) {
+  if (number == tensorflow::DT_INVALID)
+    return builder.getNoneType();
+  mlir::Type type = tf_type::typeOfDataType(builder.getContext(), number);
+  return type ? type : builder.getType<tf_type::OpaqueTensorType>();
+}
+
+mlir::Attribute AttributeDecoder::decodeTensor(llvm::StringRef encoded) {
+  int dtype = tensorflow::DT_INVALID;
+  tensorflow::TensorShapeProto shape;
+  std::size_t contentSize = 0;
+  WireReader reader(encoded);
+  while (std::optional<WireField> field = reader.next()) {
+    if (field->isVarint(TensorProto::kDtypeFieldNumber))
+      dtype = static_cast<int>(field->value);
+    else if (field->isBytes(TensorProto::kTensorContentFieldNumber))
+      contentSize = field->payload.size();
+    else if (field->isBytes(TensorProto::kTensorShapeFieldNumber) &&
+             !shape.ParseFromArray(field->payload.data(), static_cast<int>(field->payload.size())))
+      return nullptr;
+  }
+  if (reader.failed())
+    return nullptr;
+  auto tensor = builder.getAttr<tfpb::TensorAttr>(decodeDtype(dtype),
+                                                  decodeShape(builder.getContext(), shape),
+                                                  encoded.data(), encoded.size(), contentSize);
+  mlir::Attribute dense = decodeIfSmallIntegers(tensor);
+  return dense ? dense : tensor;
+}
+
+mlir::Attribute AttributeDecoder::decodeList(const AttrValue::ListValue &list) {
+  llvm::SmallVector<mlir::Attribute> elements;
+  for (const std::string &text : list.s())
+    elements.push_back(builder.getStringAttr(text));
+  for (std::int64_t number : list.i())
+    elements.push_back(builder.getI64IntegerAttr(number));
+  for (float number : list.f())
+    elements.push_back(builder.getF32FloatAttr(number));
+  for (bool flag : list.b())
+    elements.push_back(builder.getBoolAttr(flag));
+  for (int dtype : list.type())
+    elements.push_back(mlir::TypeAttr::get(decodeDtype(dtype)));
+  for (const auto &shape : list.shape())
+    elements.push_back(decodeShape(builder.getContext(), shape));
+  for (const TensorProto &tensor : list.tensor())
+    elements.push_back(decodeTensor(builder.getStringAttr(tensor.SerializeAsString())));
+  for (const auto &function : list.func())
+    elements.push_back(decodeFunction(function));
+  // Only a tensor with a group field, which no writer makes, parses as a message but not here.
+  llvm::replace(elements, mlir::Attribute(), mlir::Attribute(builder.getUnitAttr()));
+  return builder.getArrayAttr(elements);
+}
+
+mlir::Attribute AttributeDecoder::decodeFunction(const tensorflow::NameAttrList &function) {
+  llvm::SmallVector<mlir::NamedAttribute> entries;
+  for (const auto &entry : function.attr())
+    entries.emplace_back(builder.getStringAttr(entry.key()), decode(entry.value()));
+  return builder.getAttr<tf_type::FuncAttr>(
+      mlir::SymbolRefAttr::get(builder.getContext(), function.name()), makeDictionary(entries));
+}
+
+mlir::Attribute AttributeDecoder::decode(const AttrValue &value) {
+  switch (value.value_case()) {
+  case AttrValue::kList:
+    return decodeList(value.list());
+  case AttrValue::kS:
+    return builder.getStringAttr(value.s());
+  case AttrValue::kI:
+    return builder.getI64IntegerAttr(value.i());
+  case AttrValue::kF:
+    return builder.getF32FloatAttr(value.f());
+  case AttrValue::kB:
+    return builder.getBoolAttr(value.b());
+  case AttrValue::kType:
+    return mlir::TypeAttr::get(decodeDtype(value.type()));
+  case AttrValue::kShape:
+    return decodeShape(builder.getContext(), value.shape());
+  case AttrValue::kTensor:
+    // The context keeps the bytes, as `value` will not.
+    if (mlir::Attribute tensor =
+            decodeTensor(builder.getStringAttr(value.tensor().SerializeAsString())))
+      return tensor;
+    break;
+  case AttrValue::kPlaceholder:
+    return builder.getAttr<tf_type::PlaceholderAttr>(value.placeholder());
+  case AttrValue::kFunc:
+    return decodeFunction(value.func());
+  case AttrValue::VALUE_NOT_SET:
+    break;
+  }
+  return builder.getUnitAttr();
+}
+
+mlir::Attribute AttributeDecoder::decodeValue(llvm::StringRef encoded) {
+  WireReader reader(encoded);
+  std::optional<WireField> first = reader.next();
+  if (first && first->isBytes(AttrValue::kTensorFieldNumber) && reader.rest().empty())
+    return decodeTensor(first->payload);
+  AttrValue value;
+  return value.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())) ? decode(value)
+                                                                                : nullptr;
+}
+
+std::optional<mlir::NamedAttribute> AttributeDecoder::decodeEntry(llvm::StringRef entry) {
+  bool isCached = entry.size() <= longestCachedEncoding;
+  if (isCached)
+    if (auto found = entriesByBytes.find(entry); found != entriesByBytes.end())
+      return found->second;
+
+  using Entry = tensorflow::NodeDef::AttrEntry;
+  llvm::StringRef key;
+  llvm::StringRef encoded;
+  WireReader reader(entry);
+  while (std::optional<WireField> field = reader.next()) {
+    if (field->isBytes(Entry::kKeyFieldNumber))
+      key = field->payload;
+    else if (field->isBytes(Entry::kValueFieldNumber))
+      encoded = field->payload;
+  }
+  mlir::Attribute value = reader.failed() ? nullptr : decodeValue(encoded);
+  if (!value)
+    return std::nullopt;
+  mlir::NamedAttribute named(builder.getStringAttr(key), value);
+  if (isCached)
+    entriesByBytes.try_emplace(entry, named);
+  return named;
+}
+
+mlir::DictionaryAttr
+AttributeDecoder::makeDictionary(llvm::SmallVectorImpl<mlir::NamedAttribute> &entries) {
+  // In a protobuf map, the last entry with a key wins.
+  if (!llvm::is_sorted(entries))
+    llvm::stable_sort(entries);
+  auto sameKey = [](mlir::NamedAttribute a, mlir::NamedAttribute b) {
+    return a.getName() == b.getName();
+  };
+  entries.erase(entries.begin(), std::unique(entries.rbegin(), entries.rend(), sameKey).base());
+  return mlir::DictionaryAttr::getWithSorted(builder.getContext(), entries);
+}
+
+mlir::DictionaryAttr AttributeDecoder::decodeMap(llvm::ArrayRef<llvm::StringRef> entries) {
+  if (entries.empty())
+    return builder.getDictionaryAttr({});
+  // From the length of the first entry to the end of the last; other fields in between do no harm.
+  const char *begin = entries.front().begin() - 1;
+  llvm::StringRef span(begin, entries.back().end() - begin);
+  mlir::DictionaryAttr *cached =
+      span.size() <= longestCachedEncoding ? &mapsByBytes[span] : nullptr;
+  if (cached && *cached)
+    return *cached;
+
+  llvm::SmallVector<mlir::NamedAttribute, 8> decoded;
+  for (llvm::StringRef entry : entries) {
+    std::optional<mlir::NamedAttribute> named = decodeEntry(entry);
+    if (!named)
+      return nullptr;
+    decoded.push_back(*named);
+  }
+  mlir::DictionaryAttr dictionary = makeDictionary(decoded);
+  if (cached)
+    *cached = dictionary;
+  return dictionary;
+}
+
+} // namespace tftidy

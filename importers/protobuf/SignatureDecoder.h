@@ -1,0 +1,16 @@
+#pragma once
+
+#include "dialects/ops/OpDef.h"
+#include "importers/protobuf/AttributeDecoder.h"
+
+namespace tensorflow {
+class OpDef;
+} // namespace tensorflow
+
+namespace tftidy {
+
+/// The op that a model declares, in its list of ops or as the signature of a function.
+OpDef decodeSignature(const tensorflow::OpDef &signature, OpDef::Origin origin,
+                      AttributeDecoder &attributes, mlir::MLIRContext *context);
+
+} // namespace tftidy
