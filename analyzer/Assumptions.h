@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analyzer/placement/DeviceSpec.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+#include <string>
+#include <vector>
+
+namespace tftidy {
+
+/// What the user says about how the model will be run.
+struct Assumptions {
+  /// Nodes or tensors that run in one step. Those that the graph lacks are left out.
+  std::vector<std::string> fetches;
+  /// The devices that exist; empty if that is unknown.
+  std::vector<DeviceSpec> devices;
+  bool softPlacement = false;
+
+  /// The devices that the placer may choose for a group that asks for `wanted`.
+  llvm::SmallVector<const DeviceSpec *> devicesFor(const DeviceSpec &wanted) const {
+    DeviceSpec binding = softPlacement ? wanted.addressSpace() : wanted;
+    llvm::SmallVector<const DeviceSpec *> matching;
+    for (const DeviceSpec &device : devices)
+      if (!device.conflictWith(binding))
+        matching.push_back(&device);
+    return matching;
+  }
+};
+
+} // namespace tftidy

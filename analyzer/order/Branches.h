@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analyzer/structure/Topology.h"
+
+namespace tftidy {
+
+/// The outcomes of Switch nodes that each node needs in order to run.
+class Branches {
+public:
+  explicit Branches(Analyses &analyses);
+
+  /// True if a Switch, or a loop that makes no trip, can keep the node from running.
+  bool isConditional(const Node &node) const { return !conditions[node].empty(); }
+  /// True if the two never run in the same step, or the same iteration of a loop.
+  bool exclude(const Node &first, const Node &second) const;
+  /// True if `second` runs whenever `first` does, in a step that needs both.
+  bool implies(const Node &first, const Node &second) const;
+
+private:
+  struct Condition {
+    std::uint32_t predicate; ///< The id of a value.
+    std::uint32_t outcome;
+
+    auto operator<=>(const Condition &) const = default;
+  };
+  using Conditions = llvm::ArrayRef<Condition>; ///< Sorted.
+
+  Conditions of(const Value &value);
+  Conditions unite(Conditions first, Conditions second);
+  Conditions intersect(Conditions first, Conditions second);
+  Conditions compute(const Node &node, const Topology &topology);
+
+  llvm::BumpPtrAllocator storage;
+  NodeMap<Conditions> conditions;
+};
+
+} // namespace tftidy

@@ -1,0 +1,98 @@
+#include "analyzer/order/Initialization.h"
+
+#include "analyzer/order/Branches.h"
+
+namespace tftidy {
+namespace {
+
+bool maySet(const Access &access) {
+  return access.effect == Effect::Assign || access.effect == Effect::Unknown;
+}
+
+bool failsIfUnset(const Access &access) {
+  const Resource &resource = *access.resource;
+  if (!access.needsValue() || access.isProbed)
+    return false;
+  if (resource.kind == StateKind::Table)
+    return !resource.declaration().op->name.contains("Mutable") &&
+           access.leaf->op->name.starts_with("LookupTableFind");
+  if (resource.kind != StateKind::RefVariable)
+    return resource.kind == StateKind::ResourceVariable;
+  // A ref variable with no elements counts as set.
+  auto shape = Contents::declaredBy(resource.declaration()).shape;
+  return !shape || !llvm::is_contained(*shape, 0);
+}
+
+NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<Step::Kind> kinds) {
+  std::vector<const Step *> selected;
+  for (const Step &step : steps.of(body))
+    if (llvm::is_contained(kinds, step.kind))
+      selected.push_back(&step);
+  return steps.nodesRunBy(selected);
+}
+
+} // namespace
+
+Initialization::Initialization(Analyses &analyses) {
+  const Graph &graph = analyses.graph;
+  const Accesses &accesses = analyses.get<Accesses>();
+  const Body &top = graph.bodies.front();
+  if (graph.traits.stateIsSetOutside || accesses.in(top).empty())
+    return;
+
+  using Kind = Step::Kind;
+  const Steps &steps = analyses.get<Steps>();
+  NodeMap<bool> isFetched = nodesRunBy(steps, top, Kind::Fetch);
+  NodeMap<bool> mayRun = graph.traits.isLoadedAsAWhole
+                             ? nodesRunBy(steps, top,
+                                          {Kind::Fetch, Kind::Signature, Kind::Training,
+                                           Kind::Initialise, Kind::Restore})
+                             : NodeMap<bool>(graph, true);
+
+  // Nothing says when a function is called, so whatever one sets counts as set.
+  std::vector<bool> isSet(analyses.get<Resources>().all().size());
+  for (const Body &body : graph.bodies)
+    for (Accesses::Group group : accesses.in(body))
+      for (const Access &access : group)
+        if (maySet(access) && (&body != &top || mayRun[*access.node]))
+          isSet[access.resource->id] = true;
+
+  for (Accesses::Group group : accesses.in(top)) {
+    const Resource &resource = *group.front().resource;
+    if (isSet[resource.id] || analyses.get<Aliases>().wasLost(resource))
+      continue;
+    auto isUse = [&](const Access &access) { return failsIfUnset(access) && mayRun[*access.node]; };
+    auto isSureUse = [&](const Access &access) {
+      return isUse(access) && isFetched[*access.node] && access.isCertain &&
+             !analyses.get<Branches>().isConditional(*access.node);
+    };
+    const Access *use = llvm::find_if(group, isSureUse);
+    bool isSure = use != group.end();
+    if (!isSure)
+      use = llvm::find_if(group, isUse);
+    if (use == group.end())
+      continue;
+
+    const Access *setter = llvm::find_if(group, maySet);
+    const Resource *namesake = resource.namesake;
+    while (namesake != &resource && !isSet[namesake->id])
+      namesake = namesake->namesake;
+    found.push_back({*use, isSure, setter == group.end() ? nullptr : setter->node,
+                     namesake == &resource ? nullptr : namesake});
+  }
+}
+
+bool isInitializer(const Access &access, const Accesses &accesses) {
+  const Node &variable = access.resource->declaration();
+  if (access.effect != Effect::Assign || !access.isDirect() || access.through->node != &variable ||
+      access.resource->scope == Resource::Scope::Argument)
+    return false;
+  if (llvm::StringRef name = access.node->name;
+      name.consume_front(variable.name) && name == "/Assign")
+    return true;
+  return llvm::none_of(accesses.to(*access.resource, *access.node->body), [&](const Access &other) {
+    return maySet(other) && other.node != access.node;
+  });
+}
+
+} // namespace tftidy

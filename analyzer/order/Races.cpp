@@ -1,0 +1,174 @@
+#include "analyzer/order/Races.h"
+
+#include "analyzer/order/Branches.h"
+#include "analyzer/order/HappensBefore.h"
+#include "analyzer/state/Views.h"
+#include "analyzer/structure/CallGraph.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace tftidy {
+namespace {
+
+/// False for the state whose users do not depend on the order of their accesses: the elements of
+/// a TensorArray are written once and passed along with a flow value, the gradient loop pops what
+/// its forward loop pushes, and a shuffling queue has no order.
+bool hasOrder(const Access &access) {
+  StateKind kind = access.leaf->op->semantics.takes;
+  return kind != StateKind::TensorArray && kind != StateKind::Stack &&
+         !access.resource->declaration().op->name.starts_with("RandomShuffle");
+}
+
+bool takesPart(const Access &access) {
+  return (access.effect == Effect::Read || isWrite(access.effect)) && hasOrder(access);
+}
+
+bool mayRace(const Access &first, const Access &second) {
+  // `initialized_value()` reads the variable or else its initial value, and both are the same.
+  auto isGuardedInitialRead = [](const Access &read, const Access &write) {
+    return read.isProbed && read.effect == Effect::Read && write.effect == Effect::Assign;
+  };
+  return takesPart(first) && takesPart(second) && conflict(first.effect, second.effect) &&
+         !isGuardedInitialRead(first, second) && !isGuardedInitialRead(second, first);
+}
+
+/// True if whatever conflicts with `earlier` conflicts with `later` too.
+bool conflictsWithAllThat(const Access &later, const Access &earlier) {
+  return later.effect == earlier.effect || later.effect == Effect::Update ||
+         later.effect == Effect::Assign;
+}
+
+/// True if running the access twice, in either order, may give different results.
+bool racesWithItself(const Access &access) {
+  if (access.effect != Effect::Assign)
+    return access.effect == Effect::Put || access.effect == Effect::Take;
+  return llvm::any_of(llvm::drop_begin(access.leaf->inputs), [&](const Input &input) {
+    const Node &source = *input.value->node;
+    return source.role() != Role::Constant && source.role() != Role::Enter;
+  });
+}
+
+} // namespace
+
+Races::Races(Analyses &analyses) : analyses(analyses) {
+  for (const Body &body : analyses.graph.bodies) {
+    for (Accesses::Group group : analyses.get<Accesses>().in(body)) {
+      if (llvm::none_of(group, [](const Access &access) { return isWrite(access.effect); }))
+        continue;
+      std::size_t before = races.size();
+      findUnordered(group);
+      if (races.size() == before)
+        findAcrossIterations(group);
+    }
+    for (const Node *call : analyses.get<CallGraph>().callsIn(body))
+      if (call->call->kind == CallKind::Together)
+        findAcrossRegions(*call);
+  }
+}
+
+const Step *Races::stepOfRace(const Access &first, const Access &second) {
+  if (first.node == second.node || !mayRace(first, second))
+    return nullptr;
+  auto &steps = analyses.get<Steps>();
+  if (!steps.mayShareStep(*first.node, *second.node) ||
+      analyses.get<Branches>().exclude(*first.node, *second.node) ||
+      analyses.get<HappensBefore>().areOrdered(*first.node, *second.node))
+    return nullptr;
+  return steps.sharedBy(*first.node, *second.node);
+}
+
+void Races::findUnordered(Accesses::Group group) {
+  auto &steps = analyses.get<Steps>();
+  auto &budget = analyses.get<WorkBudget>();
+  // An earlier access can be forgotten once a write follows it wherever it runs: whatever races
+  // with it later races with that write too.
+  auto supersedes = [&](const Access &later, const Access &earlier) {
+    return conflictsWithAllThat(later, earlier) &&
+           steps.alwaysRunsWith(*earlier.node, *later.node) &&
+           analyses.get<Branches>().implies(*earlier.node, *later.node) &&
+           analyses.get<HappensBefore>().isBefore(*earlier.node, *later.node);
+  };
+
+  // The accesses that may still race, by effect, so that those that commute are never compared.
+  llvm::SmallMapVector<Effect, std::vector<const Access *>, 4> live;
+  for (const Access &access : group) {
+    if (!takesPart(access))
+      continue;
+    for (auto &[effect, earlier] : live) {
+      if (!conflict(effect, access.effect))
+        continue;
+      for (std::size_t index = earlier.size(); index-- > 0 && budget.spend();) {
+        if (const Step *step = stepOfRace(*earlier[index], access)) {
+          races.push_back({*earlier[index], access, Race::Cause::NoPath, step});
+          break;
+        }
+        if (supersedes(access, *earlier[index]))
+          earlier.erase(earlier.begin() + index);
+      }
+    }
+    live[access.effect].push_back(&access);
+  }
+}
+
+void Races::findAcrossIterations(Accesses::Group group) {
+  const Frames &frames = analyses.get<Frames>();
+  if (frames.loops().empty())
+    return;
+  llvm::SmallMapVector<const Frame *, std::vector<const Access *>, 2> byLoop;
+  for (const Access &access : group)
+    for (const Frame *loop = frames.of(*access.node); loop && loop->parent; loop = loop->parent)
+      // What is made inside a loop is new in each iteration.
+      if (loop->overlapsIterations && takesPart(access) &&
+          (access.resource->scope != Resource::Scope::Private ||
+           !frames.isInside(access.resource->declaration(), *loop)))
+        byLoop[loop].push_back(&access);
+
+  auto &order = analyses.get<HappensBefore>();
+  auto &budget = analyses.get<WorkBudget>();
+  for (auto &[loop, accesses] : byLoop) {
+    for (const Access *first : llvm::reverse(accesses)) {
+      for (const Access *second : accesses) {
+        if (!budget.spend())
+          return;
+        if (!mayRace(*first, *second) ||
+            (first->node == second->node && (first != second || !racesWithItself(*first))) ||
+            order.isBeforeNextIteration(*first->node, *second->node, *loop))
+          continue;
+        if (const Step *step = analyses.get<Steps>().sharedBy(*first->node, *second->node))
+          return races.push_back({*first, *second, Race::Cause::Iterations, step});
+      }
+    }
+  }
+}
+
+void Races::findAcrossRegions(const Node &call) {
+  const Step *step = analyses.get<Steps>().sharedBy(call, call);
+  if (!step)
+    return;
+  auto &aliases = analyses.get<Aliases>();
+  // For each resource, one access of each effect from the regions before the present one.
+  llvm::DenseMap<const Resource *, llvm::SmallMapVector<Effect, Access, 2>> earlier;
+  std::vector<Race> found;
+  for (const Invocation &invocation : call.call->invocations) {
+    std::vector<Access> own;
+    for (Access access : analyses.get<Accesses>().summaryOf(*invocation.body)) {
+      access.node = &call;
+      for (const Resource *resource : aliases.translate(*access.resource, call, invocation).known) {
+        access.resource = resource;
+        own.push_back(access);
+      }
+    }
+    for (const Access &access : own)
+      for (const auto &[effect, other] : earlier[access.resource])
+        if (mayRace(other, access))
+          found.push_back({other, access, Race::Cause::Regions, step});
+    for (const Access &access : own)
+      earlier[access.resource].insert({access.effect, access});
+  }
+  llvm::stable_sort(found, [](const Race &a, const Race &b) {
+    return a.first.resource->id < b.first.resource->id;
+  });
+  llvm::append_range(races, found);
+}
+
+} // namespace tftidy

@@ -1,0 +1,148 @@
+#include "analyzer/state/Shapes.h"
+
+#include "analyzer/state/Aliases.h"
+#include "analyzer/structure/CallGraph.h"
+#include "analyzer/structure/Topology.h"
+#include "dialects/tfpb/Tfpb.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "mlir/IR/TypeUtilities.h"
+
+namespace tftidy {
+namespace {
+
+constexpr std::int64_t unknownSize = mlir::ShapedType::kDynamic;
+constexpr std::int64_t highestRank = 254;
+
+Shape shapeOf(mlir::Attribute attribute) {
+  tf_type::ShapeAttr shape = tf_type::asShapeAttr(attribute);
+  if (auto tensor = mlir::dyn_cast_if_present<tfpb::TensorAttr>(attribute))
+    shape = tensor.getShape();
+  if (auto elements = mlir::dyn_cast_if_present<mlir::ElementsAttr>(attribute))
+    return elements.getShapedType().getShape();
+  return shape && shape.hasRank() ? Shape(shape.getShape()) : std::nullopt;
+}
+
+Shape statedShape(const Value &output) {
+  if (auto ranked = mlir::dyn_cast<mlir::RankedTensorType>(output.type))
+    return ranked.getShape();
+  auto recorded =
+      mlir::dyn_cast_if_present<mlir::ArrayAttr>(output.node->attributes.get("_output_shapes"));
+  return recorded && output.port < recorded.size() ? shapeOf(recorded[output.port]) : std::nullopt;
+}
+
+} // namespace
+
+bool areCompatible(Shape first, Shape second) {
+  return !first || !second || mlir::succeeded(mlir::verifyCompatibleShape(*first, *second));
+}
+
+std::string toString(Shape shape) {
+  if (!shape)
+    return "unknown";
+  auto spell = [](std::int64_t size) { return size == unknownSize ? "?" : std::to_string(size); };
+  return "[" + llvm::join(llvm::map_to_vector(*shape, spell), ", ") + "]";
+}
+
+Shapes::Shapes(Analyses &analyses) : shapes(analyses.graph) {
+  for (const Body *body : analyses.get<CallGraph>().calleesFirst()) {
+    for (const Node *node : analyses.get<Topology>().order(*body)) {
+      for (const Value &output : node->outputs) {
+        Shape stated = statedShape(output);
+        shapes[output] = stated ? stated : infer(output, analyses);
+      }
+    }
+  }
+}
+
+Shape Shapes::fromConstant(const Value &sizes) {
+  auto elements = sizes.node->role() == Role::Constant
+                      ? sizes.node->attribute<mlir::DenseIntElementsAttr>("value")
+                      : nullptr;
+  if (!elements || elements.getType().getRank() != 1 || elements.size() > highestRank)
+    return std::nullopt;
+  llvm::SmallVector<std::int64_t> shape;
+  for (const llvm::APInt &size : elements)
+    shape.push_back(size.isNegative() ? unknownSize
+                                      : static_cast<std::int64_t>(size.getLimitedValue(INT64_MAX)));
+  return llvm::ArrayRef(shape).copy(storage);
+}
+
+Shape Shapes::broadcast(llvm::ArrayRef<Input> inputs) {
+  llvm::ArrayRef<std::int64_t> result;
+  for (const Input &input : inputs) {
+    if (!of(*input.value))
+      return std::nullopt;
+    llvm::ArrayRef<std::int64_t> other = *of(*input.value);
+    if (other.size() > result.size())
+      std::swap(other, result);
+    if (other == result.take_back(other.size()))
+      continue;
+    llvm::MutableArrayRef<std::int64_t> merged = result.copy(storage);
+    for (auto [size, otherSize] : llvm::zip(llvm::reverse(merged), llvm::reverse(other))) {
+      if (size == 1 || (size == unknownSize && otherSize != 1))
+        size = otherSize;
+      else if (otherSize != 1 && otherSize != unknownSize && otherSize != size)
+        return std::nullopt;
+    }
+    result = merged;
+  }
+  return result;
+}
+
+Shape Shapes::infer(const Value &output, Analyses &analyses) {
+  const Node &node = *output.node;
+  const Semantics &semantics = node.op->semantics;
+  auto input = [&](unsigned index) {
+    return index < node.inputs.size() ? of(*node.inputs[index].value) : std::nullopt;
+  };
+
+  switch (semantics.role) {
+  case Role::Constant:
+    return shapeOf(node.attribute("value"));
+  case Role::Placeholder: {
+    // Old graphs spell an unknown shape as a scalar.
+    Shape shape = shapeOf(node.attribute("shape"));
+    constexpr int lastAmbiguousVersion = 21;
+    tf_type::VersionAttr versions = analyses.graph.versions;
+    bool isAmbiguous =
+        shape && shape->empty() && (!versions || versions.getProducer() <= lastAmbiguousVersion);
+    return isAmbiguous ? std::nullopt : shape;
+  }
+  case Role::Identity:
+    return input(output.port);
+  case Role::Switch:
+  case Role::Exit:
+    return input(0);
+  case Role::Enter: // A loop variable may change its shape.
+    return node.boolAttribute("is_constant") == true ? input(0) : std::nullopt;
+  default:
+    break;
+  }
+
+  if (node.call) {
+    const Invocation &invocation = node.call->invocations.front();
+    bool isKnown =
+        node.call->kind == CallKind::Once && output.port < invocation.resultOutputs.size();
+    return isKnown ? of(*invocation.body->result->inputs[output.port].value) : std::nullopt;
+  }
+  if (output.isRef() && node.inputs.empty())
+    return semantics.makes == StateKind::None ? std::nullopt : Contents::declaredBy(node).shape;
+  if (node.inputs.empty())
+    return std::nullopt;
+  if (output.isRef() && isWrite(semantics.effects[0]))
+    return input(node.boolAttribute("validate_shape") == false ? 1 : 0);
+  if (node.op->name == "ReadVariableOp") {
+    const Resource *variable = analyses.get<Aliases>().of(*node.inputs[0].value).only();
+    return variable && variable->declarations.size() == 1
+               ? Contents::declaredBy(variable->declaration()).shape
+               : std::nullopt;
+  }
+  if (node.op->name == "Reshape" && node.inputs.size() == 2)
+    return fromConstant(*node.inputs[1].value);
+  if (semantics.takesShape)
+    return fromConstant(*node.inputs[0].value);
+  return semantics.isElementwise ? broadcast(node.inputs) : std::nullopt;
+}
+
+} // namespace tftidy

@@ -1,0 +1,71 @@
+#include "analyzer/state/Views.h"
+
+#include "analyzer/state/Aliases.h"
+#include "analyzer/structure/Topology.h"
+
+namespace tftidy {
+namespace {
+
+/// Real chains have two or three links. The limit keeps a cycle, or a huge chain, cheap.
+constexpr unsigned longestCopyChain = 32;
+
+/// Python makes one such Identity with each variable, and uses it for every read.
+bool isOwnRead(const Node &node, const Value &input) {
+  return input.node->op->semantics.makes != StateKind::None &&
+         (!node.hasName || node.name.ends_with("/read"));
+}
+
+} // namespace
+
+const Value &lookThroughCopies(const Value &value) {
+  const Value *source = &value;
+  for (unsigned link = 0; link < longestCopyChain; ++link) {
+    Role role = source->node->role();
+    const Value *before = source;
+    if (role == Role::Identity || role == Role::Switch || role == Role::Enter)
+      forEachForwardedInput(*before, [&](const Value &input) { source = &input; });
+    if (source == before)
+      break;
+  }
+  return *source;
+}
+
+bool isProbe(const Value &predicate) {
+  return lookThroughCopies(predicate).node->op->semantics.effects[0] == Effect::Probe;
+}
+
+Views::Views(Analyses &analyses) : provenance(analyses.graph) {
+  const Aliases &aliases = analyses.get<Aliases>();
+  const Topology &topology = analyses.get<Topology>();
+
+  auto trace = [&](const Value &output) {
+    const Node &node = *output.node;
+    std::optional<Provenance> result;
+    auto take = [&](const Value &input) {
+      if (aliases.of(input).empty() || !topology.pointsForward(*input.node, node))
+        return;
+      Provenance next = of(input);
+      if (input.isRef() && !output.isRef())
+        next.borrower = &node;
+      if (next.borrower && node.role() == Role::Identity && !isOwnRead(node, input))
+        next.snapshot = &node;
+      // Of the inputs of a Merge, one that is not probed says the most.
+      if (!result || result->isProbed)
+        result = next;
+    };
+    if (node.role() == Role::Reshape && !node.inputs.empty())
+      take(*node.inputs.front().value);
+    forEachForwardedInput(output, take);
+    if (result && node.role() == Role::Switch && node.inputs.size() == 2)
+      result->isProbed |= isProbe(*node.inputs[1].value);
+    return result.value_or(Provenance());
+  };
+
+  for (const Body &body : analyses.graph.bodies)
+    for (const Node *node : topology.order(body))
+      if (node->role() != Role::Compute)
+        for (const Value &output : node->outputs)
+          provenance[output] = trace(output);
+}
+
+} // namespace tftidy

@@ -1,0 +1,38 @@
+#include "analyzer/structure/Misfits.h"
+
+namespace tftidy {
+namespace {
+
+std::optional<Misfits::Kind> classify(const Input &input) {
+  using Kind = Misfits::Kind;
+  const Value &value = *input.value;
+  mlir::Type wanted = input.wanted.dtype;
+  if (!value.dtype || value.dtype == wanted)
+    return std::nullopt;
+  if (input.wantsRef() && !value.isRef())
+    return value.isResource() ? Kind::Resource : Kind::ValueForRef;
+  if (!wanted || (!input.wantsRef() && tf_type::dropRef(value.dtype) == wanted))
+    return std::nullopt;
+  if (value.isResource() || input.wantsResource())
+    return Kind::Resource;
+  return value.isRef() ? Kind::RefDtype : Kind::Dtype;
+}
+
+} // namespace
+
+Misfits::Misfits(Analyses &analyses) {
+  llvm::DenseMap<std::pair<const Value *, Kind>, std::size_t> indexOf;
+  for (const Node *node : analyses.graph.nodes) {
+    for (auto [index, input] : llvm::enumerate(node->inputs)) {
+      std::optional<Kind> kind = classify(input);
+      if (!kind)
+        continue;
+      auto [entry, isNew] = indexOf.try_emplace({input.value, *kind}, misfits.size());
+      if (isNew)
+        misfits.push_back({*kind, input.value, {}});
+      misfits[entry->second].uses.push_back({node, static_cast<std::uint32_t>(index)});
+    }
+  }
+}
+
+} // namespace tftidy

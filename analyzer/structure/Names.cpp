@@ -1,0 +1,77 @@
+#include "analyzer/structure/Names.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace tftidy {
+namespace {
+
+constexpr std::size_t mostComparisons = 2'000'000;
+constexpr std::size_t longestComparedName = 256;
+
+bool hasOwnName(const Node &node) {
+  return node.hasName && (node.isOp() || node.kind == NodeKind::Argument);
+}
+
+/// True if `longer` is `shorter` under more scopes.
+bool isRescoped(llvm::StringRef longer, llvm::StringRef shorter) {
+  return longer.consume_back(shorter) && longer.ends_with("/");
+}
+
+} // namespace
+
+Names::Names(Analyses &analyses)
+    : graph(analyses.graph), tables(graph), comparisonsLeft(mostComparisons) {
+  for (const Body &body : graph.bodies) {
+    auto &table = tables[body];
+    table.reserve(body.nodes.size());
+    for (const Node *node : body.nodes)
+      if (hasOwnName(*node) && !table.try_emplace(node->name, node).second)
+        repeated.push_back(node);
+  }
+}
+
+const Node *Names::find(const Body &body, llvm::StringRef name) const {
+  auto found = tables[body].find(std::string_view(name));
+  return found == tables[body].end() ? nullptr : found->second;
+}
+
+const Node *Names::findFetch(llvm::StringRef text) const {
+  text.consume_front("^");
+  auto [name, port] = text.rsplit(':');
+  if (port.empty() || !llvm::all_of(port, llvm::isDigit))
+    name = text;
+  for (const Body &body : graph.bodies)
+    if (body.kind == BodyKind::Graph || !graph.traits.namesAreKeys)
+      if (const Node *node = find(body, name))
+        return node;
+  return nullptr;
+}
+
+const Node *Names::nearest(const Body &body, llvm::StringRef name) {
+  if (name.empty() || name.size() > longestComparedName || comparisonsLeft < body.nodes.size())
+    return nullptr;
+  comparisonsLeft -= body.nodes.size();
+
+  // A change of scope beats any slip of spelling; among those, the least scope wins.
+  const unsigned mostEdits = std::min<std::size_t>(name.size() / 4, 2);
+  std::tuple<unsigned, std::size_t, llvm::StringRef> bestScore;
+  const Node *best = nullptr;
+  for (const Node *node : body.nodes) {
+    if (!hasOwnName(*node))
+      continue;
+    unsigned edits = 0;
+    if (!isRescoped(node->name, name) && !isRescoped(name, node->name)) {
+      edits = mostEdits == 0 ? 1 : name.edit_distance(node->name, true, mostEdits);
+      if (edits > mostEdits)
+        continue;
+    }
+    std::tuple score(edits, llvm::AbsoluteDifference(node->name.size(), name.size()), node->name);
+    if (!best || score < bestScore) {
+      best = node;
+      bestScore = score;
+    }
+  }
+  return best;
+}
+
+} // namespace tftidy
