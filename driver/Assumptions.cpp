@@ -1,0 +1,49 @@
+#include "driver/Assumptions.h"
+
+#include "analyzer/structure/Names.h"
+#include "formats/ReadError.h"
+#include "rules/Spell.h"
+
+namespace tftidy {
+
+llvm::Expected<Assumptions> assumptionsOf(const CheckOptions &options) {
+  Assumptions assumptions{.fetches = options.fetches, .softPlacement = options.softPlacement};
+  for (const std::string &name : options.devices) {
+    std::optional<DeviceSpec> device = DeviceSpec::parse(name);
+    if (!device || (*device)[DeviceSpec::Type].empty())
+      return llvm::createStringError("--devices: " + rules::quote(name) +
+                                     " does not name a device; write it like '/device:GPU:0' or "
+                                     "'/job:worker/replica:0/task:1/device:CPU:0'");
+    // What is left out is as in a local session.
+    for (auto part : {DeviceSpec::Job, DeviceSpec::Replica, DeviceSpec::Task, DeviceSpec::Number})
+      if ((*device)[part].empty())
+        device->set(part, part == DeviceSpec::Job ? "localhost" : "0");
+    assumptions.devices.push_back(*device);
+  }
+  return assumptions;
+}
+
+FetchTracker::FetchTracker(const Assumptions &assumptions) {
+  for (const std::string &fetch : assumptions.fetches)
+    unmatched.push_back({fetch, ""});
+}
+
+void FetchTracker::add(Analyses &program) {
+  if (unmatched.empty() || program.graph.bodies.empty())
+    return;
+  auto &names = program.get<Names>();
+  llvm::erase_if(unmatched, [&](const Unmatched &entry) { return names.findFetch(entry.fetch); });
+  for (Unmatched &entry : unmatched)
+    if (const Node *near =
+            names.nearest(program.graph.bodies.front(), entry.fetch.split(':').first))
+      entry.suggestion = "; did you mean " + rules::quote(near->name) + "?";
+}
+
+llvm::Error FetchTracker::finish() const {
+  if (unmatched.empty())
+    return llvm::Error::success();
+  return readError("--fetch names " + rules::quote(unmatched.front().fetch) +
+                   ", which is not in the model" + unmatched.front().suggestion);
+}
+
+} // namespace tftidy

@@ -1,0 +1,1 @@
+tftidy_library(driver tftidy_importers tftidy_rules)

@@ -1,0 +1,1 @@
+tftidy_library(rules tftidy_analyzer tftidy_diagnostics)

@@ -1,0 +1,66 @@
+#include "rules/Engine.h"
+
+#include "llvm/Support/GlobPattern.h"
+
+namespace tftidy::rules {
+namespace {
+
+constexpr const Rule *table[] = {
+#define RULE(name) &(name),
+#include "rules/Rules.def"
+#undef RULE
+};
+
+llvm::Expected<std::vector<const Rule *>> rulesMatching(llvm::ArrayRef<std::string> globs) {
+  std::vector<const Rule *> matching;
+  for (const std::string &text : globs) {
+    llvm::Expected<llvm::GlobPattern> glob = llvm::GlobPattern::create(text, /*MaxSubPatterns=*/64);
+    if (!glob)
+      return llvm::createStringError(quote(text) +
+                                     " is not a glob: " + llvm::toString(glob.takeError()));
+    std::size_t before = matching.size();
+    llvm::copy_if(table, std::back_inserter(matching), [&](const Rule *rule) {
+      return glob->match(rule->info.name) || rule->info.name.split('-').first == text;
+    });
+    if (matching.size() == before)
+      return llvm::createStringError("no rule matches " + quote(text) +
+                                     suggest(text, llvm::map_to_vector(table, [](const Rule *rule) {
+                                               return rule->info.name;
+                                             })));
+  }
+  return matching;
+}
+
+} // namespace
+
+llvm::ArrayRef<const Rule *> allRules() { return table; }
+
+llvm::Expected<Selection> Selection::make(llvm::ArrayRef<std::string> select,
+                                          llvm::ArrayRef<std::string> ignore) {
+  llvm::Expected<std::vector<const Rule *>> selected = rulesMatching(select);
+  if (!selected)
+    return selected.takeError();
+  llvm::Expected<std::vector<const Rule *>> ignored = rulesMatching(ignore);
+  if (!ignored)
+    return ignored.takeError();
+
+  Selection selection;
+  for (const Rule *rule : table)
+    if ((select.empty() || llvm::is_contained(*selected, rule)) &&
+        !llvm::is_contained(*ignored, rule))
+      selection.rules.push_back(rule);
+  // This one tells what the others could not finish.
+  std::ranges::stable_partition(selection.rules,
+                                [](const Rule *rule) { return rule != &orderIncomplete; });
+  return selection;
+}
+
+void Selection::run(Analyses &analyses, std::vector<Finding> &findings) const {
+  for (const Rule *rule : rules) {
+    RuleContext context(analyses, rule->info, findings);
+    if (rule->check)
+      rule->check(context);
+  }
+}
+
+} // namespace tftidy::rules

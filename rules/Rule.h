@@ -1,0 +1,98 @@
+// What a rule is, and what it can do. To add one: write a file in its family's folder, add a line
+// to Rules.def, and add a test of the same name under test/rules.
+#pragma once
+
+#include "analyzer/Analyses.h"
+#include "diagnostics/Finding.h"
+#include "diagnostics/RuleInfo.h"
+#include "rules/Spell.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <vector>
+
+namespace tftidy::rules {
+
+/// `pattern`, with each `{N}` replaced by argument N as `spell` gives it.
+template <typename... Arguments>
+std::string say(const char *pattern, const Arguments &...arguments) {
+  return llvm::formatv(/*Validate=*/false, pattern, spell(arguments)...);
+}
+
+/// Adds to the finding that was just reported.
+class FindingBuilder {
+public:
+  explicit FindingBuilder(Finding &finding) : finding(finding) {}
+
+  /// Points at another place. Only so many are kept, as nobody reads a thousand.
+  template <typename... Arguments>
+  FindingBuilder &note(const Node &node, const char *pattern, const Arguments &...arguments) {
+    if (finding.related.size() < mostRelatedPlaces)
+      finding.related.push_back({placeOf(node), say(pattern, arguments...)});
+    return *this;
+  }
+
+  /// Lowers the finding's severity to `severity` if `condition` holds.
+  FindingBuilder &lowerTo(Severity severity, bool condition = true) {
+    if (condition)
+      finding.severity = std::min(finding.severity, severity);
+    return *this;
+  }
+
+private:
+  static constexpr std::size_t mostRelatedPlaces = 16;
+
+  Finding &finding;
+};
+
+class RuleContext {
+public:
+  RuleContext(Analyses &analyses, const RuleInfo &rule, std::vector<Finding> &findings)
+      : graph(analyses.graph), assumptions(analyses.assumptions), analyses(analyses), rule(rule),
+        findings(findings) {}
+
+  template <typename Analysis>
+  Analysis &get() {
+    return analyses.get<Analysis>();
+  }
+
+  /// In a function that nothing calls, an error is only a warning: TensorFlow never looks there.
+  template <typename... Arguments>
+  FindingBuilder report(const Node &node, const char *pattern, const Arguments &...arguments) {
+    return add(node, say(pattern, arguments...));
+  }
+
+  template <typename... Arguments>
+  FindingBuilder report(Place place, const char *pattern, const Arguments &...arguments) {
+    return add(std::move(place), say(pattern, arguments...));
+  }
+
+  /// "; did you mean 'x'?" if `body` has a node whose name is near `name`, and else "".
+  std::string suggestNode(const Body &body, llvm::StringRef name);
+
+  const Graph &graph;
+  const Assumptions &assumptions;
+
+private:
+  FindingBuilder add(const Node &node, std::string message);
+  FindingBuilder add(Place place, std::string message);
+
+  Analyses &analyses;
+  const RuleInfo &rule;
+  std::vector<Finding> &findings;
+};
+
+/// "; did you mean 'x'?" if one of `candidates` is a slip of spelling away from `name`, else "".
+std::string suggest(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> candidates);
+
+struct Rule {
+  RuleInfo info;
+  /// Null for what is found while a file is read, before there is a graph.
+  void (*check)(RuleContext &context) = nullptr;
+};
+
+#define RULE(name) extern const Rule name;
+#include "rules/Rules.def"
+#undef RULE
+
+} // namespace tftidy::rules

@@ -1,0 +1,123 @@
+#include "rules/Spell.h"
+
+#include "dialects/Locations.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace tftidy::rules {
+namespace {
+
+constexpr std::size_t longestQuotedName = 400;
+
+std::string spellArgument(const Node &node) {
+  if (node.hasName)
+    return "argument " + quote(node.name);
+  return llvm::formatv("argument {0}",
+                       llvm::find(node.body->arguments, &node) - node.body->arguments.begin());
+}
+
+} // namespace
+
+std::string quote(llvm::StringRef name) {
+  return ("'" + name.take_front(longestQuotedName) +
+          (name.size() > longestQuotedName ? "...'" : "'"))
+      .str();
+}
+
+std::string count(std::uint64_t number, llvm::StringRef noun) {
+  return (llvm::Twine(number) + " " + noun + (number == 1 ? "" : "s")).str();
+}
+
+std::string spell(const Node &node) {
+  if (node.kind == NodeKind::Argument)
+    return spellArgument(node);
+  if (node.kind == NodeKind::Return)
+    return "the return of " + spell(*node.body);
+  if (node.hasName)
+    return quote(node.name);
+  std::string text =
+      "the " + (node.isOp() ? spell(*node.op) : node.source->getName().getStringRef().str());
+  if (Position position = placeOf(node).position)
+    text += " on line " + std::to_string(position.line);
+  return text;
+}
+
+std::string spell(const Value &value) {
+  if (value.port == 0)
+    return spell(*value.node);
+  if (value.node->hasName)
+    return quote(value.node->name.str() + ":" + std::to_string(value.port));
+  return llvm::formatv("result {0} of {1}", value.port, spell(*value.node));
+}
+
+std::string spell(const Use &use) {
+  const ArgDef *argument = use.node->inputs[use.index].wanted.argument;
+  std::string which =
+      argument && !argument->isList() ? quote(argument->name) : std::to_string(use.index);
+  if (use.node->kind == NodeKind::Return)
+    return "result " + which + " of " + spell(*use.node->body);
+  return "input " + which + " of " + spell(*use.node);
+}
+
+std::string spell(const Resource &resource) {
+  const Node &declaration = resource.declaration();
+  if (resource.scope == Resource::Scope::Argument)
+    return spell(declaration);
+  std::string kind = toString(resource.kind).str();
+  if (declaration.hasName || !resource.name.empty())
+    return kind + " " + quote(declaration.hasName ? declaration.name : resource.name);
+  return "the " + kind + " of " + spell(declaration);
+}
+
+std::string spell(const Body &body) {
+  if (body.kind == BodyKind::Region)
+    return "a region of " + spell(*body.owner);
+  return body.kind == BodyKind::Graph ? "the graph" : "function " + quote(body.functionName);
+}
+
+std::string spell(const OpDef &op) { return op.name.take_front(longestQuotedName).str(); }
+
+std::string spell(const DeviceSpec &device) { return quote(device.str()); }
+
+std::string spell(mlir::Type dtype) { return tf_type::userName(dtype); }
+
+llvm::StringRef verbFor(Effect effect) {
+  switch (effect) {
+  case Effect::Probe:
+  case Effect::Borrow:
+  case Effect::Read:
+    return "reads";
+  case Effect::Assign:
+    return "sets";
+  case Effect::Update:
+  case Effect::Accumulate:
+    return "updates";
+  case Effect::Put:
+    return "adds to";
+  case Effect::Take:
+    return "takes from";
+  case Effect::Destroy:
+    return "destroys";
+  case Effect::None:
+  case Effect::Unknown:
+    return "uses";
+  }
+  llvm_unreachable("unknown effect");
+}
+
+Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node) {
+  Place place;
+  if (node)
+    place.node = node->str();
+  if (mlir::FileLineColLoc point = sourcePointOf(source))
+    place.position = {point.getLine(), point.getColumn()};
+  return place;
+}
+
+Place placeOf(const Node &node) {
+  Place place = placeOf(node.source, node.hasName ? std::optional(node.name) : std::nullopt);
+  place.function = node.body->functionName;
+  return place;
+}
+
+} // namespace tftidy::rules

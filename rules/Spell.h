@@ -1,0 +1,40 @@
+// How messages and reports name the parts of a graph: in the user's terms wherever there are any.
+#pragma once
+
+#include "analyzer/state/Resource.h"
+#include "diagnostics/Finding.h"
+
+#include <concepts>
+#include <string>
+
+namespace tftidy::rules {
+
+/// A name from the model, in quotes, and cut short if it is absurdly long.
+std::string quote(llvm::StringRef name);
+/// "1 input", "2 inputs".
+std::string count(std::uint64_t number, llvm::StringRef noun);
+
+/// "'dense/kernel'", or for an op with no name, "the MatMul on line 4".
+std::string spell(const Node &node);
+/// As its node, but "'split:1'" for a later output.
+std::string spell(const Value &value);
+/// "input 'x' of 'add'".
+std::string spell(const Use &use);
+/// "variable 'dense/kernel'".
+std::string spell(const Resource &resource);
+/// "function 'f'".
+std::string spell(const Body &body);
+std::string spell(const OpDef &op);
+std::string spell(const DeviceSpec &device);
+std::string spell(mlir::Type dtype);
+inline llvm::StringRef spell(llvm::StringRef text) { return text; }
+inline auto spell(std::integral auto number) { return number; }
+
+/// "reads", "updates".
+llvm::StringRef verbFor(Effect effect);
+
+Place placeOf(const Node &node);
+/// The place of an op that is not a node.
+Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node = std::nullopt);
+
+} // namespace tftidy::rules

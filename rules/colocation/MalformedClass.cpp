@@ -1,0 +1,47 @@
+#include "analyzer/placement/ClassAttribute.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+static void check(RuleContext &context) {
+  for (const Node *node : context.graph.nodes) {
+    ClassAttribute attribute = ClassAttribute::of(*node);
+    if (attribute.isMalformed)
+      context
+          .report(
+              *node,
+              "the `_class` of {0} is not a list of strings; write it as a list of \"loc:@NAME\"",
+              *node)
+          .lowerTo(Severity::Warning, !context.graph.traits.attributesAreComplete);
+    for (llvm::StringRef entry : attribute.ignored)
+      context
+          .report(*node, "`_class` entry {0} of {1} ties it to nothing; write {2}", quote(entry),
+                  *node, quote("loc:@" + entry.str()))
+          .lowerTo(Severity::Warning);
+  }
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "a" op: "NoOp" }
+node { name: "b" op: "NoOp" attr { key: "_class" value { s: "loc:@a" } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "a" op: "NoOp" }
+node { name: "b" op: "NoOp" attr { key: "_class" value { list { s: "loc:@a" } } } }
+)";
+
+const Rule colocationMalformedClass{
+    {.name = "colocation-malformed-class",
+     .severity = Severity::Error,
+     .summary = "A `_class` attribute is not a list of `loc:@NAME` strings.",
+     .why = "Python refuses to import a `_class` that is not a list of strings, which is an error. "
+            "An entry without `loc:@` is ignored without a word, so the nodes are not tied as they "
+            "seem to be; that is a warning.",
+     .remedy = "Write the attribute as a list, with `loc:@` before each name.",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analyzer/placement/Colocation.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+/// Adds a note for each tie on the way from one member of a colocation group to another.
+inline void explainTies(FindingBuilder &finding, Colocation &colocation, const Node &from,
+                        const Node &to) {
+  for (const Tie &tie : colocation.chain(from, to)) {
+    if (tie.kind == Tie::Kind::Edge)
+      finding.note(*tie.node, "{0} takes the ref or handle of {1}", *tie.node, *tie.target);
+    else
+      finding.note(*tie.node, "`_class` entry {0} ties {1} to {2}",
+                   quote("loc:@" + tie.label.str()), *tie.node, *tie.target);
+  }
+}
+
+} // namespace tftidy::rules

@@ -1,0 +1,55 @@
+#include "analyzer/placement/Colocation.h"
+#include "rules/Rule.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace tftidy::rules {
+
+static void check(RuleContext &context) {
+  const Assumptions &assumptions = context.assumptions;
+  if (assumptions.devices.empty())
+    return;
+  const auto &colocation = context.get<Colocation>();
+  llvm::MapVector<std::string, std::vector<const Node *>, std::map<std::string, unsigned>>
+      nodesByDevice;
+  for (const Node *node : context.graph.nodes) {
+    const DeviceRequest *request = colocation.requestOf(*node);
+    if (request && !node->device.empty() && assumptions.devicesFor(request->spec).empty())
+      nodesByDevice[request->spec.str()].push_back(node);
+  }
+
+  for (const auto &[device, nodes] : nodesByDevice) {
+    const Node &first = *nodes.front();
+    FindingBuilder finding = context.report(
+        first, "{0} must run on {1}, and there is no such device{2}; clear the device", first,
+        quote(device),
+        nodes.size() > 1 ? say(" ({0} ask for it)", count(nodes.size(), "node")) : "");
+    for (const Node *other : llvm::drop_begin(nodes))
+      finding.note(*other, "so must {0}", *other);
+  }
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "a" op: "NoOp" device: "/device:GPU:0" }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "a" op: "NoOp" }
+)";
+
+const Rule colocationUnavailableDevice{
+    {.name = "colocation-unavailable-device",
+     .severity = Severity::Error,
+     .summary = "A node asks for a device that `--devices` does not list.",
+     .why = "TensorFlow refuses the whole graph, even if no step needs that node. Soft placement "
+            "forgives a missing device type or number, but not a missing job, replica or task. "
+            "Without `--devices` this rule is silent.",
+     .remedy =
+         "Clear the device, load the graph with `clear_devices=True`, or turn soft placement on.",
+     .bad = bad,
+     .good = good,
+     .exampleFlags = "--devices /device:CPU:0"},
+    check,
+};
+
+} // namespace tftidy::rules

@@ -1,0 +1,74 @@
+#include "analyzer/structure/Frames.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+static std::string spellFrame(const Frame &frame) {
+  return frame.parent ? "in loop " + quote(frame.name) : "outside all loops";
+}
+
+static void check(RuleContext &context) {
+  const Frames &frames = context.get<Frames>();
+  for (const auto &[node, first, second] : frames.mismatches())
+    context
+        .report(*node,
+                "{0} joins {1}, which is {2}, and {3}, which is {4}; pass one through an Enter or "
+                "an Exit",
+                *node, *first, spellFrame(*frames.of(*first)), *second,
+                spellFrame(*frames.of(*second)))
+        .note(*first, "{0} is {1}", *first, spellFrame(*frames.of(*first)))
+        .note(*second, "{0} is {1}", *second, spellFrame(*frames.of(*second)));
+
+  for (const Node *enter : frames.strayEnters()) {
+    const Frame &loop = *frames.of(*enter);
+    context
+        .report(*enter,
+                "{0} enters loop {1} from another frame than its other Enter nodes do; give it "
+                "another `frame_name`, or another input",
+                *enter, quote(loop.name))
+        .note(*loop.firstEnter, "the input of {0} is {1}", *loop.firstEnter,
+              spellFrame(*loop.parent));
+  }
+
+  // TensorFlow lets through the counter that it adds to a loop for its gradient.
+  auto isCounter = [](const Node *condition) { return condition->name.contains("LoopCounter"); };
+  for (const Frame &loop : frames.loops())
+    if (loop.conditions.size() > 1 && llvm::none_of(loop.conditions, isCounter))
+      context
+          .report(*loop.conditions[1], "loop {0} has {1}; give each loop a `frame_name` of its own",
+                  quote(loop.name), count(loop.conditions.size(), "LoopCond node"))
+          .note(*loop.conditions[0], "the first is {0}", *loop.conditions[0]);
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "loop/x" op: "Enter" input: "x"
+       attr { key: "T" value { type: DT_FLOAT } } attr { key: "frame_name" value { s: "loop" } } }
+node { name: "loop/sum" op: "AddV2" input: "loop/x" input: "x"
+       attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "loop/x" op: "Enter" input: "x"
+       attr { key: "T" value { type: DT_FLOAT } } attr { key: "frame_name" value { s: "loop" } } }
+node { name: "loop/sum" op: "AddV2" input: "loop/x" input: "loop/x"
+       attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+const Rule graphFrameMismatch{
+    {.name = "graph-frame-mismatch",
+     .severity = Severity::Error,
+     .summary = "A node takes inputs from different loops, or from inside and outside a loop.",
+     .why = "All inputs of a node, control inputs too, must be in one frame: a value gets into a "
+            "loop through an `Enter` and out through an `Exit`. A loop has one parent and one "
+            "`LoopCond`. TensorFlow loads such a graph, refuses each step that needs the node, and "
+            "often blames another. A typical cause is `merge_all` picking up a summary that was "
+            "made inside a loop.",
+     .remedy = "Pass the value through an `Enter` or an `Exit`, or drop the edge.",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules

@@ -1,0 +1,142 @@
+#include "dialects/tfpb/Tfpb.h"
+#include "rules/Rule.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace tftidy::rules {
+
+static bool isOfKind(mlir::Attribute value, AttrKind kind) {
+  switch (kind) {
+  case AttrKind::String:
+    return mlir::isa<mlir::StringAttr>(value);
+  case AttrKind::Int:
+    return mlir::isa<mlir::IntegerAttr>(value) && !mlir::isa<mlir::BoolAttr>(value);
+  case AttrKind::Float:
+    return mlir::isa<mlir::FloatAttr>(value);
+  case AttrKind::Bool:
+    return mlir::isa<mlir::BoolAttr>(value);
+  case AttrKind::Type:
+    return mlir::isa<mlir::TypeAttr>(value);
+  case AttrKind::Shape:
+    return mlir::isa<tf_type::ShapeAttr>(value);
+  case AttrKind::Tensor:
+    return mlir::isa<tfpb::TensorAttr, mlir::ElementsAttr>(value);
+  case AttrKind::Func:
+    return mlir::isa<tf_type::FuncAttr>(value);
+  case AttrKind::Other:
+    return true;
+  }
+  llvm_unreachable("unknown kind of attribute");
+}
+
+static std::string spellElement(mlir::Attribute element) {
+  if (auto text = mlir::dyn_cast<mlir::StringAttr>(element))
+    return quote(text);
+  auto type = mlir::dyn_cast<mlir::TypeAttr>(element);
+  return type ? spell(type.getValue()) : "another value";
+}
+
+// Each of these gives the end of a sentence about what is wrong, or "" if nothing is.
+
+static std::string faultOfElement(mlir::Attribute element, const AttrDef &wanted) {
+  if (!isOfKind(element, wanted.kind))
+    return "must be a " + wanted.kindSpelling();
+  if (auto type = mlir::dyn_cast<mlir::TypeAttr>(element)) {
+    if (mlir::isa<tf_type::OpaqueTensorType>(type.getValue()))
+      return ""; // A dtype of a newer TensorFlow.
+    if (mlir::isa<mlir::NoneType, tf_type::RefType>(type.getValue()))
+      return "must be a dtype that is neither DT_INVALID nor a ref";
+  }
+  if (!wanted.allowed.empty() && !llvm::is_contained(wanted.allowed, element))
+    return say("is {0}, but must be one of {1}", spellElement(element),
+               llvm::join(llvm::map_to_vector(wanted.allowed, spellElement), ", "));
+  auto number = mlir::dyn_cast<mlir::IntegerAttr>(element);
+  if (number && !wanted.isList && wanted.minimum && number.getValue().slt(*wanted.minimum))
+    return say("is {0}, but must be at least {1}", number.getValue().getSExtValue(),
+               *wanted.minimum);
+  return "";
+}
+
+static std::string faultOf(mlir::Attribute value, const AttrDef &wanted) {
+  bool isEmpty = mlir::isa<mlir::UnitAttr>(value);
+  if (value == wanted.defaultValue || mlir::isa<tf_type::PlaceholderAttr>(value) ||
+      (isEmpty && wanted.defaultValue))
+    return "";
+  if (!wanted.isList)
+    return faultOfElement(value, wanted);
+
+  auto list = mlir::dyn_cast<mlir::ArrayAttr>(value);
+  if (!list && !isEmpty)
+    return "must be a " + wanted.kindSpelling();
+  llvm::ArrayRef<mlir::Attribute> elements =
+      list ? list.getValue() : llvm::ArrayRef<mlir::Attribute>();
+  if (wanted.minimum && std::cmp_less(elements.size(), *wanted.minimum))
+    return "must have at least " + count(*wanted.minimum, "element");
+  for (mlir::Attribute element : elements)
+    if (std::string fault = faultOfElement(element, wanted); !fault.empty())
+      return fault;
+  return "";
+}
+
+static std::string faultOfConstant(const Node &node) {
+  auto tensor = node.attribute<tfpb::TensorAttr>("value");
+  auto dense = node.attribute<mlir::DenseIntElementsAttr>("value");
+  mlir::Type declared = node.typeAttribute("dtype");
+  if ((!tensor && !dense) || !declared)
+    return "";
+  mlir::Type held = tensor ? tensor.getDtype() : dense.getElementType();
+  if (held != declared && !mlir::isa<tf_type::OpaqueTensorType>(held))
+    return say("is a tensor of {0}, but its 'dtype' is {1}", held, declared);
+  if (!tensor || tensor.getContentSize() == 0 || !held.isIntOrFloat() ||
+      held.getIntOrFloatBitWidth() < 8)
+    return "";
+  std::uint64_t bytes = held.getIntOrFloatBitWidth() / 8;
+  for (std::int64_t size : tensor.getShape().getShape())
+    bytes = llvm::SaturatingMultiply(bytes, static_cast<std::uint64_t>(size));
+  if (bytes != tensor.getContentSize())
+    return say("holds {0}, but its shape and dtype need {1}",
+               count(tensor.getContentSize(), "byte"), bytes);
+  return "";
+}
+
+static void check(RuleContext &context) {
+  if (!context.graph.traits.attributesAreComplete)
+    return;
+  for (const Node *node : context.graph.nodes) {
+    auto reportIfFaulty = [&](llvm::StringRef name, const std::string &fault) {
+      if (!fault.empty())
+        context.report(*node, "attribute {0} of {1} {2}", quote(name), *node, fault);
+    };
+    for (const AttrDef &wanted : node->op->attributes)
+      if (mlir::Attribute value = node->attributes.get(wanted.name))
+        reportIfFaulty(wanted.name, faultOf(value, wanted));
+    if (node->role() == Role::Constant)
+      reportIfFaulty("value", faultOfConstant(*node));
+  }
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }
+node { name: "root" op: "Sqrt" input: "x" attr { key: "T" value { type: DT_INT32 } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "root" op: "Sqrt" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+const Rule graphInvalidAttribute{
+    {.name = "graph-invalid-attribute",
+     .severity = Severity::Error,
+     .summary = "An attribute has a value that its op does not allow.",
+     .why = "TensorFlow refuses an attribute of the wrong kind, a dtype or string that the op does "
+            "not list, and a number or a length below the op's minimum. It fails to run a constant "
+            "whose tensor is not of its `dtype`, or whose data does not fill its shape.",
+     .remedy = "Give the attribute one of the values that the message lists.",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules

@@ -1,0 +1,53 @@
+#include "rules/Rule.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace tftidy::rules {
+
+static bool canStartName(char c) { return llvm::isAlnum(c) || c == '.'; }
+static bool canContinueName(char c) {
+  return canStartName(c) || c == '_' || c == '/' || c == '-' || c == '>';
+}
+
+static void check(RuleContext &context) {
+  if (!context.graph.traits.namesAreKeys)
+    return;
+  for (const Node *node : context.graph.nodes) {
+    if (!node->isOp())
+      continue;
+    llvm::StringRef name = node->name;
+    if (name.empty())
+      context.report(*node, "a {0} node has no name; give it one", *node->op);
+    else if (!llvm::all_of(name, canContinueName))
+      context.report(*node,
+                     "{0} is not a legal node name; use only ASCII letters, digits and . _ / - >",
+                     *node);
+    else if (!canStartName(name.front()) &&
+             (name.front() != '_' || node->body->kind == BodyKind::Graph))
+      context.report(
+          *node, "{0} is not a legal node name; start it with a letter, a digit or a dot", *node);
+  }
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "logits:0" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "logits" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+)";
+
+const Rule graphInvalidName{
+    {.name = "graph-invalid-name",
+     .severity = Severity::Error,
+     .summary = "A node's name has characters that TensorFlow does not allow.",
+     .why = "A name starts with a letter, a digit or `.`, and goes on with those and `_`, `/`, `-` "
+            "and `>`. TensorFlow refuses any other. A leading `_` is kept for TensorFlow's own "
+            "nodes, and is allowed only inside functions.",
+     .remedy = "Rename the node, and the inputs that name it.",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules

@@ -1,0 +1,24 @@
+#include "analyzer/order/WorkBudget.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+static void check(RuleContext &context) {
+  if (context.get<WorkBudget>().isSpent())
+    context.report(Place(), "the graph has too many unordered accesses to compare them all, so "
+                            "some races may have been missed");
+}
+
+const Rule orderIncomplete{
+    {.name = "order-incomplete",
+     .severity = Severity::Note,
+     .summary = "The search for races stopped early.",
+     .why = "The work is limited to a multiple of the graph's size, so that a check always ends. "
+            "It takes tens of thousands of separate steps that write one variable to reach the "
+            "limit, so there is no small example.",
+     .remedy = "Nothing need be wrong. Remove the nodes that no step uses; a program that adds an "
+               "assign op on each call leaves many behind."},
+    check,
+};
+
+} // namespace tftidy::rules

@@ -1,0 +1,45 @@
+#include "analyzer/state/Views.h"
+#include "rules/MisfitReport.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+static void check(RuleContext &context) {
+  for (const Misfits::Misfit &misfit : context.get<Misfits>().of(Misfits::Kind::ValueForRef)) {
+    if (context.get<Views>().of(*misfit.value).borrower)
+      continue; // That is `ref-lost`.
+    bool isFrozen = lookThroughCopies(*misfit.value).node->role() == Role::Constant;
+    reportMisfit(context, misfit,
+                 isFrozen
+                     ? "the variable seems to have been frozen, so remove the ops that write it"
+                     : "give it a variable");
+  }
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "mean" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "update" op: "AssignSub" input: "mean" input: "mean"
+       attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "update" op: "Sub" input: "mean" input: "mean"
+       attr { key: "T" value { type: DT_FLOAT } } }
+node { name: "mean" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+)";
+
+const Rule refInputNotRef{
+    {.name = "ref-input-not-ref",
+     .severity = Severity::Error,
+     .summary = "An op that needs a ref is given a value.",
+     .why = "TensorFlow refuses the graph. This is the fault of frozen graphs: freezing turns each "
+            "variable into a constant, and leaves the `Assign`, `AssignSub` or `RefSwitch` that "
+            "took it, typically in the updates of batch normalisation.",
+     .remedy = "Remove the update, or freeze the inference graph and not the training graph. A "
+               "leftover `RefSwitch` becomes a `Switch`.",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules

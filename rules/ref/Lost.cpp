@@ -1,0 +1,46 @@
+#include "analyzer/state/Views.h"
+#include "rules/MisfitReport.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+static void check(RuleContext &context) {
+  for (const Misfits::Misfit &misfit : context.get<Misfits>().of(Misfits::Kind::ValueForRef))
+    if (const Node *borrower = context.get<Views>().of(*misfit.value).borrower)
+      reportMisfit(context, misfit,
+                   say("the ref is lost at {0}, so keep it there or go round that op", *borrower))
+          .note(*borrower, "{0} takes a ref and gives a value", *borrower);
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "w" op: "VariableV2"
+       attr { key: "dtype" value { type: DT_FLOAT } } attr { key: "shape" value { shape {} } } }
+node { name: "w/read" op: "Identity" input: "w" attr { key: "T" value { type: DT_FLOAT } } }
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "set" op: "Assign" input: "w/read" input: "x"
+       attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "w" op: "VariableV2"
+       attr { key: "dtype" value { type: DT_FLOAT } } attr { key: "shape" value { shape {} } } }
+node { name: "w/read" op: "Identity" input: "w" attr { key: "T" value { type: DT_FLOAT } } }
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "set" op: "Assign" input: "w" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+const Rule refLost{
+    {.name = "ref-lost",
+     .severity = Severity::Error,
+     .summary =
+         "A ref has passed through an op that gives only its value, and is then needed as a ref.",
+     .why = "`Identity`, `Switch`, `Merge`, `Enter`, `Exit` and `NextIteration` take a ref and "
+            "give a value, so TensorFlow refuses a write to their output. Each has a form that "
+            "keeps the ref, with `Ref` before its name.",
+     .remedy = "Take the variable itself, or use the `Ref` form of each op on the way.",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules

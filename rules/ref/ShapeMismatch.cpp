@@ -1,0 +1,85 @@
+#include "analyzer/state/Accesses.h"
+#include "analyzer/state/Shapes.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+static bool takesWholeValue(const Node &node) {
+  llvm::StringRef name = node.op->name;
+  name.consume_back("VariableOp");
+  return (name == "Assign" || name == "AssignAdd" || name == "AssignSub") &&
+         node.inputs.size() == 2;
+}
+
+static Shape wantedShape(const Access &access, const Shapes &shapes) {
+  if (access.through->isRef())
+    return access.leaf->boolAttribute("validate_shape") == false ? std::nullopt
+                                                                 : shapes.of(*access.through);
+  // Declarations that disagree are another rule's finding, so ask only the one in use.
+  const Resource &resource = *access.resource;
+  bool isDirect = llvm::is_contained(resource.declarations, access.through->node);
+  if (!isDirect && resource.declarations.size() > 1)
+    return std::nullopt;
+  return Contents::declaredBy(isDirect ? *access.through->node : resource.declaration()).shape;
+}
+
+static void check(RuleContext &context) {
+  for (const Body &body : context.graph.bodies) {
+    for (Accesses::Group group : context.get<Accesses>().in(body)) {
+      for (const Access &access : group) {
+        if (!isWrite(access.effect) || !takesWholeValue(*access.leaf) ||
+            (!access.isDirect() && access.resource->scope == Resource::Scope::Argument))
+          continue;
+        const Shapes &shapes = context.get<Shapes>();
+        const Value &value = *access.leaf->inputs[1].value;
+        Shape wanted = wantedShape(access, shapes);
+        if (areCompatible(wanted, shapes.of(value)))
+          continue;
+        context
+            .report(*access.node,
+                    "{0} gives {1}, of shape {2}, a value of shape {3}; correct one of the shapes",
+                    *access.node, *access.resource, toString(wanted), toString(shapes.of(value)))
+            .lowerTo(Severity::Warning, !access.isDirect() || !access.isCertain)
+            .note(access.resource->declaration(), "{0} is declared here", *access.resource)
+            .note(*value.node, "the value is {0}", value);
+      }
+    }
+  }
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "w" op: "VariableV2"
+       attr { key: "dtype" value { type: DT_FLOAT } }
+       attr { key: "shape" value { shape { dim { size: 3 } } } } }
+node { name: "x" op: "Placeholder"
+       attr { key: "dtype" value { type: DT_FLOAT } }
+       attr { key: "shape" value { shape { dim { size: 4 } } } } }
+node { name: "set" op: "Assign" input: "w" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "w" op: "VariableV2"
+       attr { key: "dtype" value { type: DT_FLOAT } }
+       attr { key: "shape" value { shape { dim { size: 3 } } } } }
+node { name: "x" op: "Placeholder"
+       attr { key: "dtype" value { type: DT_FLOAT } }
+       attr { key: "shape" value { shape { dim { size: 3 } } } } }
+node { name: "set" op: "Assign" input: "w" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+const Rule refShapeMismatch{
+    {.name = "ref-shape-mismatch",
+     .severity = Severity::Error,
+     .summary = "A variable is given a value of another shape.",
+     .why =
+         "Python refuses to import the graph, and elsewhere the op fails when it runs. A plain "
+         "`Assign` with `validate_shape` off may change the shape. If the assignment is inside a "
+         "function, TensorFlow does not see the variable's shape there, and this is a warning.",
+     .remedy = "Correct the variable's `shape` or the value. If the shape is meant to change, "
+               "leave it unknown.",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules

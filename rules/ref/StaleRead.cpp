@@ -1,0 +1,90 @@
+#include "analyzer/order/HappensBefore.h"
+#include "analyzer/order/Initialization.h"
+#include "analyzer/state/Views.h"
+#include "rules/Rule.h"
+
+namespace tftidy::rules {
+
+static bool mayReplaceBuffer(const Access &access, RuleContext &context) {
+  if (access.effect != Effect::Assign || !access.isDirect())
+    return false;
+  return access.node->boolAttribute("validate_shape") == false ||
+         (!context.graph.traits.stateIsSetOutside &&
+          isInitializer(access, context.get<Accesses>()));
+}
+
+static void checkVariable(RuleContext &context, Accesses::Group group) {
+  const auto &views = context.get<Views>();
+  for (const Access &write : group) {
+    if (!mayReplaceBuffer(write, context))
+      continue;
+    for (const Access &use : group) {
+      const Node *read = views.of(*use.through).borrower;
+      if (!context.get<WorkBudget>().spend())
+        return;
+      if (use.effect != Effect::Read || !use.isDirect() || use.isProbed || !read ||
+          use.node == write.node || !context.get<Steps>().mayShareStep(*write.node, *use.node))
+        continue;
+      auto &order = context.get<HappensBefore>();
+      if (!order.isBefore(*write.node, *use.node) || order.areOrdered(*write.node, *read))
+        continue;
+      context
+          .report(*use.node,
+                  "{0} waits for {1} to set {2}, but uses {3}, which does not, so it may get the "
+                  "old value; read the variable again after the assignment",
+                  *use.node, *write.node, *use.resource, *read)
+          .note(*write.node, "{0} may give the variable a new buffer", *write.node)
+          .note(*read, "{0} may run before that", *read);
+      return;
+    }
+  }
+}
+
+static void check(RuleContext &context) {
+  for (const Body &body : context.graph.bodies)
+    for (Accesses::Group group : context.get<Accesses>().in(body))
+      if (group.front().resource->isRefVariable())
+        checkVariable(context, group);
+}
+
+constexpr llvm::StringLiteral bad = R"(
+node { name: "v" op: "VariableV2"
+       attr { key: "dtype" value { type: DT_FLOAT } }
+       attr { key: "shape" value { shape { dim { size: 2 } } } } }
+node { name: "v/read" op: "Identity" input: "v" attr { key: "T" value { type: DT_FLOAT } } }
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "grow" op: "Assign" input: "v" input: "x"
+       attr { key: "T" value { type: DT_FLOAT } }
+       attr { key: "validate_shape" value { b: false } } }
+node { name: "y" op: "Neg" input: "v/read" input: "^grow"
+       attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+constexpr llvm::StringLiteral good = R"(
+node { name: "v" op: "VariableV2"
+       attr { key: "dtype" value { type: DT_FLOAT } }
+       attr { key: "shape" value { shape { dim { size: 2 } } } } }
+node { name: "v/read" op: "Identity" input: "v" attr { key: "T" value { type: DT_FLOAT } } }
+node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "grow" op: "Assign" input: "v" input: "x"
+       attr { key: "T" value { type: DT_FLOAT } }
+       attr { key: "validate_shape" value { b: false } } }
+node { name: "y" op: "Neg" input: "grow" attr { key: "T" value { type: DT_FLOAT } } }
+)";
+
+const Rule refStaleRead{
+    {.name = "ref-stale-read",
+     .severity = Severity::Warning,
+     .summary = "An op waits for an assignment, but the read that it uses does not.",
+     .why = "A ref variable has one `read` node, made with the variable, and a control dependency "
+            "that is added later does not delay it. A write in place still shows through. But an "
+            "`Assign` that changes the size, or sets the variable for the first time, gives it a "
+            "new buffer: the op may then get the old value, or the read may fail.",
+     .remedy = "Use the output of the assignment, or make a new read under the control dependency "
+               "(`v.read_value()`).",
+     .bad = bad,
+     .good = good},
+    check,
+};
+
+} // namespace tftidy::rules
