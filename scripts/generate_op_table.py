@@ -123,6 +123,7 @@ def describe_op(op: Any, kernels: Json | None) -> Json:
             "outputs": [describe_argument(argument) for argument in op.output_arg],
             "attributes": [describe_attribute(attribute) for attribute in op.attr],
             "stateful": op.is_stateful,
+            "for_tests": hasattr(tensorflow_module("python.framework.test_ops"), op.name),
             "removed": op.deprecation.version,
             "kernels": kernels,
         }

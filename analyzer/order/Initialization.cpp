@@ -14,8 +14,7 @@ bool failsIfUnset(const Access &access) {
   if (!access.needsValue() || access.isProbed)
     return false;
   if (resource.kind == StateKind::Table)
-    return !resource.declaration().op->name.contains("Mutable") &&
-           access.leaf->op->name.starts_with("LookupTableFind");
+    return resource.isImmutableTable() && access.leaf->op->name.starts_with("LookupTableFind");
   if (resource.kind != StateKind::RefVariable)
     return resource.kind == StateKind::ResourceVariable;
   // A ref variable with no elements counts as set.

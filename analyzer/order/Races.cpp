@@ -28,6 +28,10 @@ bool mayRace(const Access &first, const Access &second) {
   auto isGuardedInitialRead = [](const Access &read, const Access &write) {
     return read.isProbed && read.effect == Effect::Read && write.effect == Effect::Assign;
   };
+  // A table that is filled twice must get the same entries twice, or the second op fails.
+  if (first.effect == Effect::Assign && second.effect == Effect::Assign &&
+      first.resource->isImmutableTable())
+    return false;
   return takesPart(first) && takesPart(second) && conflict(first.effect, second.effect) &&
          !isGuardedInitialRead(first, second) && !isGuardedInitialRead(second, first);
 }

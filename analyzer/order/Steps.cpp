@@ -38,7 +38,8 @@ std::optional<Step::Kind> kindOfStep(const Reference &reference) {
 
 Steps::Steps(Analyses &analyses)
     : graph(analyses.graph), topology(analyses.get<Topology>()), budget(analyses.get<WorkBudget>()),
-      steps(graph), masks(graph), fromFirst(topology.edges(), Walk::Direction::Forward),
+      steps(graph), declaredSteps(graph), masks(graph),
+      fromFirst(topology.edges(), Walk::Direction::Forward),
       fromSecond(topology.edges(), Walk::Direction::Forward),
       fromRoots(topology.edges(), Walk::Direction::Backward) {
   addFetches(analyses);
@@ -106,6 +107,8 @@ void Steps::addSinks(const Body &body) {
 
 void Steps::computeMasks(const Body &body) {
   for (auto [index, step] : llvm::enumerate(steps[body])) {
+    if (step.kind != Step::Kind::Sink && index < exactSteps)
+      declaredSteps[body] |= Mask{1} << index;
     for (const Node *root : step.roots) {
       masks[*root] |= index < exactSteps ? Mask{1} << index : laterSteps;
       if (index >= exactSteps)

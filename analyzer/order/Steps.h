@@ -37,6 +37,11 @@ public:
 
   /// False for a node of a function that no result or control output needs.
   bool isRun(const Node &node) const { return masks[node] != 0; }
+  /// True if a step that the model or the user declares is known to run the node. A fault that
+  /// shows only when a node runs is certain only then.
+  bool isRunByDeclaredStep(const Node &node) const {
+    return (masks[node] & declaredSteps[*node.body]) != 0;
+  }
   /// A quick test, which is false only if no step runs both nodes.
   bool mayShareStep(const Node &first, const Node &second) const {
     return (masks[first] & masks[second]) != 0;
@@ -66,6 +71,7 @@ private:
   const Topology &topology;
   WorkBudget &budget;
   BodyMap<std::vector<Step>> steps;
+  BodyMap<Mask> declaredSteps;
   NodeMap<Mask> masks;
   llvm::DenseMap<Vertex, llvm::SmallVector<const Step *, 1>> laterStepsByRoot;
   Walk fromFirst;

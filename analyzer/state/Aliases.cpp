@@ -56,7 +56,7 @@ void Aliases::analyse(const Body &body, llvm::ArrayRef<const Node *> order) {
 }
 
 bool Aliases::update(const Node &node) {
-  if (node.call)
+  if (node.call && !resources.declaredBy(node))
     return updateCall(node);
   bool hasChanged = false;
   for (const Value &output : node.outputs) {

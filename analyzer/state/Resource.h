@@ -32,6 +32,9 @@ struct Resource {
   bool isRefVariable() const {
     return kind == StateKind::RefVariable || kind == StateKind::TemporaryVariable;
   }
+  bool isImmutableTable() const {
+    return kind == StateKind::Table && !declaration().op->name.contains("Mutable");
+  }
   bool isVariable() const { return isRefVariable() || kind == StateKind::ResourceVariable; }
 };
 

@@ -44,7 +44,7 @@ void bindPorts(const Node &node, const Traits &traits, llvm::MutableArrayRef<Inp
     return;
   if (traits.attributesAreComplete)
     bindByAttributes(*node.op, node.op->inputs, node, inputs);
-  else
+  else if (!node.op->isForTests)
     bindByInputs(*node.op, inputs);
 }
 
@@ -56,7 +56,7 @@ void bindResults(const OpDef &function, const Node &node, llvm::MutableArrayRef<
 std::optional<std::uint64_t> wantedInputCount(const Node &node, const Traits &traits) {
   const OpDef &op = *node.op;
   if (!traits.attributesAreComplete &&
-      llvm::any_of(op.inputs, [](const ArgDef &argument) { return argument.isList(); }))
+      (op.isForTests || llvm::any_of(op.inputs, std::mem_fn(&ArgDef::isList))))
     return std::nullopt;
   return op.countPorts(op.inputs, node.attributes);
 }

@@ -74,6 +74,8 @@ struct OpDef {
   std::vector<ArgDef> outputs;
   std::vector<AttrDef> attributes;
   bool isStateful = false;
+  /// True for the ops of TensorFlow's own tests. MLIR uses their names, such as `A`, for any op.
+  bool isForTests = false;
   /// The first GraphDef version that may no longer use the op; 0 if there is none.
   int removedInVersion = 0;
   std::vector<Kernel> kernels;

@@ -47,6 +47,7 @@ public:
   OpDef op(const llvm::json::Object &entry) {
     OpDef result{.origin = OpDef::Origin::Registry,
                  .isStateful = entry.get("stateful") != nullptr,
+                 .isForTests = entry.get("for_tests") != nullptr,
                  .removedInVersion = static_cast<int>(entry.getInteger("removed").value_or(0))};
     forEach(entry, "inputs", [&](auto &item) { result.inputs.push_back(argument(item)); });
     forEach(entry, "outputs", [&](auto &item) { result.outputs.push_back(argument(item)); });

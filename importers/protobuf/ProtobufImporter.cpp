@@ -1,5 +1,6 @@
 #include "importers/protobuf/ProtobufImporter.h"
 
+#include "dialects/Locations.h"
 #include "formats/ReadError.h"
 #include "formats/Wire.h"
 #include "formats/proto/graph.pb.h"
@@ -95,7 +96,9 @@ private:
   mlir::Location locationOf(Part part) {
     if (!part.text)
       return builder.getUnknownLoc();
-    return mlir::FileLineColLoc::get(fileName, part.text->label.line, part.text->label.column);
+    TextPosition label = part.text->label;
+    return withSourcePoint(builder.getUnknownLoc(),
+                           mlir::FileLineColLoc::get(fileName, label.line, label.column));
   }
 
   llvm::StringRef keep(llvm::StringRef text) { return builder.getStringAttr(text); }

@@ -1,3 +1,4 @@
+#include "analyzer/order/Steps.h"
 #include "analyzer/structure/Frames.h"
 #include "rules/Rule.h"
 
@@ -7,8 +8,24 @@ static std::string spellFrame(const Frame &frame) {
   return frame.parent ? "in loop " + quote(frame.name) : "outside all loops";
 }
 
-static void check(RuleContext &context) {
+/// What is inside a loop cannot be fetched.
+static NodeMap<bool> nodesThatCanRun(RuleContext &context) {
   const Frames &frames = context.get<Frames>();
+  const Steps &steps = context.get<Steps>();
+  auto isInLoop = [&](const Node *node) { return frames.of(*node) && frames.of(*node)->parent; };
+  std::vector<const Step *> runnable;
+  for (const Body &body : context.graph.bodies)
+    for (const Step &step : steps.of(body))
+      if (step.kind != Step::Kind::Sink || !isInLoop(step.roots.front()))
+        runnable.push_back(&step);
+  return steps.nodesRunBy(runnable);
+}
+
+static void checkEdges(RuleContext &context) {
+  const Frames &frames = context.get<Frames>();
+  if (frames.mismatches().empty())
+    return;
+  NodeMap<bool> canRun = nodesThatCanRun(context);
   for (const auto &[node, first, second] : frames.mismatches())
     context
         .report(*node,
@@ -16,9 +33,15 @@ static void check(RuleContext &context) {
                 "an Exit",
                 *node, *first, spellFrame(*frames.of(*first)), *second,
                 spellFrame(*frames.of(*second)))
+        .lowerTo(Severity::Warning, !canRun[*node])
         .note(*first, "{0} is {1}", *first, spellFrame(*frames.of(*first)))
         .note(*second, "{0} is {1}", *second, spellFrame(*frames.of(*second)));
+}
 
+static void check(RuleContext &context) {
+  checkEdges(context);
+
+  const Frames &frames = context.get<Frames>();
   for (const Node *enter : frames.strayEnters()) {
     const Frame &loop = *frames.of(*enter);
     context
@@ -46,6 +69,7 @@ node { name: "loop/x" op: "Enter" input: "x"
        attr { key: "T" value { type: DT_FLOAT } } attr { key: "frame_name" value { s: "loop" } } }
 node { name: "loop/sum" op: "AddV2" input: "loop/x" input: "x"
        attr { key: "T" value { type: DT_FLOAT } } }
+node { name: "y" op: "Exit" input: "loop/sum" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
 constexpr llvm::StringLiteral good = R"(
@@ -54,6 +78,7 @@ node { name: "loop/x" op: "Enter" input: "x"
        attr { key: "T" value { type: DT_FLOAT } } attr { key: "frame_name" value { s: "loop" } } }
 node { name: "loop/sum" op: "AddV2" input: "loop/x" input: "loop/x"
        attr { key: "T" value { type: DT_FLOAT } } }
+node { name: "y" op: "Exit" input: "loop/sum" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
 const Rule graphFrameMismatch{
@@ -64,7 +89,7 @@ const Rule graphFrameMismatch{
             "loop through an `Enter` and out through an `Exit`. A loop has one parent and one "
             "`LoopCond`. TensorFlow loads such a graph, refuses each step that needs the node, and "
             "often blames another. A typical cause is `merge_all` picking up a summary that was "
-            "made inside a loop.",
+            "made inside a loop. If no step can need the node, this is a warning.",
      .remedy = "Pass the value through an `Enter` or an `Exit`, or drop the edge.",
      .bad = bad,
      .good = good},

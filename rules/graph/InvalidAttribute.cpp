@@ -1,3 +1,4 @@
+#include "analyzer/order/Steps.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "rules/Rule.h"
 
@@ -104,15 +105,14 @@ static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
   for (const Node *node : context.graph.nodes) {
-    auto reportIfFaulty = [&](llvm::StringRef name, const std::string &fault) {
-      if (!fault.empty())
-        context.report(*node, "attribute {0} of {1} {2}", quote(name), *node, fault);
-    };
     for (const AttrDef &wanted : node->op->attributes)
       if (mlir::Attribute value = node->attributes.get(wanted.name))
-        reportIfFaulty(wanted.name, faultOf(value, wanted));
+        if (std::string fault = faultOf(value, wanted); !fault.empty())
+          context.report(*node, "attribute {0} of {1} {2}", quote(wanted.name), *node, fault);
     if (node->role() == Role::Constant)
-      reportIfFaulty("value", faultOfConstant(*node));
+      if (std::string fault = faultOfConstant(*node); !fault.empty())
+        context.report(*node, "attribute 'value' of {0} {1}", *node, fault)
+            .lowerTo(Severity::Warning, !context.get<Steps>().isRunByDeclaredStep(*node));
   }
 }
 
@@ -132,7 +132,8 @@ const Rule graphInvalidAttribute{
      .summary = "An attribute has a value that its op does not allow.",
      .why = "TensorFlow refuses an attribute of the wrong kind, a dtype or string that the op does "
             "not list, and a number or a length below the op's minimum. It fails to run a constant "
-            "whose tensor is not of its `dtype`, or whose data does not fill its shape.",
+            "whose tensor is not of its `dtype`, or whose data does not fill its shape; that is a "
+            "warning unless a known step runs the constant.",
      .remedy = "Give the attribute one of the values that the message lists.",
      .bad = bad,
      .good = good},

@@ -1,3 +1,4 @@
+#include "analyzer/order/Steps.h"
 #include "dialects/ops/Registry.h"
 #include "rules/Rule.h"
 
@@ -13,6 +14,14 @@ static bool mustBeFunction(const Node &node, const Invocation &invocation) {
          node.op->findAttribute(invocation.attribute) && !registry::contains(invocation.callee);
 }
 
+/// A session looks up the function of a plain call, and of control flow that it lowers, as it
+/// starts. It looks up the others when their nodes run.
+static bool isSureToFail(const Node &node, RuleContext &context) {
+  return !node.call || node.call->kind == CallKind::Once ||
+         node.boolAttribute("_lower_using_switch_merge") == true ||
+         context.get<Steps>().isRunByDeclaredStep(node);
+}
+
 static void check(RuleContext &context) {
   llvm::MapVector<llvm::StringRef, std::vector<const Node *>> callers;
   for (const Node *node : context.graph.nodes) {
@@ -26,13 +35,16 @@ static void check(RuleContext &context) {
   }
 
   for (const auto &[callee, nodes] : callers) {
-    const Node &first = *nodes.front();
+    auto sure =
+        llvm::find_if(nodes, [&](const Node *node) { return isSureToFail(*node, context); });
+    const Node &first = sure == nodes.end() ? *nodes.front() : **sure;
     FindingBuilder finding =
         callee.empty()
             ? context.report(first, "{0} has no op; give it one", first)
             : context.report(
                   first, "{0} calls {1}, which is not in the function library; add the function",
                   first, quote(callee));
+    finding.lowerTo(Severity::Warning, sure == nodes.end());
     for (const Node *other : nodes)
       if (other != &first)
         finding.note(*other, "so does {0}", *other);
@@ -58,7 +70,9 @@ const Rule graphMissingFunction{
      .summary = "A call or a branch names a function that is not in the library.",
      .why = "TensorFlow refuses the graph, or fails when the call runs. It usually comes from "
             "copying the nodes of a GraphDef into a new one and leaving its `library` behind. An "
-            "op whose name no registered op could have, such as `__inference_f_12`, is a call too.",
+            "op whose name no registered op could have, such as `__inference_f_12`, is a call too. "
+            "Where only running the node would show the fault, and no known step runs it, this is "
+            "a warning.",
      .remedy = "Copy the library along with the nodes.",
      .bad = bad,
      .good = good},
