@@ -6,18 +6,21 @@
 using llvm::StringRef;
 
 namespace tftidy {
+namespace {
 
 /// Four magic bytes and the version, which takes one, come before the producer.
-static constexpr size_t producerStart = 5;
-static constexpr size_t checksumDigits = 16;
-static constexpr size_t checksumEnd = producerStart + unsealedProducer.size();
-static constexpr size_t checksumStart = checksumEnd - checksumDigits;
+constexpr size_t producerStart = 5;
+constexpr size_t checksumDigits = 16;
+constexpr size_t checksumEnd = producerStart + unsealedProducer.size();
+constexpr size_t checksumStart = checksumEnd - checksumDigits;
 
-static std::string checksumOf(StringRef bytecode) {
+std::string checksumOf(StringRef bytecode) {
   uint64_t hash = llvm::xxh3_64bits(bytecode.take_front(checksumStart)) ^
                   llvm::xxh3_64bits(bytecode.substr(checksumEnd));
   return llvm::utohexstr(hash, /*LowerCase=*/true, checksumDigits);
 }
+
+} // namespace
 
 void sealBytecode(std::string &bytecode) {
   bytecode.replace(checksumStart, checksumDigits, checksumOf(bytecode));

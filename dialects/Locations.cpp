@@ -8,13 +8,16 @@
 using namespace mlir;
 
 namespace tftidy {
+namespace {
 
-static std::optional<StringRef> nameInAttribute(Operation *op, StringRef key) {
+std::optional<StringRef> nameInAttribute(Operation *op, StringRef key) {
   auto name = op->getAttrOfType<StringAttr>(key);
   if (!name || name.empty())
     return std::nullopt;
   return name.getValue();
 }
+
+} // namespace
 
 std::optional<StringRef> nodeNameOf(Operation *op) {
   if (auto name = nameInAttribute(op, "_mlir_name"))

@@ -9,8 +9,9 @@
 using namespace mlir;
 
 namespace tftidy {
+namespace {
 
-static LogicalResult verifyIfOrdinary(Operation *op, SymbolTableCollection &symbols) {
+LogicalResult verifyIfOrdinary(Operation *op, SymbolTableCollection &symbols) {
   if (op->isRegistered())
     return success();
   if (isa_and_present<tf::TfDialect>(op->getDialect()))
@@ -19,6 +20,8 @@ static LogicalResult verifyIfOrdinary(Operation *op, SymbolTableCollection &symb
     return tfg::verifyOrdinaryOp(op, symbols);
   return success();
 }
+
+} // namespace
 
 LogicalResult verifyModule(ModuleOp module) {
   bool registeredOpsAreValid = succeeded(verify(module));

@@ -13,7 +13,9 @@
 using namespace tftidy;
 using llvm::StringRef;
 
-static bool roundtrip(const SourceText &source, MlirForm form) {
+namespace {
+
+bool roundtrip(const SourceText &source, MlirForm form) {
   auto report = [&](StringRef kind, const MlirProblem &problem) {
     llvm::errs() << source.linesBefore + problem.position.line << ':' << problem.position.column
                  << ": " << kind << ": " << problem.message << '\n';
@@ -36,6 +38,8 @@ static bool roundtrip(const SourceText &source, MlirForm form) {
   llvm::ExitOnError()(exportMlir(*chunk.module, llvm::outs(), form));
   return true;
 }
+
+} // namespace
 
 int main(int argc, char **argv) {
   StringRef path = "-";

@@ -7,6 +7,22 @@
 using namespace mlir;
 
 namespace tftidy {
+namespace {
+
+/// The one op inside `op`, if the short form loses nothing.
+Operation *soleWrappedOp(Operation *op) {
+  Block &block = op->getRegion(0).front();
+  if (!llvm::hasNItems(block, 2) || !op->getAttrs().empty())
+    return nullptr;
+  Operation &wrapped = block.front();
+  Operation &terminator = block.back();
+  bool lossless = terminator.getAttrs().empty() &&
+                  llvm::equal(wrapped.getResults(), terminator.getOperands()) &&
+                  withoutSourcePoint(wrapped.getLoc()) == withoutSourcePoint(op->getLoc());
+  return lossless ? &wrapped : nullptr;
+}
+
+} // namespace
 
 ParseResult WrapperSyntax::parse(OpAsmParser &parser, OperationState &state, Type control) const {
   SmallVector<OpAsmParser::UnresolvedOperand> controls;
@@ -36,19 +52,6 @@ ParseResult WrapperSyntax::parse(OpAsmParser &parser, OperationState &state, Typ
   llvm::append_range(state.types, last.back().getOperandTypes());
   state.addTypes(control);
   return parser.parseOptionalAttrDict(state.attributes);
-}
-
-/// The one op inside `op`, if the short form loses nothing.
-static Operation *soleWrappedOp(Operation *op) {
-  Block &block = op->getRegion(0).front();
-  if (!llvm::hasNItems(block, 2) || !op->getAttrs().empty())
-    return nullptr;
-  Operation &wrapped = block.front();
-  Operation &terminator = block.back();
-  bool lossless = terminator.getAttrs().empty() &&
-                  llvm::equal(wrapped.getResults(), terminator.getOperands()) &&
-                  withoutSourcePoint(wrapped.getLoc()) == withoutSourcePoint(op->getLoc());
-  return lossless ? &wrapped : nullptr;
 }
 
 void WrapperSyntax::print(OpAsmPrinter &printer, Operation *op) const {

@@ -6,6 +6,21 @@
 using namespace mlir;
 
 namespace tftidy::tf {
+namespace {
+
+TypeRange yieldedTypes(Region &region) { return region.front().back().getOperandTypes(); }
+
+LogicalResult verifyBranchRegions(Operation *op) {
+  for (Region &region : op->getRegions()) {
+    std::string noun = "values yielded by region #" + std::to_string(region.getRegionNumber());
+    if (failed(
+            verifyTypesAgree(op, {"results", op->getResultTypes()}, {noun, yieldedTypes(region)})))
+      return failure();
+  }
+  return success();
+}
+
+} // namespace
 
 LogicalResult verifyBranchIndex(Operation *op) {
   auto index = dyn_cast<RankedTensorType>(op->getOperand(0).getType());
@@ -35,18 +50,6 @@ LogicalResult verifyLoopTypes(Operation *op, TypeRange condArguments, TypeRange 
                       {&condIn, &bodyIn}})
     if (failed(verifyTypesAgree(op, *a, *b)))
       return failure();
-  return success();
-}
-
-static TypeRange yieldedTypes(Region &region) { return region.front().back().getOperandTypes(); }
-
-static LogicalResult verifyBranchRegions(Operation *op) {
-  for (Region &region : op->getRegions()) {
-    std::string noun = "values yielded by region #" + std::to_string(region.getRegionNumber());
-    if (failed(
-            verifyTypesAgree(op, {"results", op->getResultTypes()}, {noun, yieldedTypes(region)})))
-      return failure();
-  }
   return success();
 }
 

@@ -41,6 +41,10 @@ private:
   SymbolTableCollection &symbols;
 };
 
+TypeList argumentsOf(func::FuncOp function) {
+  return {("arguments of @" + function.getName()).str(), function.getArgumentTypes()};
+}
+
 } // namespace
 
 /// The function that `name` refers to. Null means that an error was reported.
@@ -54,10 +58,6 @@ func::FuncOp OrdinaryOp::function(Attribute name, const Twine &where) {
   if (!found)
     op->emitOpError("names ") << symbol << " in " << where << ", but there is no such function";
   return found;
-}
-
-static TypeList argumentsOf(func::FuncOp function) {
-  return {("arguments of @" + function.getName()).str(), function.getArgumentTypes()};
 }
 
 LogicalResult OrdinaryOp::verifyCall() {

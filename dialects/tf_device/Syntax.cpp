@@ -3,8 +3,8 @@
 using namespace mlir;
 
 namespace tftidy::tf_device {
-
 namespace {
+
 /// `[%a, %b] as %argument: T`, or packed, `%a as %argument: T`.
 struct ReplicateInput {
   bool packed = false;
@@ -20,10 +20,46 @@ struct ReplicateInput {
     return failure(parser.parseKeyword("as") || parser.parseArgument(argument, /*allowType=*/true));
   }
 };
-} // namespace
 
 /// Without a limit, one short line could ask for gigabytes of results.
-static constexpr int64_t maxReplicateResults = 1 << 18;
+constexpr int64_t maxReplicateResults = 1 << 18;
+
+void printReplicate(Operation *op, OpAsmPrinter &printer) {
+  auto replicate = cast<ReplicateOp>(op);
+  if (op->getNumOperands() != 0) {
+    printer << '(';
+    llvm::interleaveComma(replicate.getBody()->getArguments(), printer,
+                          [&](BlockArgument argument) {
+                            OperandRange operands = replicate.getOperandsOf(argument);
+                            if (operands.size() == 1)
+                              printer << operands;
+                            else
+                              printer << '[' << operands << ']';
+                            printer << " as " << argument << ": " << argument.getType();
+                          });
+    printer << ')';
+  }
+  printer.printOptionalAttrDict(op->getAttrs(), {ReplicateOp::getOperandSegmentSizeAttr()});
+  printer << ' ';
+  printer.printRegion(replicate.getContents(), /*printEntryBlockArgs=*/false);
+}
+
+/// The custom form gives one type for all replicas, but valid ones need only be compatible.
+bool hasCustomForm(ReplicateOp op) {
+  auto allHave = [](ValueRange values, Type type) {
+    return llvm::all_of(values, [&](Value value) { return value.getType() == type; });
+  };
+  return op.getNumResults() <= maxReplicateResults &&
+         llvm::all_of(op.getBody()->getArguments(),
+                      [&](BlockArgument argument) {
+                        return allHave(op.getOperandsOf(argument), argument.getType());
+                      }) &&
+         llvm::all_of(op.getBody()->back().getOpOperands(), [&](OpOperand &returned) {
+           return allHave(op.getResultsOf(returned.getOperandNumber()), returned.get().getType());
+         });
+}
+
+} // namespace
 
 ParseResult ReplicateOp::parse(OpAsmParser &parser, OperationState &state) {
   SmallVector<ReplicateInput> replicated;
@@ -70,41 +106,6 @@ ParseResult ReplicateOp::parse(OpAsmParser &parser, OperationState &state) {
   for (Type type : terminator.getOperandTypes())
     state.types.append(n, type);
   return success();
-}
-
-static void printReplicate(Operation *op, OpAsmPrinter &printer) {
-  auto replicate = cast<ReplicateOp>(op);
-  if (op->getNumOperands() != 0) {
-    printer << '(';
-    llvm::interleaveComma(replicate.getBody()->getArguments(), printer,
-                          [&](BlockArgument argument) {
-                            OperandRange operands = replicate.getOperandsOf(argument);
-                            if (operands.size() == 1)
-                              printer << operands;
-                            else
-                              printer << '[' << operands << ']';
-                            printer << " as " << argument << ": " << argument.getType();
-                          });
-    printer << ')';
-  }
-  printer.printOptionalAttrDict(op->getAttrs(), {ReplicateOp::getOperandSegmentSizeAttr()});
-  printer << ' ';
-  printer.printRegion(replicate.getContents(), /*printEntryBlockArgs=*/false);
-}
-
-/// The custom form gives one type for all replicas, but valid ones need only be compatible.
-static bool hasCustomForm(ReplicateOp op) {
-  auto allHave = [](ValueRange values, Type type) {
-    return llvm::all_of(values, [&](Value value) { return value.getType() == type; });
-  };
-  return op.getNumResults() <= maxReplicateResults &&
-         llvm::all_of(op.getBody()->getArguments(),
-                      [&](BlockArgument argument) {
-                        return allHave(op.getOperandsOf(argument), argument.getType());
-                      }) &&
-         llvm::all_of(op.getBody()->back().getOpOperands(), [&](OpOperand &returned) {
-           return allHave(op.getResultsOf(returned.getOperandNumber()), returned.get().getType());
-         });
 }
 
 llvm::unique_function<void(Operation *, OpAsmPrinter &)>

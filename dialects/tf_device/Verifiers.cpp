@@ -7,6 +7,32 @@
 using namespace mlir;
 
 namespace tftidy::tf_device {
+namespace {
+
+LogicalResult verifyDevices(ReplicateOp op) {
+  if (!op.getDevices())
+    return success();
+  for (NamedAttribute alias : op.getDevicesAttr()) {
+    auto devices = dyn_cast<ArrayAttr>(alias.getValue());
+    if (!devices || devices.size() != op.getN() ||
+        !llvm::all_of(devices, llvm::IsaPred<StringAttr>))
+      return op.emitOpError("needs a list of ")
+             << op.getN() << " device names for " << alias.getName() << " in 'devices'";
+  }
+  return success();
+}
+
+/// Checks that each of `copies` can be the `inner` value of one replica.
+LogicalResult verifyCopies(ReplicateOp op, ValueRange copies, Type inner, const Twine &what) {
+  for (Type copy : copies.getTypes())
+    if (getElementTypeOrSelf(copy) != getElementTypeOrSelf(inner) ||
+        failed(verifyCompatibleShape(copy, inner)))
+      return op.emitOpError("has ")
+             << copy << " for a replica of " << what << ", which is " << inner;
+  return success();
+}
+
+} // namespace
 
 LogicalResult ClusterFuncOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (!symbols.lookupNearestSymbolFrom<func::FuncOp>(*this, getFuncAttr()))
@@ -30,30 +56,6 @@ OperandRange ReplicateOp::getOperandsOf(BlockArgument argument) {
   if (index < replicated)
     return getReplicatedInputs().slice(index * getN(), getN());
   return getPackedInputs().slice(index - replicated, 1);
-}
-
-static LogicalResult verifyDevices(ReplicateOp op) {
-  if (!op.getDevices())
-    return success();
-  for (NamedAttribute alias : op.getDevicesAttr()) {
-    auto devices = dyn_cast<ArrayAttr>(alias.getValue());
-    if (!devices || devices.size() != op.getN() ||
-        !llvm::all_of(devices, llvm::IsaPred<StringAttr>))
-      return op.emitOpError("needs a list of ")
-             << op.getN() << " device names for " << alias.getName() << " in 'devices'";
-  }
-  return success();
-}
-
-/// Checks that each of `copies` can be the `inner` value of one replica.
-static LogicalResult verifyCopies(ReplicateOp op, ValueRange copies, Type inner,
-                                  const Twine &what) {
-  for (Type copy : copies.getTypes())
-    if (getElementTypeOrSelf(copy) != getElementTypeOrSelf(inner) ||
-        failed(verifyCompatibleShape(copy, inner)))
-      return op.emitOpError("has ")
-             << copy << " for a replica of " << what << ", which is " << inner;
-  return success();
 }
 
 LogicalResult ReplicateOp::verify() {

@@ -5,10 +5,10 @@
 using namespace mlir;
 
 namespace tftidy::tf_executor {
+namespace {
 
 using Operands = SmallVector<OpAsmParser::UnresolvedOperand, 4>;
 
-namespace {
 /// The data types of a node, as its short form `: T` implies them.
 struct ShortForm {
   SmallVector<Type, 2> operands;
@@ -19,22 +19,21 @@ struct ShortForm {
            llvm::equal(results, llvm::drop_end(op->getResultTypes()));
   }
 };
-} // namespace
 
-static Type scalarInteger(Type sibling, unsigned width) {
+Type scalarInteger(Type sibling, unsigned width) {
   return RankedTensorType::get({}, IntegerType::get(sibling.getContext(), width));
 }
 
-static ShortForm forwardForm(Type type) { return {{type}, {type}}; }
-static ShortForm switchForm(Type type) { return {{type, scalarInteger(type, 1)}, {type, type}}; }
-static ShortForm mergeForm(Type type) { return {{type, type}, {type, scalarInteger(type, 32)}}; }
-static ShortForm switchNForm(Type type, size_t outputs) {
+ShortForm forwardForm(Type type) { return {{type}, {type}}; }
+ShortForm switchForm(Type type) { return {{type, scalarInteger(type, 1)}, {type, type}}; }
+ShortForm mergeForm(Type type) { return {{type, type}, {type, scalarInteger(type, 32)}}; }
+ShortForm switchNForm(Type type, size_t outputs) {
   return {{type, scalarInteger(type, 32)}, SmallVector<Type, 2>(outputs, type)};
 }
 
 /// Parses `: T attributes` or `: function-type attributes`.
-static ParseResult parseTypes(OpAsmParser &parser, OperationState &state, const Operands &operands,
-                              function_ref<ShortForm(Type)> expand) {
+ParseResult parseTypes(OpAsmParser &parser, OperationState &state, const Operands &operands,
+                       function_ref<ShortForm(Type)> expand) {
   Type type;
   if (parser.parseColonType(type))
     return failure();
@@ -61,8 +60,8 @@ static ParseResult parseTypes(OpAsmParser &parser, OperationState &state, const 
       parser.parseOptionalAttrDict(state.attributes));
 }
 
-static void printTypes(OpAsmPrinter &printer, Operation *op, function_ref<ShortForm(Type)> expand,
-                       ArrayRef<StringRef> elided = {}) {
+void printTypes(OpAsmPrinter &printer, Operation *op, function_ref<ShortForm(Type)> expand,
+                ArrayRef<StringRef> elided = {}) {
   Type type = op->getResult(0).getType();
   printer << " : ";
   if (expand(type).describes(op) && !isa<FunctionType>(type))
@@ -72,16 +71,36 @@ static void printTypes(OpAsmPrinter &printer, Operation *op, function_ref<ShortF
   printer.printOptionalAttrDict(op->getAttrs(), elided);
 }
 
-static ParseResult parseNode(OpAsmParser &parser, OperationState &state,
-                             function_ref<ShortForm(Type)> expand) {
+ParseResult parseNode(OpAsmParser &parser, OperationState &state,
+                      function_ref<ShortForm(Type)> expand) {
   Operands operands;
   return failure(parser.parseOperandList(operands) || parseTypes(parser, state, operands, expand));
 }
 
-static void printNode(OpAsmPrinter &printer, Operation *op, function_ref<ShortForm(Type)> expand) {
+void printNode(OpAsmPrinter &printer, Operation *op, function_ref<ShortForm(Type)> expand) {
   printer << ' ' << op->getOperands();
   printTypes(printer, op, expand);
 }
+
+constexpr WrapperSyntax islandSyntax{"wraps", YieldOp::getOperationName()};
+
+void printExit(Operation *op, OpAsmPrinter &printer) { printNode(printer, op, forwardForm); }
+
+/// Without a limit, one short line could ask for gigabytes of results.
+constexpr int64_t maxSwitchOutputs = 10'000;
+
+void printSwitchN(Operation *op, OpAsmPrinter &printer) {
+  auto node = cast<SwitchNOp>(op);
+  printer << ' ' << node.getData() << ", " << node.getIndex() << " of " << node.getNumOuts();
+  if (!node.getControlInputs().empty())
+    printer << " (" << node.getControlInputs() << ')';
+  printer << " : " << node.getData().getType();
+  printer.printOptionalAttrDict(op->getAttrs(), {node.getNumOutsAttrName()});
+}
+
+constexpr int64_t defaultParallelIterations = 10;
+
+} // namespace
 
 ParseResult GraphOp::parse(OpAsmParser &parser, OperationState &state) {
   Region &body = *state.addRegion();
@@ -100,8 +119,6 @@ void GraphOp::print(OpAsmPrinter &printer) {
   printer.printRegion(getNodes());
   printer.printOptionalAttrDict((*this)->getAttrs());
 }
-
-static constexpr WrapperSyntax islandSyntax{"wraps", YieldOp::getOperationName()};
 
 ParseResult IslandOp::parse(OpAsmParser &parser, OperationState &state) {
   return islandSyntax.parse(parser, state, ControlType::get(parser.getContext()));
@@ -131,11 +148,6 @@ ParseResult ExitOp::parse(OpAsmParser &parser, OperationState &state) {
   return parseNode(parser, state, forwardForm);
 }
 
-static void printExit(Operation *op, OpAsmPrinter &printer) { printNode(printer, op, forwardForm); }
-
-/// Without a limit, one short line could ask for gigabytes of results.
-static constexpr int64_t maxSwitchOutputs = 10'000;
-
 ParseResult SwitchNOp::parse(OpAsmParser &parser, OperationState &state) {
   Operands operands;
   int64_t outputs = 0;
@@ -151,15 +163,6 @@ ParseResult SwitchNOp::parse(OpAsmParser &parser, OperationState &state) {
   return parseTypes(parser, state, operands, [&](Type type) { return switchNForm(type, outputs); });
 }
 
-static void printSwitchN(Operation *op, OpAsmPrinter &printer) {
-  auto node = cast<SwitchNOp>(op);
-  printer << ' ' << node.getData() << ", " << node.getIndex() << " of " << node.getNumOuts();
-  if (!node.getControlInputs().empty())
-    printer << " (" << node.getControlInputs() << ')';
-  printer << " : " << node.getData().getType();
-  printer.printOptionalAttrDict(op->getAttrs(), {node.getNumOutsAttrName()});
-}
-
 // TensorFlow reads `Exit` and `_SwitchN` only with one type.
 llvm::unique_function<void(Operation *, OpAsmPrinter &)>
 TfExecutorDialect::getOperationPrinter(Operation *op) const {
@@ -171,8 +174,6 @@ TfExecutorDialect::getOperationPrinter(Operation *op) const {
     return printSwitchN;
   return nullptr;
 }
-
-static constexpr int64_t defaultParallelIterations = 10;
 
 ParseResult EnterOp::parse(OpAsmParser &parser, OperationState &state) {
   Operands operands;

@@ -5,24 +5,25 @@
 using namespace mlir;
 
 namespace tftidy::tf_executor {
+namespace {
 
-static LogicalResult verifyOperandOrder(Operation *op) {
+LogicalResult verifyOperandOrder(Operation *op) {
   return verifyControlsComeLast(op, "operands", op->getOperandTypes(),
                                 ControlType::get(op->getContext()));
 }
 
-static InFlightDiagnostic cannotForward(Operation *op, Value input, Value output) {
+InFlightDiagnostic cannotForward(Operation *op, Value input, Value output) {
   return op->emitOpError("cannot forward ") << input.getType() << " as " << output.getType();
 }
 
-static LogicalResult verifyForwarding(Operation *op, Value input, Value output) {
+LogicalResult verifyForwarding(Operation *op, Value input, Value output) {
   if (tf_type::areBroadcastCompatible(input.getType(), output.getType()))
     return success();
   return cannotForward(op, input, output);
 }
 
 /// `Merge` and `_SwitchN` ignore subtypes, but cannot make a ref out of a value.
-static LogicalResult verifySelection(Operation *op, Value input, Value output) {
+LogicalResult verifySelection(Operation *op, Value input, Value output) {
   if (tf_type::isRef(output.getType()) && !tf_type::isRef(input.getType()))
     return cannotForward(op, input, output) << ": a value cannot become a ref";
   if (tf_type::areBroadcastCompatible(tf_type::dropSubtypes(input.getType()),
@@ -30,6 +31,8 @@ static LogicalResult verifySelection(Operation *op, Value input, Value output) {
     return success();
   return cannotForward(op, input, output);
 }
+
+} // namespace
 
 LogicalResult GraphOp::verify() {
   for (Operation &node : *getBody()) {

@@ -7,15 +7,16 @@
 using namespace mlir;
 
 namespace tftidy::tf_saved_model {
+namespace {
 
 /// Whether the accessors of `op` are safe to call. MLIR's verifier says why not.
-static bool isSound(Operation *op) {
+bool isSound(Operation *op) {
   ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
   return succeeded(op->getName().verifyInvariants(op));
 }
 
 /// The type of an argument that is bound to `symbol`; null if none can be.
-static Type boundTypeOf(Operation *symbol) {
+Type boundTypeOf(Operation *symbol) {
   if (auto global = dyn_cast_or_null<GlobalTensorOp>(symbol))
     return RankedTensorType::get(
         {}, tf_type::ResourceType::get(global.getContext(), cast<TensorType>(global.getType())));
@@ -24,7 +25,7 @@ static Type boundTypeOf(Operation *symbol) {
   return {};
 }
 
-static LogicalResult verifyBoundInputs(func::FuncOp function, SymbolTable &symbols) {
+LogicalResult verifyBoundInputs(func::FuncOp function, SymbolTable &symbols) {
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
     auto name = function.getArgAttrOfType<FlatSymbolRefAttr>(index, boundInputKey);
     if (!name)
@@ -44,7 +45,7 @@ static LogicalResult verifyBoundInputs(func::FuncOp function, SymbolTable &symbo
   return success();
 }
 
-static LogicalResult verifyExportedSignature(func::FuncOp function) {
+LogicalResult verifyExportedSignature(func::FuncOp function) {
   bool finished = !function->getParentOp()->hasAttr(underConstructionKey);
   llvm::SmallDenseSet<Attribute> bound;
   for (unsigned index = 0; index < function.getNumArguments(); ++index) {
@@ -70,14 +71,14 @@ static LogicalResult verifyExportedSignature(func::FuncOp function) {
   return success();
 }
 
-static bool describesExportedValues(ArrayAttr dictionaries) {
+bool describesExportedValues(ArrayAttr dictionaries) {
   return dictionaries &&
          llvm::any_of(dictionaries.getAsRange<DictionaryAttr>(), [](DictionaryAttr attributes) {
            return attributes.contains(indexPathKey) || attributes.contains(boundInputKey);
          });
 }
 
-static LogicalResult verifyFunction(func::FuncOp function) {
+LogicalResult verifyFunction(func::FuncOp function) {
   bool exported = !exportedNamesOf(function).empty();
   if (exported != function.isPublic())
     return function.emitError("@") << function.getName()
@@ -91,7 +92,7 @@ static LogicalResult verifyFunction(func::FuncOp function) {
   return function->hasAttr(exportedNamesKey) ? verifyExportedSignature(function) : success();
 }
 
-static LogicalResult verifyNamesAreUnique(ModuleOp module) {
+LogicalResult verifyNamesAreUnique(ModuleOp module) {
   DenseSet<StringAttr> seen;
   for (Operation &op : module)
     for (StringAttr name : exportedNamesOf(&op))
@@ -100,7 +101,7 @@ static LogicalResult verifyNamesAreUnique(ModuleOp module) {
   return success();
 }
 
-static LogicalResult verifyInitializers(ModuleOp module, SymbolTable &symbols) {
+LogicalResult verifyInitializers(ModuleOp module, SymbolTable &symbols) {
   llvm::SmallDenseSet<Attribute> types;
   for (auto [index, op] : llvm::enumerate(module.getOps<SessionInitializerOp>())) {
     if (index > 0)
@@ -118,7 +119,7 @@ static LogicalResult verifyInitializers(ModuleOp module, SymbolTable &symbols) {
 }
 
 /// An exported function is called only from outside, or as an initializer.
-static LogicalResult verifyExportsAreUnused(ModuleOp module, SymbolTable &symbols) {
+LogicalResult verifyExportsAreUnused(ModuleOp module, SymbolTable &symbols) {
   for (SymbolTable::SymbolUse use :
        SymbolTable::getSymbolUses(&module.getBodyRegion()).value_or(SymbolTable::UseRange({}))) {
     auto function = symbols.lookup<func::FuncOp>(use.getSymbolRef().getRootReference());
@@ -128,6 +129,8 @@ static LogicalResult verifyExportsAreUnused(ModuleOp module, SymbolTable &symbol
   }
   return success();
 }
+
+} // namespace
 
 LogicalResult verifyModuleRules(ModuleOp module, SymbolTableCollection &collection) {
   if (!isSound(module))

@@ -9,6 +9,44 @@
 using namespace mlir;
 
 namespace tftidy::tf_saved_model {
+namespace {
+
+InFlightDiagnostic badAttribute(Operation *op, NamedAttribute attribute) {
+  return op->emitError("'") << attribute.getName().getValue() << "' ";
+}
+
+LogicalResult verifyExportedNames(Operation *op, NamedAttribute attribute) {
+  if (!isa<func::FuncOp, GlobalTensorOp>(op))
+    return badAttribute(op, attribute) << "belongs on a function or a global tensor";
+  auto names = dyn_cast<ArrayAttr>(attribute.getValue());
+  if (!names || !llvm::all_of(names, llvm::IsaPred<StringAttr>))
+    return badAttribute(op, attribute) << "must be a list of strings";
+  if (!op->getParentOp()->hasAttr(semanticsKey))
+    return badAttribute(op, attribute) << "needs '" << semanticsKey << "' on the enclosing module";
+  return success();
+}
+
+LogicalResult verifyInitializerType(Operation *op, NamedAttribute attribute) {
+  if (!isa<func::FuncOp>(op))
+    return badAttribute(op, attribute) << "belongs on a function";
+  auto type = dyn_cast<StringAttr>(attribute.getValue());
+  if (!type || (type != "restore_op" && type != "init_op"))
+    return badAttribute(op, attribute) << R"(must be "restore_op" or "init_op")";
+  return success();
+}
+
+LogicalResult verifyIndexPath(Operation *op, NamedAttribute attribute) {
+  auto isStep = [](Attribute step) {
+    auto index = dyn_cast<IntegerAttr>(step);
+    return index ? index.getValue().getBitWidth() == 64 : isa<StringAttr>(step);
+  };
+  auto path = dyn_cast<ArrayAttr>(attribute.getValue());
+  if (!path || !llvm::all_of(path, isStep))
+    return badAttribute(op, attribute) << "must be a list of strings and 64-bit integers";
+  return success();
+}
+
+} // namespace
 
 LogicalResult GlobalTensorOp::verify() {
   auto type = cast<TensorType>(getType());
@@ -32,41 +70,6 @@ LogicalResult SessionInitializerOp::verifySymbolUses(SymbolTableCollection &symb
       return emitOpError("names ")
              << name << ", but an initializer needs exactly one exported name";
   }
-  return success();
-}
-
-static InFlightDiagnostic badAttribute(Operation *op, NamedAttribute attribute) {
-  return op->emitError("'") << attribute.getName().getValue() << "' ";
-}
-
-static LogicalResult verifyExportedNames(Operation *op, NamedAttribute attribute) {
-  if (!isa<func::FuncOp, GlobalTensorOp>(op))
-    return badAttribute(op, attribute) << "belongs on a function or a global tensor";
-  auto names = dyn_cast<ArrayAttr>(attribute.getValue());
-  if (!names || !llvm::all_of(names, llvm::IsaPred<StringAttr>))
-    return badAttribute(op, attribute) << "must be a list of strings";
-  if (!op->getParentOp()->hasAttr(semanticsKey))
-    return badAttribute(op, attribute) << "needs '" << semanticsKey << "' on the enclosing module";
-  return success();
-}
-
-static LogicalResult verifyInitializerType(Operation *op, NamedAttribute attribute) {
-  if (!isa<func::FuncOp>(op))
-    return badAttribute(op, attribute) << "belongs on a function";
-  auto type = dyn_cast<StringAttr>(attribute.getValue());
-  if (!type || (type != "restore_op" && type != "init_op"))
-    return badAttribute(op, attribute) << R"(must be "restore_op" or "init_op")";
-  return success();
-}
-
-static LogicalResult verifyIndexPath(Operation *op, NamedAttribute attribute) {
-  auto isStep = [](Attribute step) {
-    auto index = dyn_cast<IntegerAttr>(step);
-    return index ? index.getValue().getBitWidth() == 64 : isa<StringAttr>(step);
-  };
-  auto path = dyn_cast<ArrayAttr>(attribute.getValue());
-  if (!path || !llvm::all_of(path, isStep))
-    return badAttribute(op, attribute) << "must be a list of strings and 64-bit integers";
   return success();
 }
 

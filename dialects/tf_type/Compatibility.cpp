@@ -7,6 +7,18 @@
 using namespace mlir;
 
 namespace tftidy::tf_type {
+namespace {
+
+bool shapesBroadcast(TensorType a, TensorType b) {
+  if (!a.hasRank() || !b.hasRank())
+    return true;
+  for (auto [x, y] : llvm::zip(llvm::reverse(a.getShape()), llvm::reverse(b.getShape())))
+    if (x != y && x != 1 && y != 1 && ShapedType::isStatic(x) && ShapedType::isStatic(y))
+      return false;
+  return true;
+}
+
+} // namespace
 
 bool areCastCompatible(Type a, Type b) {
   if (a == b)
@@ -18,15 +30,6 @@ bool areCastCompatible(Type a, Type b) {
     return subtypesOf(a).empty() || subtypesOf(b).empty() ||
            std::ranges::equal(subtypesOf(a), subtypesOf(b), areCastCompatible);
   return isa<VariantType>(a) && isa<VariantType>(b);
-}
-
-static bool shapesBroadcast(TensorType a, TensorType b) {
-  if (!a.hasRank() || !b.hasRank())
-    return true;
-  for (auto [x, y] : llvm::zip(llvm::reverse(a.getShape()), llvm::reverse(b.getShape())))
-    if (x != y && x != 1 && y != 1 && ShapedType::isStatic(x) && ShapedType::isStatic(y))
-      return false;
-  return true;
 }
 
 bool areBroadcastCompatible(Type a, Type b) {

@@ -103,6 +103,31 @@ Type withElementType(Type type, Type element) {
   return shaped ? shaped.clone(element) : element;
 }
 
+/// Drops `token` and the space around it from the front of `text`, if it is there.
+bool consume(StringRef &text, StringRef token) {
+  text = text.ltrim();
+  bool found = text.consume_front(token);
+  text = text.ltrim();
+  return found;
+}
+
+/// Reads a TensorShapeProto as TensorFlow prints it.
+ShapeAttr parseShapeProto(MLIRContext *context, StringRef text) {
+  SmallVector<int64_t> shape;
+  while (consume(text, "dim")) {
+    int64_t size = 0;
+    consume(text, ":");
+    if (!consume(text, "{") ||
+        (consume(text, "size") && (!consume(text, ":") || text.consumeInteger(10, size))) ||
+        !consume(text, "}"))
+      return {};
+    shape.push_back(size == -1 ? ShapedType::kDynamic : size);
+  }
+  if (consume(text, "unknown_rank") && consume(text, ":") && !consume(text, "false"))
+    return text.trim() == "true" ? ShapeAttr::unknown(context) : ShapeAttr();
+  return text.empty() ? ShapeAttr::get(context, shape) : ShapeAttr();
+}
+
 } // namespace
 
 Type typeOfDataType(MLIRContext *context, int number) {
@@ -176,31 +201,6 @@ Type asTypeAttr(Attribute attribute) {
   auto text = dyn_cast_or_null<StringAttr>(attribute);
   StringRef name = text ? text.getValue() : StringRef();
   return name.consume_front("tfdtype$") ? typeOfDataTypeName(text.getContext(), name) : Type();
-}
-
-/// Drops `token` and the space around it from the front of `text`, if it is there.
-static bool consume(StringRef &text, StringRef token) {
-  text = text.ltrim();
-  bool found = text.consume_front(token);
-  text = text.ltrim();
-  return found;
-}
-
-/// Reads a TensorShapeProto as TensorFlow prints it.
-static ShapeAttr parseShapeProto(MLIRContext *context, StringRef text) {
-  SmallVector<int64_t> shape;
-  while (consume(text, "dim")) {
-    int64_t size = 0;
-    consume(text, ":");
-    if (!consume(text, "{") ||
-        (consume(text, "size") && (!consume(text, ":") || text.consumeInteger(10, size))) ||
-        !consume(text, "}"))
-      return {};
-    shape.push_back(size == -1 ? ShapedType::kDynamic : size);
-  }
-  if (consume(text, "unknown_rank") && consume(text, ":") && !consume(text, "false"))
-    return text.trim() == "true" ? ShapeAttr::unknown(context) : ShapeAttr();
-  return text.empty() ? ShapeAttr::get(context, shape) : ShapeAttr();
 }
 
 ShapeAttr asShapeAttr(Attribute attribute) {

@@ -11,17 +11,10 @@
 using namespace mlir;
 
 namespace tftidy::tf_type {
-
-void TfTypeDialect::initialize() {
-  addTypes<
-#define GET_TYPEDEF_LIST
-#include "dialects/tf_type/TfTypeTypes.cpp.inc"
-      >();
-  registerAttributes();
-}
+namespace {
 
 template <typename Handle>
-static Type parseHandle(DialectAsmParser &parser) {
+Type parseHandle(DialectAsmParser &parser) {
   SmallVector<TensorType, 1> subtypes;
   auto parseSubtype = [&]() -> ParseResult {
     SMLoc start = parser.getCurrentLocation();
@@ -41,6 +34,16 @@ static Type parseHandle(DialectAsmParser &parser) {
       (parser.parseCommaSeparatedList(parseSubtype) || parser.parseGreater()))
     return {};
   return Handle::get(parser.getContext(), subtypes);
+}
+
+} // namespace
+
+void TfTypeDialect::initialize() {
+  addTypes<
+#define GET_TYPEDEF_LIST
+#include "dialects/tf_type/TfTypeTypes.cpp.inc"
+      >();
+  registerAttributes();
 }
 
 Type TfTypeDialect::parseType(DialectAsmParser &parser) const {

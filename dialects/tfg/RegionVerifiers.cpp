@@ -6,11 +6,12 @@
 using namespace mlir;
 
 namespace tftidy::tfg {
+namespace {
 
-static TypeList resultsOf(Operation *op) { return {"data results", op->getResults().drop_back()}; }
+TypeList resultsOf(Operation *op) { return {"data results", op->getResults().drop_back()}; }
 
 /// The data arguments of a loop's region, if one control argument follows for each of them.
-static FailureOr<TypeRange> verifiedLoopArguments(Region &region) {
+FailureOr<TypeRange> verifiedLoopArguments(Region &region) {
   TypeRange all = region.getArgumentTypes();
   TypeRange data = typesBefore<tf_type::ControlType>(all);
   if (all.size() == 2 * data.size() &&
@@ -19,6 +20,8 @@ static FailureOr<TypeRange> verifiedLoopArguments(Region &region) {
   return region.getParentOp()->emitOpError("needs region #")
          << region.getRegionNumber() << " to have data arguments, then as many controls";
 }
+
+} // namespace
 
 LogicalResult verifyBranchRegions(Operation *op) {
   for (Region &branch : op->getRegions()) {

@@ -10,15 +10,16 @@
 using namespace mlir;
 
 namespace tftidy::tfg {
+namespace {
 
 using tf_type::ControlType;
 using Operands = SmallVector<OpAsmParser::UnresolvedOperand, 4>;
 
-static constexpr StringLiteral keywordKeys[] = {deviceKey, assignedDeviceKey, nameKey};
+constexpr StringLiteral keywordKeys[] = {deviceKey, assignedDeviceKey, nameKey};
 
-static StringRef keywordOf(StringRef key) { return key.drop_front(StringRef("_mlir_").size()); }
+StringRef keywordOf(StringRef key) { return key.drop_front(StringRef("_mlir_").size()); }
 
-static ParseResult parseAttributes(OpAsmParser &parser, OperationState &state) {
+ParseResult parseAttributes(OpAsmParser &parser, OperationState &state) {
   for (StringRef key : keywordKeys) {
     if (failed(parser.parseOptionalKeyword(keywordOf(key))))
       continue;
@@ -30,8 +31,7 @@ static ParseResult parseAttributes(OpAsmParser &parser, OperationState &state) {
   return parser.parseOptionalAttrDict(state.attributes);
 }
 
-static void printAttributes(OpAsmPrinter &printer, Operation *op,
-                            SmallVector<StringRef> elided = {}) {
+void printAttributes(OpAsmPrinter &printer, Operation *op, SmallVector<StringRef> elided = {}) {
   for (StringRef key : keywordKeys) {
     if (auto value = op->getAttrOfType<StringAttr>(key)) {
       printer << ' ' << keywordOf(key) << '(';
@@ -43,15 +43,15 @@ static void printAttributes(OpAsmPrinter &printer, Operation *op,
   printer.printOptionalAttrDict(op->getAttrs(), elided);
 }
 
-static ParseResult resolveOperands(OpAsmParser &parser, OperationState &state, const Operands &data,
-                                   ArrayRef<Type> types, const Operands &controls) {
+ParseResult resolveOperands(OpAsmParser &parser, OperationState &state, const Operands &data,
+                            ArrayRef<Type> types, const Operands &controls) {
   return failure(
       parser.resolveOperands(data, types, parser.getNameLoc(), state.operands) ||
       parser.resolveOperands(controls, ControlType::get(parser.getContext()), state.operands));
 }
 
 /// Parses `(data)? [controls]? attributes (: types | : (types) -> (types))?`.
-static ParseResult parseNode(OpAsmParser &parser, OperationState &state) {
+ParseResult parseNode(OpAsmParser &parser, OperationState &state) {
   Operands data;
   Operands controls;
   SmallVector<Type> types;
@@ -70,7 +70,7 @@ static ParseResult parseNode(OpAsmParser &parser, OperationState &state) {
   return resolveOperands(parser, state, data, types, controls);
 }
 
-static void printNode(Operation *op, OpAsmPrinter &printer) {
+void printNode(Operation *op, OpAsmPrinter &printer) {
   OperandRange data = operandsBefore<ControlType>(op);
   if (!data.empty())
     printer << '(' << data << ')';
@@ -84,7 +84,7 @@ static void printNode(Operation *op, OpAsmPrinter &printer) {
     printer << " : " << data.getTypes();
 }
 
-static bool hasNodeForm(Operation *op) {
+bool hasNodeForm(Operation *op) {
   StringRef name = op->getName().stripDialect();
   auto isWordCharacter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   return !op->isRegistered() && op->getNumRegions() == 0 && op->getNumSuccessors() == 0 &&
@@ -92,6 +92,53 @@ static bool hasNodeForm(Operation *op) {
          isa<ControlType>(op->getResults().back().getType()) && !name.empty() &&
          !llvm::isDigit(name.front()) && llvm::all_of(name, isWordCharacter);
 }
+
+ArrayAttr listOf(Builder &builder, ArrayRef<DictionaryAttr> dictionaries) {
+  return builder.getArrayAttr(
+      llvm::map_to_vector(dictionaries, [&](DictionaryAttr entry) -> Attribute {
+        return entry ? entry : builder.getDictionaryAttr({});
+      }));
+}
+
+void printFunction(Operation *op, OpAsmPrinter &printer) {
+  auto function = cast<FuncOp>(op);
+  StringRef visibilityKey = SymbolTable::getVisibilityAttrName();
+  if (auto visibility = op->getAttrOfType<StringAttr>(visibilityKey))
+    printer << ' ' << visibility.getValue();
+  printer << (function.getGeneric() ? " generic " : " ");
+  printer.printSymbolName(function.getSymName());
+
+  printer << '(';
+  for (unsigned index = 0; index < function.getNumArguments(); index += 2) {
+    BlockArgument argument = function.getArgument(index);
+    printer << (index == 0 ? "" : ", ") << argument << ": " << argument.getType();
+    printer.printOptionalAttrDict(function_interface_impl::getArgAttrs(function, index));
+  }
+  printer << ')';
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
+    printer << (index == 0 ? " -> (" : ", ") << type;
+    printer.printOptionalAttrDict(function.getResultAttrs(index));
+  }
+  if (function.getNumResults() != 0)
+    printer << ')';
+
+  SmallVector<StringRef> elided(FuncOp::getAttributeNames());
+  elided.push_back(visibilityKey);
+  printer.printOptionalAttrDictWithKeyword(op->getAttrs(), elided);
+  printer << ' ';
+  printer.printRegion(function.getNodes(), /*printEntryBlockArgs=*/false);
+}
+
+/// The custom form leaves every second argument out.
+bool hasFunctionForm(FuncOp function) {
+  for (unsigned index = 1; index < function.getNumArguments(); index += 2)
+    if (!isa<ControlType>(function.getArgumentTypes()[index]) ||
+        !function_interface_impl::getArgAttrs(function, index).empty())
+      return false;
+  return true;
+}
+
+} // namespace
 
 ParseResult ReturnOp::parse(OpAsmParser &parser, OperationState &state) {
   Operands data;
@@ -135,13 +182,6 @@ void ReturnOp::print(OpAsmPrinter &printer) {
     printer << " : " << data.getTypes();
 }
 
-static ArrayAttr listOf(Builder &builder, ArrayRef<DictionaryAttr> dictionaries) {
-  return builder.getArrayAttr(
-      llvm::map_to_vector(dictionaries, [&](DictionaryAttr entry) -> Attribute {
-        return entry ? entry : builder.getDictionaryAttr({});
-      }));
-}
-
 ParseResult FuncOp::parse(OpAsmParser &parser, OperationState &state) {
   Builder &builder = parser.getBuilder();
   (void)impl::parseOptionalVisibilityKeyword(parser, state.attributes);
@@ -180,44 +220,6 @@ ParseResult FuncOp::parse(OpAsmParser &parser, OperationState &state) {
   state.addAttribute(getArgAttrsAttrName(state.name), listOf(builder, argumentAttributes));
   state.addAttribute(getResAttrsAttrName(state.name), listOf(builder, resultAttributes));
   return parser.parseRegion(*state.addRegion(), arguments);
-}
-
-static void printFunction(Operation *op, OpAsmPrinter &printer) {
-  auto function = cast<FuncOp>(op);
-  StringRef visibilityKey = SymbolTable::getVisibilityAttrName();
-  if (auto visibility = op->getAttrOfType<StringAttr>(visibilityKey))
-    printer << ' ' << visibility.getValue();
-  printer << (function.getGeneric() ? " generic " : " ");
-  printer.printSymbolName(function.getSymName());
-
-  printer << '(';
-  for (unsigned index = 0; index < function.getNumArguments(); index += 2) {
-    BlockArgument argument = function.getArgument(index);
-    printer << (index == 0 ? "" : ", ") << argument << ": " << argument.getType();
-    printer.printOptionalAttrDict(function_interface_impl::getArgAttrs(function, index));
-  }
-  printer << ')';
-  for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
-    printer << (index == 0 ? " -> (" : ", ") << type;
-    printer.printOptionalAttrDict(function.getResultAttrs(index));
-  }
-  if (function.getNumResults() != 0)
-    printer << ')';
-
-  SmallVector<StringRef> elided(FuncOp::getAttributeNames());
-  elided.push_back(visibilityKey);
-  printer.printOptionalAttrDictWithKeyword(op->getAttrs(), elided);
-  printer << ' ';
-  printer.printRegion(function.getNodes(), /*printEntryBlockArgs=*/false);
-}
-
-/// The custom form leaves every second argument out.
-static bool hasFunctionForm(FuncOp function) {
-  for (unsigned index = 1; index < function.getNumArguments(); index += 2)
-    if (!isa<ControlType>(function.getArgumentTypes()[index]) ||
-        !function_interface_impl::getArgAttrs(function, index).empty())
-      return false;
-  return true;
 }
 
 void FuncOp::getAsmBlockArgumentNames(Region &region, OpAsmSetValueNameFn setName) {

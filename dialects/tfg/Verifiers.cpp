@@ -4,31 +4,13 @@
 using namespace mlir;
 
 namespace tftidy::tfg {
+namespace {
 
 using tf_type::ControlType;
 
-LogicalResult FuncOp::verifyRegions() {
-  if (getNumArguments() % 2 != 0)
-    return emitOpError("needs a control argument after each data argument");
-  auto terminator = verifiedTerminator<ReturnOp>(getNodes());
-  if (!terminator)
-    return failure();
-  return verifyTypesAgree(*this, {"results", getResultTypes()},
-                          {"returned values", operandsBefore<ControlType>(terminator)});
-}
-
-LogicalResult ReturnOp::verify() {
-  if (failed(verifyControlsComeLast(*this, "operands", getOperandTypes(),
-                                    ControlType::get(getContext()))))
-    return failure();
-  if (operandsBefore<ControlType>(*this).size() + getControlRetAttrs().size() != getNumOperands())
-    return emitOpError("needs one entry in 'control_ret_attrs' for each control operand");
-  return success();
-}
-
 /// Checks a call of the function in `callee`, if the module has it.
-static LogicalResult verifyCall(Operation *op, SymbolTableCollection &symbols, Attribute callee,
-                                TypeRange passed, TypeRange results) {
+LogicalResult verifyCall(Operation *op, SymbolTableCollection &symbols, Attribute callee,
+                         TypeRange passed, TypeRange results) {
   auto name = dyn_cast_or_null<tf_type::FuncAttr>(callee);
   if (!name)
     return op->emitOpError("needs a '#tf_type.func' for each of its functions");
@@ -50,7 +32,7 @@ static LogicalResult verifyCall(Operation *op, SymbolTableCollection &symbols, A
                                  {"results" + owner, function.getResultTypes()}, agree)));
 }
 
-static LogicalResult verifyFunctionalControlFlow(Operation *op, SymbolTableCollection &symbols) {
+LogicalResult verifyFunctionalControlFlow(Operation *op, SymbolTableCollection &symbols) {
   StringRef kind = op->getName().stripDialect();
   if (!kind.consume_front("Stateless"))
     kind.consume_front("Stateful");
@@ -80,6 +62,27 @@ static LogicalResult verifyFunctionalControlFlow(Operation *op, SymbolTableColle
   return success(llvm::all_of(callees, [&](Attribute callee) {
     return succeeded(verifyCall(op, symbols, callee, operands.drop_front(isFor ? 2 : 1), results));
   }));
+}
+
+} // namespace
+
+LogicalResult FuncOp::verifyRegions() {
+  if (getNumArguments() % 2 != 0)
+    return emitOpError("needs a control argument after each data argument");
+  auto terminator = verifiedTerminator<ReturnOp>(getNodes());
+  if (!terminator)
+    return failure();
+  return verifyTypesAgree(*this, {"results", getResultTypes()},
+                          {"returned values", operandsBefore<ControlType>(terminator)});
+}
+
+LogicalResult ReturnOp::verify() {
+  if (failed(verifyControlsComeLast(*this, "operands", getOperandTypes(),
+                                    ControlType::get(getContext()))))
+    return failure();
+  if (operandsBefore<ControlType>(*this).size() + getControlRetAttrs().size() != getNumOperands())
+    return emitOpError("needs one entry in 'control_ret_attrs' for each control operand");
+  return success();
 }
 
 LogicalResult verifyOrdinaryOp(Operation *op, SymbolTableCollection &symbols) {

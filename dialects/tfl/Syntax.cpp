@@ -5,14 +5,10 @@
 using namespace mlir;
 
 namespace tftidy::tfl {
-
-// No analysis looks inside these attributes, so they are kept as they were written.
-Attribute TflDialect::parseAttribute(DialectAsmParser &parser, Type type) const {
-  return parseOpaqueAttribute(*this, parser, type);
-}
+namespace {
 
 /// Parses `a, b attributes : T`, or the generic form after a name with no quotes.
-static ParseResult parseBinaryOp(OpAsmParser &parser, OperationState &state) {
+ParseResult parseBinaryOp(OpAsmParser &parser, OperationState &state) {
   SmallVector<OpAsmParser::UnresolvedOperand, 2> operands;
   if (parser.parseOperandList(operands))
     return failure();
@@ -25,12 +21,19 @@ static ParseResult parseBinaryOp(OpAsmParser &parser, OperationState &state) {
                  parser.resolveOperands(operands, state.types.front(), state.operands));
 }
 
+constexpr WrapperSyntax controlNodeSyntax{"controls", YieldOp::getOperationName()};
+
+} // namespace
+
+// No analysis looks inside these attributes, so they are kept as they were written.
+Attribute TflDialect::parseAttribute(DialectAsmParser &parser, Type type) const {
+  return parseOpaqueAttribute(*this, parser, type);
+}
+
 // Which ops TensorFlow prints in this form changes between releases, so any op may have it.
 std::optional<Dialect::ParseOpHook> TflDialect::getParseOperationHook(StringRef) const {
   return ParseOpHook(parseBinaryOp);
 }
-
-static constexpr WrapperSyntax controlNodeSyntax{"controls", YieldOp::getOperationName()};
 
 ParseResult ControlNodeOp::parse(OpAsmParser &parser, OperationState &state) {
   return controlNodeSyntax.parse(parser, state, ControlType::get(parser.getContext()));

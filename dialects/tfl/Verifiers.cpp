@@ -4,11 +4,14 @@
 using namespace mlir;
 
 namespace tftidy::tfl {
+namespace {
 
-static TypeList yieldedBy(Region &region) {
+TypeList yieldedBy(Region &region) {
   return {"values yielded by region #" + std::to_string(region.getRegionNumber()),
           region.empty() ? TypeRange() : TypeRange(region.front().back().getOperands())};
 }
+
+} // namespace
 
 LogicalResult IfOp::verifyRegions() {
   for (Region *branch : getRegions())

@@ -12,11 +12,12 @@
 using namespace mlir;
 
 namespace tftidy {
+namespace {
 
 /// The last version that keeps properties in the attribute dictionary, as our ops do.
-static constexpr int64_t bytecodeVersion = 4;
+constexpr int64_t bytecodeVersion = 4;
 
-static bool hasLocations(ModuleOp module) {
+bool hasLocations(ModuleOp module) {
   auto visit = [](Operation *op) {
     return isa<UnknownLoc>(withoutSourcePoint(op->getLoc())) ? WalkResult::advance()
                                                              : WalkResult::interrupt();
@@ -24,7 +25,7 @@ static bool hasLocations(ModuleOp module) {
   return module->walk(visit).wasInterrupted();
 }
 
-static bool hasResources(ModuleOp module) {
+bool hasResources(ModuleOp module) {
   AttrTypeWalker walker;
   walker.addWalk([](DenseResourceElementsAttr elements) {
     return elements.getRawHandle().getBlob() ? WalkResult::interrupt() : WalkResult::advance();
@@ -34,7 +35,7 @@ static bool hasResources(ModuleOp module) {
 }
 
 /// Each source point makes a location distinct, and so would get an alias or an entry of its own.
-static OwningOpRef<ModuleOp> withoutSourcePoints(ModuleOp module) {
+OwningOpRef<ModuleOp> withoutSourcePoints(ModuleOp module) {
   ModuleOp copy = module.clone();
   copy->walk([](Operation *op) {
     op->setLoc(withoutSourcePoint(op->getLoc()));
@@ -46,7 +47,7 @@ static OwningOpRef<ModuleOp> withoutSourcePoints(ModuleOp module) {
   return copy;
 }
 
-static void print(ModuleOp module, raw_ostream &os, MlirForm form) {
+void print(ModuleOp module, raw_ostream &os, MlirForm form) {
   OpPrintingFlags flags;
   flags.assumeVerified()
       .printGenericOpForm(form == MlirForm::Generic)
@@ -60,7 +61,7 @@ static void print(ModuleOp module, raw_ostream &os, MlirForm form) {
   os << '\n';
 }
 
-static LogicalResult writeBytecode(ModuleOp module, raw_ostream &os) {
+LogicalResult writeBytecode(ModuleOp module, raw_ostream &os) {
   BytecodeWriterConfig config(unsealedProducer);
   config.setDesiredBytecodeVersion(bytecodeVersion);
   std::string bytecode;
@@ -71,6 +72,8 @@ static LogicalResult writeBytecode(ModuleOp module, raw_ostream &os) {
   os << bytecode;
   return success();
 }
+
+} // namespace
 
 llvm::Error exportMlir(ModuleOp module, raw_ostream &os, MlirForm form) {
   std::string cause;

@@ -45,6 +45,12 @@ private:
   Extent extent;   ///< Of that definition so far, or else of the latest token.
 };
 
+/// Whether `token`, outside all brackets, can only be the start of an op.
+bool startsOp(StringRef token, StringRef previous) {
+  return token[0] == '%' || (previous != "=" && token[0] == '"') ||
+         (token.contains('.') && llvm::isAlpha(token[0])) || token == "module";
+}
+
 } // namespace
 
 void LimitChecker::trackBrackets(StringRef token) {
@@ -54,12 +60,6 @@ void LimitChecker::trackBrackets(StringRef token) {
     closers.push_back(")]}>"[kind]);
   else if (closers.ends_with(token[0]))
     closers.pop_back();
-}
-
-/// Whether `token`, outside all brackets, can only be the start of an op.
-static bool startsOp(StringRef token, StringRef previous) {
-  return token[0] == '%' || (previous != "=" && token[0] == '"') ||
-         (token.contains('.') && llvm::isAlpha(token[0])) || token == "module";
 }
 
 void LimitChecker::trackAliases(StringRef token, StringRef previous) {

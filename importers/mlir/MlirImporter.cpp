@@ -5,6 +5,7 @@
 #include "dialects/Locations.h"
 #include "dialects/Verify.h"
 #include "dialects/common/Properties.h"
+#include "dialects/tf/Tf.h"
 #include "formats/ReadError.h"
 #include "importers/mlir/TextParser.h"
 
@@ -16,13 +17,14 @@
 using namespace mlir;
 
 namespace tftidy {
+namespace {
 
-static Position positionOf(Location location) {
+Position positionOf(Location location) {
   FileLineColLoc point = sourcePointOf(location);
   return point ? Position{point.getLine(), point.getColumn()} : Position();
 }
 
-static OwningOpRef<ModuleOp> takeModule(Block &block, Location implicitLocation) {
+OwningOpRef<ModuleOp> takeModule(Block &block, Location implicitLocation) {
   if (llvm::hasSingleElement(block)) {
     if (auto module = dyn_cast<ModuleOp>(block.front())) {
       module->remove();
@@ -34,15 +36,22 @@ static OwningOpRef<ModuleOp> takeModule(Block &block, Location implicitLocation)
   return module;
 }
 
-static void normalizeAttributes(Operation *op) {
+void normalizeAttributes(Operation *op) {
   mergeProperties(op);
-  if (op->hasTrait<OpTrait::AttrSizedOperandSegments>())
-    if (Attribute sizes = op->removeDiscardableAttr("operand_segment_sizes"))
-      op->setAttr("operandSegmentSizes", sizes);
+  if (!op->hasTrait<OpTrait::AttrSizedOperandSegments>())
+    return;
+  StringRef key = "operandSegmentSizes";
+  if (Attribute sizes = op->removeDiscardableAttr("operand_segment_sizes"))
+    op->setAttr(key, sizes);
+  // To TensorFlow, sizes that are left out are zero. Its other ops that may lack operands have two.
+  if (!op->hasAttr(key) && op->getNumOperands() == 0) {
+    SmallVector<int32_t> zeros(isa<tf::GeneratorDatasetRegionOp>(op) ? 3 : 2, 0);
+    op->setAttr(key, DenseI32ArrayAttr::get(op->getContext(), zeros));
+  }
 }
 
 /// Normalizes and verifies what was parsed into `block`.
-static MlirChunk finish(Block &block, Location implicitLocation) {
+MlirChunk finish(Block &block, Location implicitLocation) {
   MLIRContext &context = *implicitLocation.getContext();
   MlirChunk chunk{.module = takeModule(block, implicitLocation)};
 
@@ -74,7 +83,7 @@ static MlirChunk finish(Block &block, Location implicitLocation) {
   return chunk;
 }
 
-static llvm::Error parseBytecode(StringRef bytes, Block &block, MLIRContext &context) {
+llvm::Error parseBytecode(StringRef bytes, Block &block, MLIRContext &context) {
   switch (checkSeal(bytes)) {
   case Seal::Absent:
     return readError("this MLIR bytecode is from another tool; have that tool print it as text");
@@ -98,6 +107,8 @@ static llvm::Error parseBytecode(StringRef bytes, Block &block, MLIRContext &con
     return readError("this MLIR bytecode cannot be read: " + cause);
   return llvm::Error::success();
 }
+
+} // namespace
 
 llvm::Expected<std::vector<MlirChunk>> importMlir(StringRef bytes, MLIRContext &context,
                                                   bool splitInputFile) {

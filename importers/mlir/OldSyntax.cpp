@@ -8,15 +8,16 @@
 using llvm::StringRef;
 
 namespace tftidy {
+namespace {
 
-static bool startsOldFunction(StringRef token, const Scanner &scanner) {
+bool startsOldFunction(StringRef token, const Scanner &scanner) {
   if (token != "func" && token != "builtin.func")
     return false;
   StringRef next = scanner.peek();
   return next.starts_with("@") || llvm::is_contained({"private", "public", "nested"}, next);
 }
 
-static bool isOld(StringRef text) {
+bool isOld(StringRef text) {
   Scanner scanner(text);
   for (StringRef token = scanner.next(); !token.empty(); token = scanner.next()) {
     if (token == "func.func" || token == "tfg.func")
@@ -28,7 +29,7 @@ static bool isOld(StringRef text) {
 }
 
 /// The name that an op of the former standard dialect has today; empty for any other token.
-static StringRef newName(StringRef token, StringRef previous, const Scanner &scanner) {
+StringRef newName(StringRef token, StringRef previous, const Scanner &scanner) {
   if (startsOldFunction(token, scanner))
     return "func.func";
   token.consume_front("std.");
@@ -47,6 +48,8 @@ static StringRef newName(StringRef token, StringRef previous, const Scanner &sca
       .Case("\"std.call\"", "\"func.call\"")
       .Default({});
 }
+
+} // namespace
 
 std::optional<std::string> modernize(StringRef text) {
   if (!isOld(text))

@@ -5,12 +5,13 @@
 using llvm::StringRef;
 
 namespace tftidy {
+namespace {
 
-static bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
-static bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
-static bool isSigil(char c) { return c == '%' || c == '@' || c == '#' || c == '!' || c == '^'; }
+bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
+bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_' || c == '.' || c == '$'; }
+bool isSigil(char c) { return c == '%' || c == '@' || c == '#' || c == '!' || c == '^'; }
 
-static size_t tokenLength(StringRef text) {
+size_t tokenLength(StringRef text) {
   size_t length = 1;
   if (text.front() == '"') {
     while (length < text.size() && text[length] != '"')
@@ -26,6 +27,8 @@ static size_t tokenLength(StringRef text) {
   }
   return text.starts_with("->") || text.starts_with("<=") ? 2 : 1;
 }
+
+} // namespace
 
 void Scanner::skipSpaceAndComments() {
   while (!rest.empty()) {

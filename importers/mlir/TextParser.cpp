@@ -44,6 +44,15 @@ private:
   std::optional<AsmParserState> index;
 };
 
+std::string explain(const Diagnostic &diagnostic) {
+  std::string message = diagnostic.str();
+  if (StringRef(message).contains("not found for custom op") ||
+      StringRef(message).contains("' is unknown"))
+    message = StringRef(message).rtrim().str() +
+              "; ops of other dialects are read in generic form (--mlir-print-op-generic)";
+  return message;
+}
+
 } // namespace
 
 /// Null unless the parser made `location`.
@@ -84,15 +93,6 @@ void TextParser::addSourcePoints(Operation *op) const {
     for (Block &block : region)
       for (BlockArgument argument : block.getArguments())
         argument.setLoc(withPoint(argument.getLoc(), point));
-}
-
-static std::string explain(const Diagnostic &diagnostic) {
-  std::string message = diagnostic.str();
-  if (StringRef(message).contains("not found for custom op") ||
-      StringRef(message).contains("' is unknown"))
-    message = StringRef(message).rtrim().str() +
-              "; ops of other dialects are read in generic form (--mlir-print-op-generic)";
-  return message;
 }
 
 llvm::Error TextParser::parse(Block &block) {

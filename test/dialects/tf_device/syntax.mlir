@@ -19,6 +19,8 @@ func.func @replicas(%a: tensor<f32>, %b: tensor<f32>, %w: tensor<i32>) {
   // CHECK: tf_device.replicate {devices = {CORE = ["a", "b"]}, n = 2 : i32} {
   // CHECK-NEXT: tf_device.return
   tf_device.replicate() {devices = {CORE = ["a", "b"]}, n = 2 : i32} {}
+  // CHECK: tf_device.replicate {n = 3 : i32} {
+  "tf_device.replicate"() ({ tf_device.return }) {n = 3 : i32} : () -> ()
   // The custom form cannot give the argument another type.
   // CHECK: "tf_device.replicate"(%arg0)
   // CHECK: {n = 2 : i32, operandSegmentSizes = array<i32: 0, 1>}
