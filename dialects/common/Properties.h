@@ -28,6 +28,7 @@ inline llvm::hash_code computeHash(const WrittenProperties &properties) {
 
 /// Marks an op that holds `WrittenProperties`, and tells MLIR that no attribute lives in them.
 template <typename Op>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): `mlir::Op` constructs its traits.
 struct KeepsProperties : mlir::OpTrait::TraitBase<Op, KeepsProperties> {
   static std::optional<mlir::Attribute>
   getInherentAttr(mlir::MLIRContext *, const WrittenProperties &, llvm::StringRef) {

@@ -15,6 +15,7 @@ constexpr size_t maxDepth = 512;
 /// The parser of affine expressions recurses at each operator, with no need for brackets.
 constexpr size_t maxAffineTokens = 2048;
 constexpr size_t maxExpansionFactor = 64;
+constexpr size_t freeResults = 16;
 constexpr size_t freeExpansionBytes = 1 << 20;
 
 /// How deep and how long some text is once its aliases are written out.
@@ -32,8 +33,9 @@ public:
 private:
   void trackBrackets(StringRef token);
   void trackAliases(StringRef token, StringRef previous);
+  void trackResultNumbers(StringRef token, StringRef previous);
   llvm::Error refuse(StringRef token, const llvm::Twine &cause) const {
-    Position position = source.positionOf(token.data());
+    Position position = source.positionOf(token.begin());
     return readError(cause, position.line, position.column);
   }
 
@@ -43,6 +45,8 @@ private:
   llvm::DenseMap<StringRef, Extent> aliases;
   StringRef alias; ///< The one that is being defined, if any.
   Extent extent;   ///< Of that definition so far, or else of the latest token.
+  llvm::DenseMap<StringRef, size_t> highestResult;
+  size_t resultSlots = 0; ///< The sum of those.
 };
 
 /// Whether `token`, outside all brackets, can only be the start of an op.
@@ -77,6 +81,17 @@ void LimitChecker::trackAliases(StringRef token, StringRef previous) {
   extent.bytes += token.size() + own.bytes;
 }
 
+/// For a use such as `%x#7`, the parser makes room for all the results up to that one.
+void LimitChecker::trackResultNumbers(StringRef token, StringRef previous) {
+  uint32_t number = 0;
+  if (!previous.starts_with("%") || !token.consume_front("#") || token.getAsInteger(10, number) ||
+      number < freeResults)
+    return;
+  size_t &highest = highestResult[previous];
+  if (number > highest)
+    resultSlots += number - std::exchange(highest, number);
+}
+
 llvm::Error LimitChecker::run() {
   size_t maxBytes = freeExpansionBytes + (maxExpansionFactor * source.text.size());
   size_t affineDepth = 0;
@@ -85,6 +100,9 @@ llvm::Error LimitChecker::run() {
   for (StringRef token = scanner.next(); !token.empty(); previous = token, token = scanner.next()) {
     trackBrackets(token);
     trackAliases(token, previous);
+    trackResultNumbers(token, previous);
+    if (resultSlots > freeExpansionBytes + source.text.size())
+      return refuse(token, "this result number is too large");
     if (extent.depth > maxDepth)
       return refuse(token, "nested too deeply: the limit is " + llvm::Twine(maxDepth) + " levels");
     if (extent.bytes > maxBytes)

@@ -75,9 +75,10 @@ TEST_F(MlirImporter, CountsLinesOfTheWholeFile) {
 }
 
 TEST_F(MlirImporter, NotesAnUnknownDialectInEachChunk) {
-  std::string text = "\"acme.op\"() {a = #acme.b<1>} : () -> !acme.c\n";
-  for (MlirChunk &chunk : read(text + "// -----\n" + text, true))
-    EXPECT_EQ(chunk.unknownDialects.size(), 1U);
+  std::string text = "\"acme.op\"() {a = #acme.b<1>} : () -> !acme.c\n// -----\n";
+  auto chunks = read(repeat(text, 2), true);
+  EXPECT_EQ(chunks.at(0).unknownDialects.at(0).position, (Position{1, 1}));
+  EXPECT_EQ(chunks.at(1).unknownDialects.at(0).position, (Position{3, 1}));
 }
 
 TEST_F(MlirImporter, RefusesWhatWouldOverflowTheStack) {
@@ -98,6 +99,11 @@ TEST_F(MlirImporter, RefusesAliasesThatExplode) {
   for (int level = 0; level < 60; ++level)
     text += llvm::formatv("!t{0} = tuple<!t{1}, !t{1}>\n", level + 1, level);
   EXPECT_THAT(failureOf(text), HasSubstr("too large"));
+}
+
+TEST_F(MlirImporter, RefusesHugeResultNumbers) {
+  EXPECT_EQ(failureOf("\"tf.A\"(%x#4000000000) : (i1) -> ()"),
+            "1:10: this result number is too large");
 }
 
 TEST_F(MlirImporter, IgnoresBracketsInStringsAndComments) {
