@@ -2,6 +2,7 @@
 // their handles. Whether an op suits its signature in the op table is for lint rules to say.
 
 #include "dialects/common/Checks.h"
+#include "dialects/ops/Registry.h"
 #include "dialects/tf/ControlFlow.h"
 #include "dialects/tf/Tf.h"
 #include "dialects/tf_type/DataType.h"
@@ -169,6 +170,11 @@ LogicalResult OrdinaryOp::verifyVariableIndices() {
 }
 
 LogicalResult verifyOrdinaryOp(Operation *op, SymbolTableCollection &symbols) {
+  // MLIR lets any unregistered op end a block. TensorFlow allows it only for ops that it lacks.
+  if (!op->getNextNode() && isa<func::FuncOp>(op->getParentOp()) &&
+      registry::contains(op->getName().stripDialect()))
+    return op->emitOpError("cannot end a function; add a 'return' after it");
+
   auto verify = llvm::StringSwitch<LogicalResult (OrdinaryOp::*)()>(op->getName().stripDialect())
                     .Cases({"LegacyCall", "BatchFunction"}, &OrdinaryOp::verifyCalleeExists)
                     .Cases({"PartitionedCall", "StatefulPartitionedCall", "TPUPartitionedCall"},

@@ -142,3 +142,10 @@ func.func @f(%x: tensor<f32>, %k: tensor<i32>, %p: tensor<i1>) {
   "tf.CaseRegion"(%k) <42> : (tensor<i32>) -> ()
   return
 }
+
+// -----
+
+func.func @f() {
+  // CHECK: {{^}}[[@LINE+1]]:{{[0-9]+}}: invalid: 'tf.NoOp' op cannot end a function
+  "tf.NoOp"() : () -> ()
+}
