@@ -13,6 +13,8 @@ namespace tftidy {
 struct Assumptions {
   /// Nodes or tensors that run in one step. Those that the graph lacks are left out.
   std::vector<std::string> fetches;
+  /// Tensors that some step is given, and does not compute.
+  std::vector<std::string> feeds;
   /// The devices that exist; empty if that is unknown.
   std::vector<DeviceSpec> devices;
   bool softPlacement = false;

@@ -2,6 +2,7 @@
 // UTF-8 or printable: each reporter escapes them for its format.
 #pragma once
 
+#include "diagnostics/Repair.h"
 #include "diagnostics/Severity.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -45,6 +46,9 @@ struct Finding {
   std::vector<Related> related;
   /// The tags of the meta graph, as "serve,gpu". Empty unless the file holds several.
   std::string metaGraph;
+  /// What the rule asks for, while its graph exists; and what comes of that, if it can be done.
+  std::optional<Repair> repair;
+  std::optional<Fix> fix;
 };
 
 /// The findings of one file, in a stable order.

@@ -1,8 +1,8 @@
 #include "driver/Assumptions.h"
 
+#include "analyzer/Spell.h"
 #include "analyzer/structure/Names.h"
 #include "formats/ReadError.h"
-#include "rules/Spell.h"
 
 namespace tftidy {
 
@@ -11,7 +11,7 @@ llvm::Expected<Assumptions> assumptionsOf(const CheckOptions &options) {
   for (const std::string &name : options.devices) {
     std::optional<DeviceSpec> device = DeviceSpec::parse(name);
     if (!device || (*device)[DeviceSpec::Type].empty())
-      return llvm::createStringError("--devices: " + rules::quote(name) +
+      return llvm::createStringError("--devices: " + quote(name) +
                                      " does not name a device; write it like '/device:GPU:0' or "
                                      "'/job:worker/replica:0/task:1/device:CPU:0'");
     // What is left out is as in a local session.
@@ -36,13 +36,13 @@ void FetchTracker::add(Analyses &program) {
   for (Unmatched &entry : unmatched)
     if (const Node *near =
             names.nearest(program.graph.bodies.front(), entry.fetch.split(':').first))
-      entry.suggestion = "; did you mean " + rules::quote(near->name) + "?";
+      entry.suggestion = "; did you mean " + quote(near->name) + "?";
 }
 
 llvm::Error FetchTracker::finish() const {
   if (unmatched.empty())
     return llvm::Error::success();
-  return readError("--fetch names " + rules::quote(unmatched.front().fetch) +
+  return readError("--fetch names " + quote(unmatched.front().fetch) +
                    ", which is not in the model" + unmatched.front().suggestion);
 }
 

@@ -3,32 +3,24 @@
 #pragma once
 
 #include "analyzer/Analyses.h"
+#include "analyzer/Spell.h"
 #include "diagnostics/Finding.h"
 #include "diagnostics/RuleInfo.h"
-#include "rules/Spell.h"
-
-#include "llvm/Support/FormatVariadic.h"
+#include "rules/Places.h"
 
 #include <vector>
 
 namespace tftidy::rules {
-
-/// `pattern`, with each `{N}` replaced by argument N as `spell` gives it.
-template <typename... Arguments>
-std::string say(const char *pattern, const Arguments &...arguments) {
-  return llvm::formatv(/*Validate=*/false, pattern, spell(arguments)...);
-}
 
 /// Adds to the finding that was just reported.
 class FindingBuilder {
 public:
   explicit FindingBuilder(Finding &finding) : finding(finding) {}
 
-  /// Points at another place. Only so many are kept, as nobody reads a thousand.
+  /// Points at another place.
   template <typename... Arguments>
   FindingBuilder &note(const Node &node, const char *pattern, const Arguments &...arguments) {
-    if (finding.related.size() < mostRelatedPlaces)
-      finding.related.push_back({placeOf(node), say(pattern, arguments...)});
+    finding.related.push_back({placeOf(node), say(pattern, arguments...)});
     return *this;
   }
 
@@ -39,9 +31,23 @@ public:
     return *this;
   }
 
-private:
-  static constexpr std::size_t mostRelatedPlaces = 16;
+  /// Asks for a change of `nodes` that would mend the fault.
+  FindingBuilder &repair(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes,
+                         llvm::StringRef subject = "", llvm::StringRef replacement = "") {
+    finding.repair = {.kind = kind, .subject = subject.str(), .replacement = replacement.str()};
+    for (const Node *node : nodes)
+      finding.repair->nodes.push_back(node->id);
+    return *this;
+  }
 
+  /// Says that the repair may change a result, and how, if `condition` holds.
+  FindingBuilder &unsafe(llvm::StringRef risk, bool condition = true) {
+    if (condition && finding.repair)
+      finding.repair->risk = risk;
+    return *this;
+  }
+
+private:
   Finding &finding;
 };
 
@@ -72,12 +78,12 @@ public:
 
   const Graph &graph;
   const Assumptions &assumptions;
+  Analyses &analyses;
 
 private:
   FindingBuilder add(const Node &node, std::string message);
   FindingBuilder add(Place place, std::string message);
 
-  Analyses &analyses;
   const RuleInfo &rule;
   std::vector<Finding> &findings;
 };

@@ -169,11 +169,13 @@ const Step *Steps::searchLaterSteps(const Node &first, const Node &second) {
   for (Vertex id : walk->seen())
     if (auto found = laterStepsByRoot.find(id); found != laterStepsByRoot.end())
       llvm::append_range(candidates, found->second);
-  auto shared = llvm::find_if(candidates, [&](const Step *step) { return needs(*step, other); });
+  auto shared = llvm::find_if(candidates, [&](const Step *step) { return runs(*step, other); });
   return shared == candidates.end() ? nullptr : *shared;
 }
 
-bool Steps::needs(const Step &step, const Node &node) {
+bool Steps::runs(const Step &step, const Node &node) {
+  if (std::size_t index = &step - steps[*node.body].data(); index < exactSteps)
+    return (masks[node] >> index & 1) != 0;
   fromFirst.restart();
   fromRoots.restart();
   fromFirst.visit(node.id);

@@ -46,6 +46,7 @@ public:
   bool mayShareStep(const Node &first, const Node &second) const {
     return (masks[first] & masks[second]) != 0;
   }
+  bool runs(const Step &step, const Node &node);
   /// A step that runs both nodes, or null.
   const Step *sharedBy(const Node &first, const Node &second);
   /// True if each step that runs `first` is known to run `second`.
@@ -65,7 +66,6 @@ private:
   void addSinks(const Body &body);
   void computeMasks(const Body &body);
   const Step *searchLaterSteps(const Node &first, const Node &second);
-  bool needs(const Step &step, const Node &node);
 
   const Graph &graph;
   const Topology &topology;

@@ -75,7 +75,7 @@ private:
       if (value.isResource() || input.wantsRef() || input.wantsResource()) {
         if (value.isHandle() && node.isOp() && node.role() == Role::Compute && !isTraced(node))
           effect = node.op->semantics.effects[std::min(handlesSeen++, 1U)];
-      } else if (!(value.isRef() && isTraced(node) && takesAsRef(node, index))) {
+      } else if (!(value.isRef() && isTraced(node) && passesAsRef(node, index))) {
         bool isVariable = llvm::any_of(targets.known, std::mem_fn(&Resource::isRefVariable));
         effect = isVariable ? effectOnBuffer(node, index) : Effect::None;
       }
@@ -85,16 +85,6 @@ private:
         result.untracedUses.push_back({&node, static_cast<std::uint32_t>(index)});
       add(targets, {nullptr, &node, &node, &value, effect, true, views.of(value).isProbed});
     }
-  }
-
-  static bool takesAsRef(const Node &call, unsigned index) {
-    return llvm::any_of(call.call->invocations, [&](const Invocation &invocation) {
-      const int *found = llvm::find(invocation.argumentInputs, static_cast<int>(index));
-      return found != invocation.argumentInputs.end() &&
-             invocation.body->arguments[found - invocation.argumentInputs.begin()]
-                 ->outputs[0]
-                 .isRef();
-    });
   }
 
   void addCall(const Node &node) {
@@ -179,6 +169,16 @@ mlir::Type variableDtypeOf(const Node &node) {
   bool givesIt = !outputs.empty() && !node.outputs.empty() && outputs[0].typeAttribute &&
                  outputs[0].typeAttribute == attribute;
   return givesIt && node.outputs[0].dtype ? tf_type::dropRef(node.outputs[0].dtype) : nullptr;
+}
+
+bool passesAsRef(const Node &call, unsigned index) {
+  return call.call && llvm::any_of(call.call->invocations, [&](const Invocation &invocation) {
+           const int *found = llvm::find(invocation.argumentInputs, static_cast<int>(index));
+           return found != invocation.argumentInputs.end() &&
+                  invocation.body->arguments[found - invocation.argumentInputs.begin()]
+                      ->outputs[0]
+                      .isRef();
+         });
 }
 
 bool conflict(Effect first, Effect second) {

@@ -58,6 +58,9 @@ private:
 /// The dtype that an op on a resource variable takes it to have; null if the op does not say.
 mlir::Type variableDtypeOf(const Node &node);
 
+/// True if input `index` of the node becomes an argument that is a ref, in a body that it runs.
+bool passesAsRef(const Node &call, unsigned index);
+
 /// True if it matters which of two effects on one resource comes first.
 bool conflict(Effect first, Effect second);
 

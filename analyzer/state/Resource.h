@@ -5,6 +5,9 @@
 
 namespace tftidy {
 
+/// The `shared_name` that asks for a new resource each time the op runs.
+inline constexpr llvm::StringLiteral anonymousSharedName = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+
 /// One piece of state: a variable, a table, a queue, or whatever an argument names.
 struct Resource {
   enum class Scope : std::uint8_t {

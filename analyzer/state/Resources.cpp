@@ -7,8 +7,6 @@
 namespace tftidy {
 namespace {
 
-/// The `shared_name` that asks for a new resource each time the op runs.
-constexpr llvm::StringLiteral anonymousName = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 /// No op can have this container, so global tensors never meet a `shared_name`.
 constexpr llvm::StringLiteral globalTensorContainer = "<global tensors>";
 
@@ -16,7 +14,7 @@ constexpr llvm::StringLiteral globalTensorContainer = "<global tensors>";
 std::optional<llvm::StringRef> sharedNameOf(const Node &node, const Traits &traits) {
   llvm::StringRef name = node.stringAttribute("shared_name");
   StateKind kind = node.op->semantics.makes;
-  if (name == anonymousName)
+  if (name == anonymousSharedName)
     return std::nullopt;
   if (!name.empty() || kind == StateKind::ResourceVariable)
     return name;

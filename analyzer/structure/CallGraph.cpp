@@ -4,7 +4,8 @@
 
 namespace tftidy {
 
-CallGraph::CallGraph(Analyses &analyses) : calls(analyses.graph), reachable(analyses.graph) {
+CallGraph::CallGraph(Analyses &analyses)
+    : calls(analyses.graph), called(analyses.graph), reachable(analyses.graph) {
   const Graph &graph = analyses.graph;
   for (const Node *node : graph.nodes)
     if (node->call)
@@ -17,8 +18,10 @@ CallGraph::CallGraph(Analyses &analyses) : calls(analyses.graph), reachable(anal
           if (invocation.body)
             addEdge(invocation.body->id, body.id);
   });
-  for (Vertex id : calleeToCaller.sort())
+  for (Vertex id : calleeToCaller.sort()) {
     order.push_back(&graph.bodies[id]);
+    called[graph.bodies[id]] = !calleeToCaller.successors(id).empty();
+  }
 
   Walk walk(calleeToCaller, Walk::Direction::Backward);
   walk.restart();

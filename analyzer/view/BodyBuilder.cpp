@@ -108,6 +108,7 @@ void BodyBuilder::addArguments(mlir::Block &block) {
     Node &node = addNode(block.isEntryBlock() ? NodeKind::Argument : NodeKind::Output,
                          block.getParentOp(), argument.getType());
     state.nodeOfArgument[argument] = &node;
+    state.graph.valueOfArgument[&node] = argument;
     if (!block.isEntryBlock())
       continue;
     body.arguments.push_back(&node);
@@ -120,6 +121,10 @@ void BodyBuilder::addArguments(mlir::Block &block) {
 
 void BodyBuilder::addBlock(mlir::Block &block, Scope scope) {
   bool isDataflow = syntax::holdsDataflow(block.getParentOp());
+  mlir::Operation *outer = block.getParentOp()->getParentOp();
+  bool isWrapper = outer && state.formOf(outer) == Form::Dataflow && llvm::hasNItems(block, 2) &&
+                   state.formOf(block.getParentOp()) == Form::Sequence;
+  scope.runsInOrder = !isDataflow && !isWrapper;
   const Node *before = previous;
   for (mlir::Operation &op : block) {
     // Only the first ops of a dataflow graph wait for what precedes it: the others may be in a
@@ -146,6 +151,9 @@ void BodyBuilder::addOp(mlir::Operation *op, Scope scope) {
   case Form::Reference:
     return references.push_back(op);
   case Form::Terminator:
+    // Each sink of a top-level graph is a step of its own, so nothing may join them.
+    if (body.kind == BodyKind::Graph && op->getParentOp()->getNumResults() == 0)
+      return;
     if (Form parent = state.formOf(op->getParentOp()); parent == Form::Dataflow)
       addOpNode(NodeKind::Join, op, scope);
     else if (parent != Form::Sequence)
@@ -162,6 +170,7 @@ void BodyBuilder::addOp(mlir::Operation *op, Scope scope) {
 void BodyBuilder::addOpNode(NodeKind kind, mlir::Operation *op, Scope scope) {
   Node &node = addNode(kind, op, dataResultTypes(op));
   state.nodeOfOp[op] = &node;
+  node.runsInOrder = scope.runsInOrder;
   sequence(node);
   if (kind == NodeKind::Return && !body.hasBranches)
     body.result = &node;
@@ -243,6 +252,7 @@ void BodyBuilder::addEdge(Source source) {
     if (!argument) {
       body.arguments.push_back(&addNode(NodeKind::Argument, body.source, source.value->type));
       argument = body.arguments.back()->outputs.data();
+      state.graph.valueOfArgument[body.arguments.back()] = state.graph.sourceOf(*source.value);
     }
     source.value = argument;
   }

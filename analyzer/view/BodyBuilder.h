@@ -47,6 +47,7 @@ private:
   struct Scope {
     llvm::StringRef device;
     bool isInCluster = false;
+    bool runsInOrder = false;
   };
 
   /// An edge that is not an operand of its node's op: from `after`, or else from `value`.

@@ -81,6 +81,8 @@ private:
   }
 
   void addFunction(mlir::Operation *op) {
+    if (op->hasAttr("tf.graph_def"))
+      return addGraph(op);
     Body &body = state.addBody(BodyKind::Function, op);
     auto flat = mlir::dyn_cast<tfpb::FunctionOp>(op);
     body.functionName = syntax::symbolNameOf(op);

@@ -89,6 +89,8 @@ struct Node {
   bool hasName = false;
   bool hasDataAfterControl = false;
   bool isInCluster = false;
+  /// True in a plain block or an island of several ops, where standing later means running later.
+  bool runsInOrder = false;
   llvm::StringRef name;
   llvm::StringRef device;
   const OpDef *op = nullptr; ///< Never null: kinds other than `Op` have one with no name.
@@ -183,6 +185,14 @@ struct Graph {
   std::deque<Body> bodies; ///< By id.
   std::vector<Reference> references;
 
+  /// The MLIR value that gives the tensor. In an island, that is the one inside.
+  mlir::Value sourceOf(const Value &value) const {
+    mlir::Value argument = valueOfArgument.lookup(value.node);
+    return argument ? argument : value.node->source->getResult(value.port);
+  }
+
+  /// For the nodes that stand for a block argument or a captured value.
+  llvm::DenseMap<const Node *, mlir::Value> valueOfArgument;
   llvm::BumpPtrAllocator storage;
 };
 

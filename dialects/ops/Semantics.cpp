@@ -21,7 +21,7 @@ constexpr Row<Role> roles[] = {
     {Role::Placeholder, "Placeholder PlaceholderV2 _Arg _DeviceArg"},
     {Role::Identity, "Identity IdentityN RefIdentity StopGradient PreventGradient EnsureShape "
                      "DebugGradientIdentity DebugGradientRefIdentity GuaranteeConst FakeQueue "
-                     "XlaSharding _EagerConst tensor.cast"},
+                     "CheckNumerics CheckNumericsV2 XlaSharding _EagerConst tensor.cast"},
     {Role::Reshape, "Reshape Squeeze ExpandDims Bitcast"},
     {Role::Cast, "Cast Snapshot DeepCopy PlaceholderWithDefault tfl.cast"},
     {Role::Choice, "RefSelect Select SelectV2 Pack Unpack ConcatV2 Gather GatherV2 StridedSlice "

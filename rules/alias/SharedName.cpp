@@ -28,6 +28,8 @@ static void check(RuleContext &context) {
         "{0} and {1} are one variable, as both have {2}; give each a `shared_name` of its own",
         *suspects[0], *suspects[1],
         resource.name.empty() ? "an empty `shared_name`" : "the name " + quote(resource.name));
+    finding.repair(Repair::Kind::SetSharedName, suspects)
+        .unsafe("the nodes may be meant to share one variable");
     for (const Node *other : suspects)
       if (other != suspects[1])
         finding.note(*other, "{0} is the same variable", *other);

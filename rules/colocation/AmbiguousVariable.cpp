@@ -9,7 +9,7 @@ static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes) {
     if (node->op->semantics.makes != StateKind::RefVariable)
       continue;
-    auto names = possibleNamesOf(*node, context.graph.traits);
+    auto names = possibleNamesOf(*node, context.analyses);
     if (names.empty())
       context.report(
           *node,

@@ -6,8 +6,9 @@ namespace tftidy::rules {
 static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes)
     if (node->isInCluster && !ClassAttribute::of(*node).targets.empty())
-      context.report(*node, "{0} is in a cluster, where its `_class` has no effect; remove it",
-                     *node);
+      context
+          .report(*node, "{0} is in a cluster, where its `_class` has no effect; remove it", *node)
+          .repair(Repair::Kind::RemoveAttribute, node, "_class");
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -18,6 +18,10 @@ static void check(RuleContext &context) {
     finding.lowerTo(Severity::Warning, context.assumptions.softPlacement)
         .note(first, "{0} asks for {1}", first, quote(first.device));
     explainTies(finding, colocation, second, first);
+    finding
+        .repair(Repair::Kind::ReplaceClassEntry, conflict.tie.node,
+                "loc:@" + conflict.tie.label.str())
+        .unsafe("it may be the device that is wrong, and not the tie");
   }
 }
 

@@ -1,4 +1,5 @@
 #include "analyzer/placement/ClassAttribute.h"
+#include "analyzer/structure/Names.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -13,11 +14,16 @@ static void check(RuleContext &context) {
               "the `_class` of {0} is not a list of strings; write it as a list of \"loc:@NAME\"",
               *node)
           .lowerTo(Severity::Warning, !context.graph.traits.attributesAreComplete);
-    for (llvm::StringRef entry : attribute.ignored)
-      context
-          .report(*node, "`_class` entry {0} of {1} ties it to nothing; write {2}", quote(entry),
-                  *node, quote("loc:@" + entry.str()))
-          .lowerTo(Severity::Warning);
+    for (llvm::StringRef entry : attribute.ignored) {
+      std::string meant = "loc:@" + entry.str();
+      FindingBuilder finding =
+          context.report(*node, "`_class` entry {0} of {1} ties it to nothing; write {2}",
+                         quote(entry), *node, quote(meant));
+      finding.lowerTo(Severity::Warning);
+      if (context.get<Names>().find(*node->body, entry))
+        finding.repair(Repair::Kind::ReplaceClassEntry, node, entry, meant)
+            .unsafe("the node may move to another device");
+    }
   }
 }
 

@@ -1,9 +1,21 @@
 #include "analyzer/placement/Colocation.h"
+#include "analyzer/structure/Names.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/MapVector.h"
 
 namespace tftidy::rules {
+
+/// The name that the target has now, if it was put under a scope along with `node`; else "".
+static llvm::StringRef rescopedTarget(const Node &node, llvm::StringRef target,
+                                      const Names &names) {
+  for (llvm::StringRef scope = node.name; scope.contains('/');) {
+    scope = scope.rsplit('/').first;
+    if (const Node *found = names.find(*node.body, (scope + "/" + target).str()))
+      return found->name;
+  }
+  return "";
+}
 
 static void check(RuleContext &context) {
   if (!context.graph.traits.namesAreKeys)
@@ -19,6 +31,12 @@ static void check(RuleContext &context) {
     FindingBuilder finding = context.report(
         first, "{0} is colocated with {1}, which is not in the graph{2}", first, quote(target),
         suggestion.empty() ? "; remove that `_class` entry" : suggestion);
+    llvm::StringRef renamed = rescopedTarget(first, target, context.get<Names>());
+    bool isClear = !renamed.empty() && llvm::all_of(nodes, [&](const Node *node) {
+      return rescopedTarget(*node, target, context.get<Names>()) == renamed;
+    });
+    finding.repair(Repair::Kind::ReplaceClassEntry, nodes, "loc:@" + target.str(),
+                   isClear ? "loc:@" + renamed.str() : "");
     for (const Node *other : llvm::drop_begin(nodes))
       finding.note(*other, "so is {0}", *other);
   }

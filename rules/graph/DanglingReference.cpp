@@ -30,10 +30,13 @@ static void check(RuleContext &context) {
 
   for (auto [missing, reference] : firstByTarget) {
     std::string suggestion = context.suggestNode(*missing->body, missing->name);
-    context.report(placeOf(reference->source, missing->name),
-                   "{0} names {1}, which is not in the graph{2}", spellOwner(*reference),
-                   quote(reference->text),
-                   suggestion.empty() ? "; remove the entry, or restore the node" : suggestion);
+    context
+        .report(placeOf(reference->source, missing->name),
+                "{0} names {1}, which is not in the graph{2}", spellOwner(*reference),
+                quote(reference->text),
+                suggestion.empty() ? "; remove the entry, or restore the node" : suggestion)
+        .repair(Repair::Kind::RemoveReferences, missing)
+        .unsafe("the node may only have been renamed", !suggestion.empty());
   }
 }
 

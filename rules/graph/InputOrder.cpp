@@ -5,9 +5,11 @@ namespace tftidy::rules {
 static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes)
     if (node->hasDataAfterControl)
-      context.report(
-          *node, "{0} has a data input after a control input; move its control inputs to the end",
-          *node);
+      context
+          .report(*node,
+                  "{0} has a data input after a control input; move its control inputs to the end",
+                  *node)
+          .repair(Repair::Kind::SortInputs, node);
 }
 
 constexpr llvm::StringLiteral bad = R"(

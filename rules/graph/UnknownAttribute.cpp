@@ -1,3 +1,4 @@
+#include "dialects/ops/Registry.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -5,6 +6,7 @@ namespace tftidy::rules {
 static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
+  bool isFromNewerRelease = context.graph.versions.getProducer() > registry::release().graphVersion;
   for (const Node *node : context.graph.nodes) {
     const OpDef &op = *node->op;
     // Any attribute of a call is passed on to its function.
@@ -15,8 +17,14 @@ static void check(RuleContext &context) {
       if (llvm::is_contained(names, given.getName()) || given.getName().strref().starts_with("_"))
         continue;
       std::string suggestion = suggest(given.getName(), llvm::to_vector_of<llvm::StringRef>(names));
-      context.report(*node, "{0} has the attribute {1}, which {2} does not{3}", *node,
-                     quote(given.getName()), op, suggestion.empty() ? "; remove it" : suggestion);
+      context
+          .report(*node, "{0} has the attribute {1}, which {2} does not{3}", *node,
+                  quote(given.getName()), op, suggestion.empty() ? "; remove it" : suggestion)
+          .repair(Repair::Kind::RemoveAttribute, node, given.getName())
+          .unsafe("it may be a misspelt attribute that was meant to take effect",
+                  !suggestion.empty())
+          .unsafe("the TensorFlow that wrote the graph is newer than ours, and may use it",
+                  isFromNewerRelease);
     }
   }
 }

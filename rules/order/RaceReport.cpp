@@ -84,6 +84,15 @@ void reportRaces(RuleContext &context, RaceKind kind, llvm::StringRef consequenc
       explainAccess(finding, race.second);
     finding.note(key.first->declaration(), "{0} is declared here", *key.first);
     explainStep(finding, *race.step);
+    if (race.cause == Race::Cause::NoPath) {
+      // A variable must be initialised first. Otherwise the order of the file is as good as any.
+      bool isReversed = kind == RaceKind::Initializer && isWrite(race.second.effect);
+      finding
+          .repair(Repair::Kind::AddControlEdges, {(isReversed ? race.second : race.first).node,
+                                                  (isReversed ? race.first : race.second).node})
+          .unsafe("this picks one of the two orders, and whatever runs the later node will run the "
+                  "earlier one too");
+    }
     for (const Race *other : llvm::drop_begin(races))
       finding.note(*other->second.node, "{0} and {1} race too", *other->first.node,
                    *other->second.node);

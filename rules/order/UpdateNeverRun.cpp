@@ -32,6 +32,10 @@ static void check(RuleContext &context) {
       updates.size() > 1 ? say(" or {0}", count(updates.size() - 1, "other")) : "",
       *trainers.front());
   finding.note(*trainers.front(), "{0} is the training op", *trainers.front());
+  auto ends = updates;
+  ends.push_back(trainers.front());
+  finding.repair(Repair::Kind::AddControlEdges, ends)
+      .unsafe("training will change state that it did not change before");
   for (const Node *other : llvm::drop_begin(updates))
     finding.note(*other, "{0} is not run either", *other);
 }

@@ -9,10 +9,13 @@ static void check(RuleContext &context) {
     if (context.get<Views>().of(*misfit.value).borrower)
       continue; // That is `ref-lost`.
     bool isFrozen = lookThroughCopies(*misfit.value).node->role() == Role::Constant;
-    reportMisfit(context, misfit,
-                 isFrozen
-                     ? "the variable seems to have been frozen, so remove the ops that write it"
-                     : "give it a variable");
+    FindingBuilder finding = reportMisfit(
+        context, misfit,
+        isFrozen ? "the variable seems to have been frozen, so remove the ops that write it"
+                 : "give it a variable");
+    if (isFrozen)
+      finding.repair(Repair::Kind::Unfreeze,
+                     llvm::map_to_vector(misfit.uses, [](const Use &use) { return use.node; }));
   }
 }
 

@@ -6,7 +6,8 @@ static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes) {
     StateKind kind = node->op->semantics.makes;
     if (kind == StateKind::RefVariable || kind == StateKind::TemporaryVariable)
-      context.report(*node, "{0} is a deprecated ref variable; make it a resource variable", *node);
+      context.report(*node, "{0} is a deprecated ref variable; make it a resource variable", *node)
+          .repair(Repair::Kind::MigrateState, node);
   }
 }
 

@@ -1,10 +1,8 @@
-#include "rules/Spell.h"
+#include "analyzer/Spell.h"
 
 #include "dialects/Locations.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
-namespace tftidy::rules {
+namespace tftidy {
 namespace {
 
 constexpr std::size_t longestQuotedName = 400;
@@ -37,8 +35,8 @@ std::string spell(const Node &node) {
     return quote(node.name);
   std::string text =
       "the " + (node.isOp() ? spell(*node.op) : node.source->getName().getStringRef().str());
-  if (Position position = placeOf(node).position)
-    text += " on line " + std::to_string(position.line);
+  if (mlir::FileLineColLoc point = sourcePointOf(node.source))
+    text += " on line " + std::to_string(point.getLine());
   return text;
 }
 
@@ -105,19 +103,4 @@ llvm::StringRef verbFor(Effect effect) {
   llvm_unreachable("unknown effect");
 }
 
-Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node) {
-  Place place;
-  if (node)
-    place.node = node->str();
-  if (mlir::FileLineColLoc point = sourcePointOf(source))
-    place.position = {point.getLine(), point.getColumn()};
-  return place;
-}
-
-Place placeOf(const Node &node) {
-  Place place = placeOf(node.source, node.hasName ? std::optional(node.name) : std::nullopt);
-  place.function = node.body->functionName;
-  return place;
-}
-
-} // namespace tftidy::rules
+} // namespace tftidy

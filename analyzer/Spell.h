@@ -1,13 +1,14 @@
-// How messages and reports name the parts of a graph: in the user's terms wherever there are any.
+// How messages name the parts of a graph: in the user's terms wherever there are any.
 #pragma once
 
 #include "analyzer/state/Resource.h"
-#include "diagnostics/Finding.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 #include <concepts>
 #include <string>
 
-namespace tftidy::rules {
+namespace tftidy {
 
 /// A name from the model, in quotes, and cut short if it is absurdly long.
 std::string quote(llvm::StringRef name);
@@ -33,8 +34,10 @@ inline auto spell(std::integral auto number) { return number; }
 /// "reads", "updates".
 llvm::StringRef verbFor(Effect effect);
 
-Place placeOf(const Node &node);
-/// The place of an op that is not a node.
-Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node = std::nullopt);
+/// `pattern`, with each `{N}` replaced by argument N as `spell` gives it.
+template <typename... Arguments>
+std::string say(const char *pattern, const Arguments &...arguments) {
+  return llvm::formatv(/*Validate=*/false, pattern, spell(arguments)...);
+}
 
-} // namespace tftidy::rules
+} // namespace tftidy
