@@ -1,4 +1,4 @@
-// The only file that includes CLI11, and so the only one that sees exceptions.
+// The only file that includes CLI11, whose exceptions end here.
 
 #include "cli/CommandLine.h"
 

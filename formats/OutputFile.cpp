@@ -21,12 +21,6 @@ llvm::Error fillAndClose(llvm::raw_fd_ostream &stream, Writer write) {
   return error ? std::move(error) : llvm::errorCodeToError(failure);
 }
 
-llvm::Error writeDirectly(llvm::StringRef path, Writer write) {
-  std::error_code failure;
-  llvm::raw_fd_ostream stream(path, failure);
-  return failure ? llvm::errorCodeToError(failure) : fillAndClose(stream, write);
-}
-
 llvm::Error writeAndRename(llvm::StringRef path, const fs::file_status &old, Writer write) {
   llvm::SmallString<128> target;
   if (fs::real_path(path, target))
@@ -61,6 +55,12 @@ std::error_code finishWriting(llvm::raw_fd_ostream &stream) {
   std::error_code failure = stream.error();
   stream.clear_error(); // Or the stream's destructor would abort.
   return failure;
+}
+
+llvm::Error writeDirectly(llvm::StringRef path, Writer write) {
+  std::error_code failure;
+  llvm::raw_fd_ostream stream(path, failure);
+  return failure ? llvm::errorCodeToError(failure) : fillAndClose(stream, write);
 }
 
 llvm::Error writeFile(llvm::StringRef path, Writer write) {

@@ -13,6 +13,11 @@ namespace tftidy {
 llvm::Error writeFile(llvm::StringRef path,
                       llvm::function_ref<llvm::Error(llvm::raw_ostream &)> write);
 
+/// Writes straight to `path`, for a caller that discards it after a failure. The error is the
+/// cause.
+llvm::Error writeDirectly(llvm::StringRef path,
+                          llvm::function_ref<llvm::Error(llvm::raw_ostream &)> write);
+
 /// Flushes `stream` and returns any failure to write to it since it was opened.
 std::error_code finishWriting(llvm::raw_fd_ostream &stream);
 
