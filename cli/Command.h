@@ -34,6 +34,7 @@ public:
 
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeExplainCommand();
+std::unique_ptr<Command> makeInspectCommand();
 std::unique_ptr<Command> makeRulesCommand();
 
 } // namespace tftidy

@@ -27,6 +27,7 @@ int main(int argc, char **argv) {
 
   std::unique_ptr<Command> commands[] = {
       makeCheckCommand(),
+      makeInspectCommand(),
       makeRulesCommand(),
       makeExplainCommand(),
   };

@@ -1,0 +1,110 @@
+#include "analyzer/Spell.h"
+#include "analyzer/order/Steps.h"
+#include "analyzer/placement/Colocation.h"
+#include "analyzer/state/Accesses.h"
+#include "analyzer/state/Aliases.h"
+#include "analyzer/state/Shapes.h"
+#include "driver/InspectParts.h"
+#include "rules/Places.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace tftidy {
+namespace {
+
+Mention mention(const Node &node) { return {rules::placeOf(node), spell(node)}; }
+
+std::vector<Mention> mention(llvm::ArrayRef<const Node *> nodes) {
+  std::vector<Mention> mentions;
+  mentions.reserve(nodes.size());
+  for (const Node *node : nodes)
+    mentions.push_back(mention(*node));
+  return mentions;
+}
+
+llvm::StringRef nameOf(Step::Kind kind) {
+  constexpr llvm::StringLiteral names[] = {"fetch",   "signature", "training", "initialise",
+                                           "restore", "save",      "function", "sink"};
+  static_assert(std::size(names) == static_cast<std::size_t>(Step::Kind::Sink) + 1);
+  return names[static_cast<std::size_t>(kind)];
+}
+
+llvm::StringRef nameOf(Effect effect) {
+  constexpr llvm::StringLiteral names[] = {"none",       "probe", "borrow", "read",    "assign", "update",
+                                           "accumulate", "put",   "take",   "destroy", "unknown"};
+  static_assert(std::size(names) == static_cast<std::size_t>(Effect::Unknown) + 1);
+  return names[static_cast<std::size_t>(effect)];
+}
+
+void addSteps(ProgramFacts &facts, Analyses &analyses) {
+  for (const Body &body : analyses.graph.bodies)
+    if (body.kind != BodyKind::Region)
+      for (const Step &step : analyses.get<Steps>().of(body))
+        facts.steps.push_back(
+            {nameOf(step.kind), step.kind == Step::Kind::Sink ? "" : step.name.str(),
+             mention(step.roots)});
+}
+
+ResourceFacts describe(const Resource &resource) {
+  Contents contents = resource.isVariable() || resource.scope == Resource::Scope::Argument
+                          ? Contents::declaredBy(resource.declaration())
+                          : Contents();
+  return {.label = spell(resource),
+          .sharedName = resource.name.str(),
+          .container = resource.container.str(),
+          .device = resource.device.str(),
+          .dtype = contents.dtype ? spell(contents.dtype) : "",
+          .shape = contents.shape ? toString(contents.shape) : "",
+          .declarations = mention(resource.declarations)};
+}
+
+void addResources(ProgramFacts &facts, Analyses &analyses) {
+  // These come first, as tracing calls makes resources.
+  const auto &aliases = analyses.get<Aliases>();
+  const auto &accesses = analyses.get<Accesses>();
+  for (const Resource &resource : analyses.get<Resources>().all())
+    facts.resources.push_back(describe(resource));
+
+  for (const Node *node : analyses.graph.nodes) {
+    for (const Value &value : llvm::make_filter_range(node->outputs, std::mem_fn(&Value::isHandle))) {
+      ResourceSet named = aliases.of(value);
+      ResourceFacts::Alias alias{
+          {rules::placeOf(*node), spell(value)}, value.port, named.only() != nullptr};
+      for (const Resource *resource : named.known)
+        facts.resources[resource->id].aliases.push_back(alias);
+      if (named.hasUnknown)
+        facts.untraced.push_back(alias);
+    }
+  }
+  for (const Body &body : analyses.graph.bodies)
+    for (Accesses::Group group : accesses.in(body))
+      for (const Access &access : group)
+        facts.resources[access.resource->id].accesses.push_back(
+            {mention(*access.node), nameOf(access.effect), access.effect >= Effect::Assign,
+             access.isCertain});
+}
+
+void addGroups(ProgramFacts &facts, Analyses &analyses) {
+  const auto &colocation = analyses.get<Colocation>();
+  llvm::MapVector<const Node *, std::vector<const Node *>> groups;
+  for (const Node *node : analyses.graph.nodes)
+    if (const Node *leader = &colocation.leaderOf(*node); leader != node)
+      groups.try_emplace(leader, 1, leader).first->second.push_back(node);
+  for (const auto &[leader, members] : groups) {
+    const DeviceRequest *request = colocation.requestOf(*leader);
+    facts.groups.push_back(
+        {request ? request->spec.str() : "", colocation.isInConflict(*leader), mention(members)});
+  }
+}
+
+} // namespace
+
+ProgramFacts factsOf(Analyses &analyses) {
+  ProgramFacts facts;
+  addSteps(facts, analyses);
+  addResources(facts, analyses);
+  addGroups(facts, analyses);
+  return facts;
+}
+
+} // namespace tftidy

@@ -1,0 +1,15 @@
+// The parts of `inspect` that look at one program.
+#pragma once
+
+#include "analyzer/Analyses.h"
+#include "diagnostics/Inspection.h"
+
+namespace tftidy {
+
+ProgramFacts factsOf(Analyses &analyses);
+
+/// Adds `focus`, and the nodes within `radius` edges of it, as far as a drawing has room.
+void addSurroundings(Neighbourhood &drawing, llvm::ArrayRef<const Node *> focus, unsigned radius,
+                     Analyses &analyses);
+
+} // namespace tftidy
