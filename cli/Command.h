@@ -35,6 +35,7 @@ public:
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeInspectCommand();
+std::unique_ptr<Command> makeFixCommand();
 std::unique_ptr<Command> makeRulesCommand();
 
 } // namespace tftidy

@@ -28,6 +28,7 @@ int main(int argc, char **argv) {
   std::unique_ptr<Command> commands[] = {
       makeCheckCommand(),
       makeInspectCommand(),
+      makeFixCommand(),
       makeRulesCommand(),
       makeExplainCommand(),
   };

@@ -49,6 +49,7 @@ struct Finding {
   /// What the rule asks for, while its graph exists; and what comes of that, if it can be done.
   std::optional<Repair> repair;
   std::optional<Fix> fix;
+  std::string obstacle; ///< Why the repair cannot be made.
 };
 
 /// The findings of one file, in a stable order.

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace tftidy {
 
@@ -40,10 +41,18 @@ inline llvm::StringRef toString(Safety safety) {
   return safety == Safety::Safe ? "safe" : "unsafe";
 }
 
+/// Replaces the lines of a text from `firstLine` up to `endLine`, which count from 1.
+struct LineEdit {
+  std::uint32_t firstLine;
+  std::uint32_t endLine;
+  std::string text;
+};
+
 /// What `tf-tidy fix` would do about a finding.
 struct Fix {
   Safety safety = Safety::Safe;
-  std::string description; ///< If it is unsafe, this also says what may change.
+  std::string description;          ///< If it is unsafe, this also says what may change.
+  std::vector<LineEdit> edits = {}; ///< Only for a text file, and only if they were asked for.
 };
 
 } // namespace tftidy

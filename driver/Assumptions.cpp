@@ -7,7 +7,8 @@
 namespace tftidy {
 
 llvm::Expected<Assumptions> assumptionsOf(const CheckOptions &options) {
-  Assumptions assumptions{.fetches = options.fetches, .softPlacement = options.softPlacement};
+  Assumptions assumptions{
+      .fetches = options.fetches, .feeds = options.feeds, .softPlacement = options.softPlacement};
   for (const std::string &name : options.devices) {
     std::optional<DeviceSpec> device = DeviceSpec::parse(name);
     if (!device || (*device)[DeviceSpec::Type].empty())
@@ -25,7 +26,9 @@ llvm::Expected<Assumptions> assumptionsOf(const CheckOptions &options) {
 
 FetchTracker::FetchTracker(const Assumptions &assumptions) {
   for (const std::string &fetch : assumptions.fetches)
-    unmatched.push_back({fetch, ""});
+    unmatched.push_back({"--fetch", fetch, ""});
+  for (const std::string &feed : assumptions.feeds)
+    unmatched.push_back({"--feed", feed, ""});
 }
 
 void FetchTracker::add(Analyses &program) {
@@ -42,7 +45,7 @@ void FetchTracker::add(Analyses &program) {
 llvm::Error FetchTracker::finish() const {
   if (unmatched.empty())
     return llvm::Error::success();
-  return readError("--fetch names " + quote(unmatched.front().fetch) +
+  return readError(unmatched.front().flag + " names " + quote(unmatched.front().fetch) +
                    ", which is not in the model" + unmatched.front().suggestion);
 }
 

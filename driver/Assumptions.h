@@ -8,7 +8,7 @@ namespace tftidy {
 /// The result points into `options`.
 llvm::Expected<Assumptions> assumptionsOf(const CheckOptions &options);
 
-/// Makes sure that each fetch names a node in at least one program of a file.
+/// Makes sure that each fetch and feed names a node in at least one program of a file.
 class FetchTracker {
 public:
   explicit FetchTracker(const Assumptions &assumptions);
@@ -19,6 +19,7 @@ public:
 
 private:
   struct Unmatched {
+    llvm::StringRef flag;
     llvm::StringRef fetch;
     std::string suggestion;
   };

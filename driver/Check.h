@@ -15,9 +15,12 @@ struct CheckOptions {
   std::vector<std::string> select; ///< Globs of rule names; empty for all rules.
   std::vector<std::string> ignore;
   std::vector<std::string> fetches; ///< The nodes of one more step.
+  std::vector<std::string> feeds;   ///< Tensors that some step is given.
   std::vector<std::string> devices; ///< The devices that exist; empty if that is unknown.
   bool softPlacement = false;
   bool splitInputFile = false;
+  /// Work out the edits of each fix in a text file, which costs a pass over the file for each.
+  bool wantsEdits = false;
 };
 
 /// Checks each model that `paths` name. An error means that the options are wrong; an input that

@@ -1,3 +1,5 @@
+#define ZLIB_CONST
+
 #include "formats/Content.h"
 
 #include "formats/Limits.h"
@@ -9,7 +11,10 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
-#define ZLIB_CONST
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/gzip_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
 #include <zlib.h>
 
 namespace tftidy {
@@ -165,6 +170,17 @@ llvm::Expected<Buffer> readContent(llvm::StringRef path) {
   if (bytes.consume_front("\xEF\xBB\xBF"))
     return llvm::MemoryBuffer::getMemBufferCopy(bytes);
   return buffer;
+}
+
+llvm::StringRef packedFor(llvm::StringRef path, std::string &content) {
+  if (!path.ends_with_insensitive(".gz"))
+    return content;
+  std::string packed;
+  google::protobuf::io::StringOutputStream sink(&packed);
+  google::protobuf::io::GzipOutputStream gzip(&sink);
+  google::protobuf::io::CodedOutputStream(&gzip).WriteString(content);
+  gzip.Close();
+  return content = std::move(packed);
 }
 
 } // namespace tftidy

@@ -41,9 +41,23 @@ llvm::Expected<ModelFile> ModelFile::open(llvm::StringRef path) {
   return file;
 }
 
+llvm::Expected<ModelFile> ModelFile::fromContent(llvm::StringRef name,
+                                                 std::unique_ptr<llvm::MemoryBuffer> content) {
+  ModelFile file;
+  file.name = name;
+  file.buffer = std::move(content);
+  if (llvm::Error error = file.recognise())
+    return error;
+  return file;
+}
+
 llvm::Error ModelFile::load(llvm::StringRef path) {
   if (llvm::Error error = readContent(path).moveInto(buffer))
     return error;
+  return recognise();
+}
+
+llvm::Error ModelFile::recognise() {
   if (llvm::Error error = refuseForeignFile(content()))
     return error;
   if (llvm::Error error = detectSyntax(content()).moveInto(syntax))

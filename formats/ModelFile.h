@@ -25,6 +25,10 @@ public:
   /// Opens a file, a SavedModel folder, or "-" for standard input. Errors are `ReadError`s.
   static llvm::Expected<ModelFile> open(llvm::StringRef path);
 
+  /// A model that is in memory, under the name that reports are to give it.
+  static llvm::Expected<ModelFile> fromContent(llvm::StringRef name,
+                                               std::unique_ptr<llvm::MemoryBuffer> content);
+
   /// What reports call the input at `path`: "<stdin>" for "-", and for a SavedModel the protobuf
   /// inside it.
   static std::string nameOf(llvm::StringRef path);
@@ -55,6 +59,7 @@ private:
   ModelFile() = default;
 
   llvm::Error load(llvm::StringRef path);
+  llvm::Error recognise();
   llvm::Error loadTextProto();
 
   std::string name;

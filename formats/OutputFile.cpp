@@ -1,6 +1,5 @@
 #include "formats/OutputFile.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,31 +20,60 @@ llvm::Error fillAndClose(llvm::raw_fd_ostream &stream, Writer write) {
   return error ? std::move(error) : llvm::errorCodeToError(failure);
 }
 
-llvm::Error writeAndRename(llvm::StringRef path, const fs::file_status &old, Writer write) {
-  llvm::SmallString<128> target;
-  if (fs::real_path(path, target))
-    target = path;
-
-  // Not LLVM's `TempFile`, which would take each '%' in the folder's name for a random digit.
-  llvm::SmallString<128> temporary = llvm::sys::path::parent_path(target);
-  llvm::sys::path::append(temporary,
-                          ".tf-tidy-" + llvm::utohexstr(llvm::sys::Process::GetRandomNumber()));
-  std::error_code failure;
-  llvm::raw_fd_ostream stream(temporary, failure, fs::CD_CreateNew);
-  if (failure)
-    return llvm::errorCodeToError(failure);
-  llvm::sys::RemoveFileOnSignal(temporary);
-  llvm::scope_exit cleanUp([&] {
+/// The new content of a file, under a temporary name until it is committed.
+class StagedFile {
+public:
+  StagedFile() = default;
+  StagedFile(const StagedFile &) = delete;
+  StagedFile &operator=(const StagedFile &) = delete;
+  ~StagedFile() {
+    if (!isCreated)
+      return;
     std::ignore = fs::remove(temporary);
     llvm::sys::DontRemoveFileOnSignal(temporary);
-  });
+  }
 
-  if (fs::exists(old))
-    if (std::error_code denied = fs::setPermissions(temporary, old.permissions()))
-      return llvm::errorCodeToError(denied);
-  if (llvm::Error error = fillAndClose(stream, write))
+  llvm::Error fill(llvm::StringRef path, Writer write) {
+    if (fs::real_path(path, target))
+      target = path;
+
+    // Not LLVM's `TempFile`, which would take each '%' in the folder's name for a random digit.
+    temporary = llvm::sys::path::parent_path(target);
+    llvm::sys::path::append(temporary,
+                            ".tf-tidy-" + llvm::utohexstr(llvm::sys::Process::GetRandomNumber()));
+    std::error_code failure;
+    llvm::raw_fd_ostream stream(temporary, failure, fs::CD_CreateNew);
+    if (failure)
+      return llvm::errorCodeToError(failure);
+    isCreated = true;
+    llvm::sys::RemoveFileOnSignal(temporary);
+
+    if (fs::file_status old; !fs::status(target, old))
+      if (std::error_code denied = fs::setPermissions(temporary, old.permissions()))
+        return llvm::errorCodeToError(denied);
+    return fillAndClose(stream, write);
+  }
+
+  llvm::Error commit() { return llvm::errorCodeToError(fs::rename(temporary, target)); }
+
+private:
+  llvm::SmallString<128> target;
+  llvm::SmallString<128> temporary;
+  bool isCreated = false;
+};
+
+llvm::Error writeAndRename(llvm::StringRef path, Writer write) {
+  StagedFile file;
+  if (llvm::Error error = file.fill(path, write))
     return error;
-  return llvm::errorCodeToError(fs::rename(temporary, target));
+  return file.commit();
+}
+
+llvm::Error naming(llvm::StringRef path, llvm::Error error) {
+  if (!error)
+    return error;
+  return llvm::createStringError("cannot write '" + path +
+                                 "': " + llvm::toString(std::move(error)));
 }
 
 } // namespace
@@ -66,9 +94,20 @@ llvm::Error writeDirectly(llvm::StringRef path, Writer write) {
 llvm::Error writeFile(llvm::StringRef path, Writer write) {
   fs::file_status old;
   bool special = !fs::status(path, old) && !fs::is_regular_file(old);
-  if (llvm::Error error = special ? writeDirectly(path, write) : writeAndRename(path, old, write))
-    return llvm::createStringError("cannot write '" + path +
-                                   "': " + llvm::toString(std::move(error)));
+  return naming(path, special ? writeDirectly(path, write) : writeAndRename(path, write));
+}
+
+llvm::Error replaceFiles(llvm::ArrayRef<FileContent> files) {
+  std::vector<StagedFile> staged(files.size());
+  for (auto [file, stage] : llvm::zip_equal(files, staged))
+    if (llvm::Error error = stage.fill(file.path, [&](llvm::raw_ostream &os) {
+          os << file.content;
+          return llvm::Error::success();
+        }))
+      return naming(file.path, std::move(error));
+  for (auto [file, stage] : llvm::zip_equal(files, staged))
+    if (llvm::Error error = stage.commit())
+      return naming(file.path, std::move(error));
   return llvm::Error::success();
 }
 

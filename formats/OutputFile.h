@@ -18,6 +18,14 @@ llvm::Error writeFile(llvm::StringRef path,
 llvm::Error writeDirectly(llvm::StringRef path,
                           llvm::function_ref<llvm::Error(llvm::raw_ostream &)> write);
 
+struct FileContent {
+  std::string path;
+  llvm::StringRef content;
+};
+
+/// As `writeFile` for each, but none is renamed until all have been written.
+llvm::Error replaceFiles(llvm::ArrayRef<FileContent> files);
+
 /// Flushes `stream` and returns any failure to write to it since it was opened.
 std::error_code finishWriting(llvm::raw_fd_ostream &stream);
 

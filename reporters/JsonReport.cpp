@@ -48,12 +48,19 @@ void writeFinding(llvm::raw_ostream &os, const Finding &finding, llvm::StringRef
     writePlace(os, related.place);
     os << R"(, "message": )" << JsonString{related.message} << '}';
   });
-  os << R"(], "fix": null})";
+  os << R"(], "fix": )";
+  if (finding.fix)
+    os << R"({"safety": ")" << toString(finding.fix->safety) << R"(", "description": )"
+       << JsonString{finding.fix->description} << '}';
+  else
+    os << "null";
+  if (!finding.obstacle.empty())
+    os << R"(, "obstacle": )" << JsonString{finding.obstacle};
+  os << '}';
 }
 
-} // namespace
-
-void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &) {
+/// All but the brace that closes the object.
+void writeMembers(llvm::raw_ostream &os, const Report &report) {
   os << "{\"schema\": 1,\n \"files\": [";
   llvm::interleaveComma(report.files, os,
                         [&](const FileReport &file) { os << JsonString{file.path}; });
@@ -70,7 +77,53 @@ void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOp
   for (const FileReport &file : report.files)
     for (const Finding &finding : file.findings)
       writeFinding(os << comma << "\n  ", finding, file.path);
-  os << "]}\n";
+  os << ']';
+}
+
+/// One more member, with a line for each item of each file.
+template <typename Item>
+void writeItems(
+    llvm::raw_ostream &os, llvm::StringRef key, const FixReport &report,
+    std::vector<Item> FileFixes::*items,
+    std::type_identity_t<llvm::function_ref<void(const Item &, llvm::StringRef path)>> write) {
+  os << ",\n \"" << key << "\": [";
+  llvm::ListSeparator comma(",");
+  for (const FileFixes &file : report.files) {
+    for (const Item &item : file.*items) {
+      os << comma << "\n  ";
+      write(item, file.path);
+    }
+  }
+  os << ']';
+}
+
+} // namespace
+
+void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &) {
+  writeMembers(os, report);
+  os << "}\n";
+}
+
+void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
+  writeMembers(os, report.remaining);
+  writeItems(
+      os, "fixed", report, &FileFixes::fixed,
+      [&](const Finding &finding, llvm::StringRef path) { writeFinding(os, finding, path); });
+  writeItems(os, "renamed", report, &FileFixes::renamings,
+             [&](const Renaming &renaming, llvm::StringRef path) {
+               os << R"({"file": )" << JsonString{path} << R"(, "before": )"
+                  << JsonString{renaming.before} << R"(, "after": )" << JsonString{renaming.after}
+                  << '}';
+             });
+  writeItems(os, "changes", report, &FileFixes::changes,
+             [&](const NodeChange &change, llvm::StringRef path) {
+               os << R"({"file": )" << JsonString{path};
+               writeOrNull(os << R"(, "function": )", change.function);
+               writeOrNull(os << R"(, "before": )", change.before);
+               writeOrNull(os << R"(, "after": )", change.after);
+               os << '}';
+             });
+  os << "}\n";
 }
 
 } // namespace tftidy

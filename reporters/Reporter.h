@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnostics/Finding.h"
+#include "diagnostics/FixReport.h"
 #include "diagnostics/RuleInfo.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -26,6 +27,11 @@ void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOp
 
 /// SARIF 2.1.0, within the limits of GitHub's code scanning.
 void writeSarifReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &options);
+
+/// What was fixed, and then the findings that are left.
+void writeTextFixReport(llvm::raw_ostream &os, const FixReport &report,
+                        const ReportOptions &options);
+void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report);
 
 /// The line that standard error gets for an unreadable input, whatever the report's format.
 void writeFailure(llvm::raw_ostream &os, const Failure &failure, bool color);

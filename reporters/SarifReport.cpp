@@ -117,7 +117,24 @@ std::size_t packedBytes(const Finding &finding) {
   std::size_t bytes = bytesAt(finding.place, finding.message);
   for (const Related &related : keptRelated(finding))
     bytes += bytesAt(related.place, related.message);
+  if (finding.fix)
+    for (const LineEdit &edit : finding.fix->edits)
+      bytes += edit.text.size();
   return bytes;
+}
+
+Object fixOf(const Fix &fix, const std::string &uri) {
+  Array replacements;
+  for (const LineEdit &edit : fix.edits)
+    replacements.emplace_back(Object{{"deletedRegion", Object{{"startLine", edit.firstLine},
+                                                              {"startColumn", 1},
+                                                              {"endLine", edit.endLine},
+                                                              {"endColumn", 1}}},
+                                     {"insertedContent", Object{{"text", edit.text}}}});
+  return Object{{"description", text(literal(fix.description))},
+                {"artifactChanges", Array{Object{{"artifactLocation", Object{{"uri", uri}}},
+                                                 {"replacements", std::move(replacements)}}}},
+                {"properties", Object{{"safety", toString(fix.safety)}}}};
 }
 
 Object result(const Finding &finding, const FileReport &file, const std::string &uri,
@@ -135,6 +152,8 @@ Object result(const Finding &finding, const FileReport &file, const std::string 
     place["message"] = text(literal(related.message));
     relatedLocations.emplace_back(std::move(place));
   }
+  if (finding.fix && !finding.fix->edits.empty())
+    entry["fixes"] = Array{fixOf(*finding.fix, uri)};
   if (!relatedLocations.empty())
     entry["relatedLocations"] = std::move(relatedLocations);
   return entry;

@@ -89,6 +89,7 @@ public:
     if (!report.failures.empty())
       summary += "; " + counted(report.failures.size(), "input") + " could not be read";
     print(bold, summary + ".") << '\n';
+    printFixable(report);
     if (!lastRule.empty())
       print(faint, "To learn more, run: tf-tidy explain " + lastRule) << '\n';
   }
@@ -119,8 +120,32 @@ private:
     }
     if (std::size_t folded = finding.related.size() - shown)
       printFolded(file, Severity::Note, llvm::utostr(folded) + " more related places", /*rule=*/"");
+    printFix(finding);
     os << '\n';
     lastRule = finding.rule;
+  }
+
+  void printFix(const Finding &finding) {
+    if (finding.fix)
+      print(green, finding.fix->safety == Safety::Safe ? "  fix:" : "  unsafe fix:")
+          << ' ' << printable(finding.fix->description) << '\n';
+    else if (!finding.obstacle.empty())
+      print(bold, "  cannot be fixed:") << ' ' << printable(finding.obstacle) << '\n';
+  }
+
+  void printFixable(const Report &report) {
+    std::size_t safe = 0;
+    std::size_t unsafe = 0;
+    for (const FileReport &file : report.files)
+      for (const Finding &finding : file.findings)
+        if (finding.fix)
+          ++(finding.fix->safety == Safety::Safe ? safe : unsafe);
+    if (safe > 0)
+      os << "`tf-tidy fix` mends " << safe
+         << (unsafe > 0 ? ", and " + llvm::utostr(unsafe) + " more with --unsafe-fixes" : "")
+         << ".\n";
+    else if (unsafe > 0)
+      os << "`tf-tidy fix --unsafe-fixes` mends " << unsafe << ".\n";
   }
 
   void printFolded(const FileReport &file, Severity severity, const std::string &what,

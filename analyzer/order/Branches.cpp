@@ -70,9 +70,9 @@ Branches::Conditions Branches::intersect(Conditions first, Conditions second) {
   return llvm::ArrayRef(common).copy(storage);
 }
 
-bool Branches::exclude(const Node &first, const Node &second) const {
-  for (const Condition &one : conditions[first])
-    for (const Condition &other : conditions[second])
+bool Branches::contradict(Conditions first, Conditions second) {
+  for (const Condition &one : first)
+    for (const Condition &other : second)
       if (one.predicate == other.predicate && one.outcome != other.outcome)
         return true;
   return false;

@@ -12,7 +12,13 @@ public:
   /// True if a Switch, or a loop that makes no trip, can keep the node from running.
   bool isConditional(const Node &node) const { return !conditions[node].empty(); }
   /// True if the two never run in the same step, or the same iteration of a loop.
-  bool exclude(const Node &first, const Node &second) const;
+  bool exclude(const Node &first, const Node &second) const {
+    return contradict(conditions[first], conditions[second]);
+  }
+  /// True if `node` never runs when `value` is alive.
+  bool exclude(const Value &value, const Node &node) {
+    return contradict(of(value), conditions[node]);
+  }
   /// True if `second` runs whenever `first` does, in a step that needs both.
   bool implies(const Node &first, const Node &second) const;
 
@@ -25,6 +31,7 @@ private:
   };
   using Conditions = llvm::ArrayRef<Condition>; ///< Sorted.
 
+  static bool contradict(Conditions first, Conditions second);
   Conditions of(const Value &value);
   Conditions unite(Conditions first, Conditions second);
   Conditions intersect(Conditions first, Conditions second);

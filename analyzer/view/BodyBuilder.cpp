@@ -322,6 +322,8 @@ void BodyBuilder::connect(Node &node, llvm::ArrayRef<Wait> ownWaits) {
 
 void BodyBuilder::addReference(mlir::Operation *op) {
   auto reference = mlir::cast<tfpb::ReferenceOp>(op);
+  if (reference.getIsRemoved())
+    return;
   Source target = resolve(reference.getTarget());
   state.graph.references.push_back({reference.getKind(), reference.getOwner(), reference.getText(),
                                     target.value ? target.value->node : target.after, target.value,

@@ -18,6 +18,10 @@ def TfpbDialect : Dialect {
     so nothing is uniqued for each node, and nodes with equal attributes share one dictionary.
   }];
   let dependentDialects = ["::tftidy::tf_type::TfTypeDialect"];
+  let extraClassDeclaration = [{
+    /// For names that are not in the file.
+    ::llvm::BumpPtrAllocator textStorage;
+  }];
 }
 
 // The dialect exists only in memory, so it has no bytecode.
@@ -34,6 +38,15 @@ def Tfpb_Text : Tfpb_Property<"::llvm::StringRef", "text"> {
     if (!text)
       return $_diag() << "expected a string";
     $_storage = text.getValue();
+    return ::mlir::success();
+  }];
+}
+
+def Tfpb_Dictionary : Tfpb_Property<"::mlir::DictionaryAttr", "dictionary, or null"> {
+  let convertToAttribute =
+      "return $_storage ? ::mlir::Attribute($_storage) : ::mlir::UnitAttr::get($_ctxt);";
+  let convertFromAttribute = [{
+    $_storage = ::mlir::dyn_cast<::mlir::DictionaryAttr>($_attr);
     return ::mlir::success();
   }];
 }
@@ -97,11 +110,14 @@ def Tfpb_NodeOp : Tfpb_Op<"node"> {
   let summary = "A NodeDef";
   let description = [{
     The inputs are in the file's order, and the node's attributes are the discardable ones.
-    `encoded` is the message that the node was read from. A node has no outputs here unless its op
-    and its attributes tell how many; its users then go through `tfpb.output`.
+    `encoded` is the message that the node was read from. `attributesAsRead` is null until the node
+    is edited, and then lets the exporter tell what has changed.
+
+    A node has no outputs here unless its op and its attributes tell how many; its users then go
+    through `tfpb.output`.
   }];
   let arguments = (ins Variadic<AnyType>:$inputs, Tfpb_Text:$nodeName, Tfpb_Text:$opName,
-                       Tfpb_Text:$device, Tfpb_Text:$encoded);
+                       Tfpb_Text:$device, Tfpb_Text:$encoded, Tfpb_Dictionary:$attributesAsRead);
   let results = (outs Variadic<AnyType>:$outputs, AnyType:$control);
 }
 
@@ -121,7 +137,7 @@ def Tfpb_ReferenceOp : Tfpb_Op<"reference"> {
   let summary = "A tensor or node that a collection, a signature or the saver names";
   let description = "`owner` is the key of the collection or signature.";
   let arguments = (ins AnyType:$target, Tfpb_ReferenceKind:$kind,
-                       Tfpb_Text:$owner, Tfpb_Text:$text);
+                       Tfpb_Text:$owner, Tfpb_Text:$text, BoolProp:$isRemoved);
 }
 
 #endif

@@ -185,7 +185,7 @@ private:
         else
           value.push_back(body.resolveNode(text));
         tfpb::ReferenceOp::create(body.atEnd(), locationOf(part), value.front(), target.kind,
-                                  keep(target.owner), text);
+                                  keep(target.owner), text, /*isRemoved=*/false);
       }
     }
   }

@@ -1,0 +1,73 @@
+#include "cli/SharedFlags.h"
+#include "driver/Fix.h"
+#include "driver/Output.h"
+#include "reporters/Reporter.h"
+
+namespace tftidy {
+namespace {
+
+class FixCommand : public Command {
+public:
+  llvm::StringRef name() const override { return "fix"; }
+  llvm::StringRef summary() const override {
+    return "Migrate ref variables, and mend other faults";
+  }
+
+  void declare(Arguments &arguments) override {
+    arguments.repeated({"PATH", "",
+                        "A model, or - for standard input; with --in-place or --diff, any number "
+                        "of models and folders"},
+                       paths);
+    arguments.single({"-o,--output", "OUT", "Write the result there, in the format that was read"},
+                     options.output);
+    arguments.flag("--in-place", "Replace the input; all of it or none", options.inPlace);
+    arguments.flag("--diff", "List the nodes that change; alone, it writes nothing",
+                   options.listsChanges);
+    arguments.flag("--unsafe-fixes", "Also make the fixes that may change a result",
+                   options.allowsUnsafe);
+    arguments.commaList(
+        {"--variables", "GLOB,...", "Migrate only these, and those that must go with them"},
+        options.variables);
+    arguments.single(
+        {"--target-version", "X.Y", "The oldest TensorFlow that is to load the result"},
+        options.targetVersion);
+    declareCriteria(arguments, options.check);
+    arguments.choice("--format", "The form of the summary", {"text", "json"}, format);
+    verdict.declare(arguments);
+  }
+
+  llvm::Expected<ExitStatus> run() override {
+    llvm::Expected<FixReport> report = fix(paths, options);
+    if (!report)
+      return report.takeError();
+    verdict.printFailures(report->remaining);
+    if (!report->remaining.failures.empty() && format == "text")
+      return ExitStatus::Trouble;
+
+    auto write = [&](llvm::raw_ostream &os) {
+      if (format == "json")
+        writeJsonFixReport(os, *report);
+      else
+        writeTextFixReport(
+            os, *report,
+            {.color = verdict.usesColor(os.is_displayed()), .showAll = verdict.showAll});
+    };
+    if (options.output == standardOutput)
+      write(llvm::errs());
+    else if (llvm::Error error = writeOutput(standardOutput, write))
+      return error;
+    return verdict.statusOf(report->remaining);
+  }
+
+private:
+  std::vector<std::string> paths;
+  FixOptions options;
+  std::string format = "text";
+  VerdictFlags verdict;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeFixCommand() { return std::make_unique<FixCommand>(); }
+
+} // namespace tftidy

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "diagnostics/Finding.h"
+
+namespace tftidy {
+
+/// A tensor that used to be a variable's ref and is now its handle.
+struct Renaming {
+  std::string before;
+  std::string after; ///< What to feed or fetch in its place.
+};
+
+/// A node as it was and as it is, each on one line; empty where there was or is none.
+struct NodeChange {
+  std::string function;
+  std::string before;
+  std::string after;
+};
+
+/// What `fix` did to one file.
+struct FileFixes {
+  std::string path;
+  std::vector<Finding> fixed;
+  std::vector<Renaming> renamings;
+  /// How many nodes lost attributes for the sake of an older runtime.
+  std::size_t strippedNodes = 0;
+  std::vector<NodeChange> changes; ///< Only if they were asked for.
+
+  bool hasChanged() const { return !fixed.empty() || strippedNodes > 0; }
+};
+
+struct FixReport {
+  std::vector<FileFixes> files;
+  /// The findings in the results. If it has failures, nothing was written.
+  Report remaining;
+};
+
+} // namespace tftidy

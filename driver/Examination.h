@@ -1,0 +1,26 @@
+#pragma once
+
+#include "diagnostics/Finding.h"
+#include "driver/Criteria.h"
+#include "fixer/Fixer.h"
+#include "importers/Model.h"
+
+namespace tftidy {
+
+/// The findings of one program, each with what a fix would do, and the means to make those fixes.
+struct Examination {
+  Examination(Program &program, const Criteria &criteria);
+
+  std::unique_ptr<Graph> graph;
+  Analyses analyses;
+  Fixer fixer;
+  std::vector<Finding> findings;
+};
+
+/// The findings of all its programs, with their source lines. Errors are `ReadError`s.
+llvm::Expected<FileReport> checkModel(Model &model, const Criteria &criteria);
+
+/// Takes a `ReadError`, or any other error that keeps a file from being dealt with.
+Failure failureOf(llvm::StringRef path, llvm::Error error);
+
+} // namespace tftidy

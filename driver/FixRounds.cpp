@@ -1,0 +1,126 @@
+#include "driver/FixRounds.h"
+
+#include "analyzer/Spell.h"
+#include "analyzer/view/BuildGraph.h"
+#include "dialects/ops/Registry.h"
+
+namespace tftidy {
+namespace {
+
+/// One repair can bring the next to light, such as another pair in a race. Real chains are short.
+constexpr unsigned mostRounds = 16;
+
+/// The releases from which anonymous variables are freed, and assignments can check shapes.
+constexpr llvm::VersionTuple freesAnonymousVariables(2, 7);
+constexpr llvm::VersionTuple checksAssignedShapes(2, 9);
+
+bool isMigration(const Finding &finding) {
+  return finding.repair->kind == Repair::Kind::MigrateState;
+}
+
+/// Makes the small repairs that the policy accepts, or if there are none, the migrations: those
+/// need a graph that is otherwise sound. Returns false if there is nothing more to do.
+bool fixOnce(Examination &examination, const FixPolicy &policy, FileFixes &fixes) {
+  std::vector<Finding> &findings = examination.findings;
+  llvm::erase_if(findings, [&](const Finding &finding) {
+    return !policy.accepts(finding, *examination.graph);
+  });
+  bool onlyMigrations = llvm::all_of(findings, isMigration);
+  if (!onlyMigrations)
+    llvm::erase_if(findings, isMigration);
+  if (findings.empty())
+    return false;
+
+  auto repairs =
+      llvm::map_to_vector(findings, [](const Finding &finding) { return &*finding.repair; });
+  if (onlyMigrations)
+    llvm::append_range(fixes.renamings, examination.fixer.migrate(repairs));
+  else
+    examination.fixer.repair(repairs);
+  llvm::move(findings, std::back_inserter(fixes.fixed));
+  // With resources, a race is between other nodes, and may now have an unsafe fix.
+  return !onlyMigrations || policy.allowsUnsafe;
+}
+
+} // namespace
+
+llvm::Expected<FixPolicy> FixPolicy::make(const FixOptions &options) {
+  llvm::Expected<rules::Selection> selection =
+      rules::Selection::make(options.check.select, options.check.ignore);
+  if (!selection)
+    return selection.takeError();
+  FixPolicy policy;
+  policy.allowsUnsafe = options.allowsUnsafe;
+  for (const rules::Rule *rule : rules::allRules())
+    if (selection->contains(*rule))
+      policy.rules.insert(rule->info.name);
+
+  for (const std::string &text : options.variables) {
+    llvm::Expected<llvm::GlobPattern> glob = llvm::GlobPattern::create(text);
+    if (!glob)
+      return llvm::createStringError("--variables: " + quote(text) +
+                                     " is not a glob: " + llvm::toString(glob.takeError()));
+    policy.variables.push_back(std::move(*glob));
+  }
+
+  if (options.targetVersion.empty())
+    return policy;
+  llvm::VersionTuple target;
+  llvm::VersionTuple ours;
+  if (target.tryParse(options.targetVersion) || target.empty())
+    return llvm::createStringError("--target-version: " + quote(options.targetVersion) +
+                                   " is not a release; write it like 1.15");
+  if (!ours.tryParse(registry::release().name) && target < ours)
+    policy.oldTarget = target;
+  return policy;
+}
+
+bool FixPolicy::accepts(const Finding &finding, const Graph &graph) const {
+  if (!finding.fix || !covers(finding.rule) ||
+      (finding.fix->safety == Safety::Unsafe && !allowsUnsafe))
+    return false;
+  if (!isMigration(finding))
+    return true;
+  const Node &node = *graph.nodes[finding.repair->nodes.front()];
+  if (node.op->semantics.makes == StateKind::TemporaryVariable && !oldTarget.empty() &&
+      oldTarget < freesAnonymousVariables)
+    return false;
+  return variables.empty() || llvm::any_of(variables, [&](const llvm::GlobPattern &glob) {
+           return glob.match(node.hasName ? node.name : node.stringAttribute("shared_name"));
+         });
+}
+
+llvm::Expected<llvm::StringMap<std::size_t>> fixModel(Model &model, const Criteria &criteria,
+                                                      const FixPolicy &policy, FileFixes &fixes) {
+  llvm::StringMap<std::size_t> errors;
+  FetchTracker fetches(criteria.assumptions);
+  for (Program &program : model.programs) {
+    std::size_t fixedBefore = fixes.fixed.size();
+    for (unsigned round = 0; round < mostRounds; ++round) {
+      Examination examination(program, criteria);
+      if (round == 0) {
+        fetches.add(examination.analyses);
+        for (const Finding &finding : examination.findings)
+          errors[finding.rule] += finding.severity == Severity::Error ? 1 : 0;
+      }
+      if (!fixOnce(examination, policy, fixes))
+        break;
+    }
+    if (model.programs.size() > 1)
+      for (Finding &finding : llvm::drop_begin(fixes.fixed, fixedBefore))
+        finding.metaGraph = program.tags;
+
+    if (!policy.oldTarget.empty()) {
+      std::unique_ptr<Graph> graph = buildGraph(*program.module, *program.ops);
+      Analyses analyses(*graph, criteria.assumptions);
+      fixes.strippedNodes += stripNewerAttributes(analyses, model.context.get(),
+                                                  policy.oldTarget < checksAssignedShapes);
+    }
+  }
+  if (!model.programs.empty())
+    if (llvm::Error error = fetches.finish())
+      return error;
+  return errors;
+}
+
+} // namespace tftidy

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "driver/Examination.h"
+#include "driver/Fix.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/VersionTuple.h"
+
+namespace tftidy {
+
+/// Which of the fixes that could be made the user wants.
+class FixPolicy {
+public:
+  /// The result points into `options`.
+  static llvm::Expected<FixPolicy> make(const FixOptions &options);
+
+  bool covers(llvm::StringRef rule) const { return rules.contains(rule); }
+  bool accepts(const Finding &finding, const Graph &graph) const;
+  /// Empty unless the user names a release that is older than ours.
+  llvm::VersionTuple oldTarget;
+  bool allowsUnsafe = false;
+
+private:
+  llvm::StringSet<> rules;
+  std::vector<llvm::GlobPattern> variables;
+};
+
+/// Changes the model's modules, and adds what it does to `fixes`. Returns how many errors of each
+/// rule the model had before.
+llvm::Expected<llvm::StringMap<std::size_t>> fixModel(Model &model, const Criteria &criteria,
+                                                      const FixPolicy &policy, FileFixes &fixes);
+
+} // namespace tftidy

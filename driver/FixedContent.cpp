@@ -1,0 +1,78 @@
+#include "driver/FixedContent.h"
+
+#include "exporters/mlir/MlirExporter.h"
+#include "exporters/rewrite/MlirTextEditor.h"
+#include "exporters/rewrite/ProtobufRewriter.h"
+#include "exporters/rewrite/ProtobufTextEditor.h"
+#include "importers/mlir/MlirImporter.h"
+
+namespace tftidy {
+namespace {
+
+llvm::Expected<std::string> wireOf(Model &model) {
+  auto modules = llvm::map_to_vector(model.programs, [](Program &program) {
+    return EditedModule{*program.module, program.ops.get()};
+  });
+  return rewriteProtobuf(model.file.wire(), model.file.kind(), modules);
+}
+
+llvm::Expected<std::string> print(mlir::ModuleOp module, MlirForm form) {
+  std::string content;
+  llvm::raw_string_ostream os(content);
+  if (llvm::Error error = exportMlir(module, os, form))
+    return error;
+  return content;
+}
+
+/// Null if the text is not a valid module.
+mlir::OwningOpRef<mlir::ModuleOp> parse(llvm::StringRef text, mlir::MLIRContext &context) {
+  auto chunks = llvm::expectedToOptional(importMlir(text, context, /*splitInputFile=*/false));
+  return chunks ? std::move(chunks->front().module) : nullptr;
+}
+
+llvm::Expected<std::vector<TextEdit>> editsOfMlir(Model &model) {
+  mlir::ModuleOp module = *model.programs.front().module;
+  llvm::StringRef text = model.file.text();
+  llvm::Expected<std::string> whole = print(module, MlirForm::Custom);
+  if (!whole)
+    return whole.takeError();
+
+  std::vector<TextEdit> edits = editMlirText(text, *parse(text, *model.context), module);
+  mlir::OwningOpRef<mlir::ModuleOp> edited = parse(applyEdits(text, edits), *model.context);
+  if (edited && mlir::OperationEquivalence::isEquivalentTo(
+                    *edited, module, mlir::OperationEquivalence::IgnoreLocations))
+    return edits;
+  return std::vector<TextEdit>{{0, text.size(), std::move(*whole)}};
+}
+
+} // namespace
+
+llvm::Expected<std::vector<TextEdit>> editsOf(Model &model) {
+  if (model.file.kind() == ModelKind::Mlir)
+    return editsOfMlir(model);
+  llvm::Expected<std::string> wire = wireOf(model);
+  if (!wire)
+    return wire.takeError();
+  return editProtobufText(model.file.text(), model.file.kind(), model.file.wire(), *wire);
+}
+
+llvm::Expected<std::string> contentOf(Model &model) {
+  if (!model.file.isText())
+    return model.file.kind() == ModelKind::Mlir
+               ? print(*model.programs.front().module, MlirForm::Bytecode)
+               : wireOf(model);
+  llvm::Expected<std::vector<TextEdit>> edits = editsOf(model);
+  if (!edits)
+    return edits.takeError();
+  return applyEdits(model.file.text(), *edits);
+}
+
+llvm::Expected<Model> importContent(llvm::StringRef name, llvm::StringRef content) {
+  llvm::Expected<ModelFile> file = ModelFile::fromContent(
+      name, llvm::MemoryBuffer::getMemBuffer(content, name, /*RequiresNullTerminator=*/false));
+  if (!file)
+    return file.takeError();
+  return importModel(std::move(*file));
+}
+
+} // namespace tftidy

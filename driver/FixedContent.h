@@ -1,0 +1,17 @@
+#pragma once
+
+#include "exporters/rewrite/TextEdit.h"
+#include "importers/Model.h"
+
+namespace tftidy {
+
+/// The model as it is now, in the form that it was read in.
+llvm::Expected<std::string> contentOf(Model &model);
+
+/// For a model that was read from text: the edits that make that text say what the model now does.
+llvm::Expected<std::vector<TextEdit>> editsOf(Model &model);
+
+/// Reads a model from `content`, which must outlive it.
+llvm::Expected<Model> importContent(llvm::StringRef name, llvm::StringRef content);
+
+} // namespace tftidy

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "dialects/ops/OpTable.h"
+#include "dialects/tfpb/Tfpb.h"
+#include "formats/Wire.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "mlir/IR/BuiltinOps.h"
+
+#include <string>
+
+namespace tensorflow {
+class MetaGraphDef_CollectionDefEntry;
+class MetaGraphDef_MetaInfoDef;
+class MetaGraphDef_SignatureDefEntry;
+class TensorInfo;
+} // namespace tensorflow
+
+namespace tftidy {
+
+/// Brings what lies around a graph into line with the graph's edits: collections, signatures and
+/// the list of ops.
+class MetaGraphEditor {
+public:
+  MetaGraphEditor(mlir::ModuleOp module, OpTable &ops);
+
+  /// The new content of a field of the MetaGraphDef; nothing if it stays as it is.
+  std::optional<std::string> rewrite(const WireField &field);
+
+private:
+  bool edit(tensorflow::MetaGraphDef_MetaInfoDef &info);
+  bool edit(tensorflow::MetaGraphDef_CollectionDefEntry &collection);
+  bool edit(tensorflow::MetaGraphDef_SignatureDefEntry &signature);
+  bool editOutput(tensorflow::TensorInfo &tensor, llvm::StringRef signature);
+  bool editName(ReferenceKind kind, llvm::StringRef owner, std::string &name);
+  template <typename Message>
+  std::optional<std::string> rewriteAs(llvm::StringRef encoded);
+
+  OpTable &ops;
+  llvm::DenseMap<std::tuple<ReferenceKind, llvm::StringRef, llvm::StringRef>, tfpb::ReferenceOp>
+      references;
+  llvm::DenseSet<llvm::StringRef> newHandles;
+  llvm::DenseSet<llvm::StringRef> usedOps;
+  llvm::DenseSet<llvm::StringRef> editedOps;
+};
+
+} // namespace tftidy

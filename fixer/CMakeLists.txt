@@ -1,0 +1,1 @@
+tftidy_library(fixer tftidy_analyzer tftidy_diagnostics)

@@ -1,0 +1,65 @@
+#include "fixer/Fixer.h"
+
+#include "analyzer/Spell.h"
+#include "fixer/Repairs.h"
+#include "fixer/migration/Verdicts.h"
+
+namespace tftidy {
+
+Plan Fixer::plan(const Repair &repair) {
+  Plan plan;
+  if (repair.kind == Repair::Kind::MigrateState) {
+    const Node &node = *analyses.graph.nodes[repair.nodes.front()];
+    const StateGroup *group = analyses.get<StateGroups>().of(node);
+    plan.verdict =
+        group ? analyses.get<MigrationVerdicts>().of(*group)
+              : Verdict{Verdict::Level::Refused, "it does not give a ref of a known dtype"};
+    plan.description = "make it a resource";
+  } else {
+    plan = planRepair(repair, analyses);
+  }
+  if (plan.verdict.level == Verdict::Level::Safe && !repair.risk.empty())
+    plan.verdict = {Verdict::Level::Unsafe, repair.risk.str()};
+  return plan;
+}
+
+void Fixer::repair(llvm::ArrayRef<const Repair *> repairs) {
+  Patch patch(analyses, context);
+  for (const Repair *repair : repairs)
+    addRepair(*repair, analyses, ops, patch);
+  apply(patch);
+}
+
+std::vector<Renaming> Fixer::migrate(llvm::ArrayRef<const Repair *> repairs) {
+  const StateGroups &groups = analyses.get<StateGroups>();
+  std::vector<bool> isChosen(groups.all().size());
+  for (const Repair *repair : repairs)
+    isChosen[groups.of(*analyses.graph.nodes[repair->nodes.front()])->id] = true;
+  Patch patch(analyses, context);
+  std::vector<Renaming> renamings = Rewriter(analyses, ops, patch, std::move(isChosen)).run();
+  apply(patch);
+  return renamings;
+}
+
+std::size_t stripNewerAttributes(Analyses &analyses, mlir::MLIRContext *context,
+                                 bool dropsShapeChecks) {
+  if (!analyses.graph.traits.attributesAreComplete)
+    return 0;
+  Patch patch(analyses, context);
+  for (const Node *node : analyses.graph.nodes) {
+    if (node->op->origin != OpDef::Origin::Registry)
+      continue;
+    for (const AttrDef &known : node->op->attributes) {
+      mlir::Attribute given = node->attributes.get(known.name);
+      bool isShapeCheck = dropsShapeChecks && node->op->name == "AssignVariableOp" &&
+                          known.name == "validate_shape";
+      // An op may have needed its dtype to be spelt out before it got a default.
+      if (given && (isShapeCheck || (given == known.defaultValue && known.kind != AttrKind::Type)))
+        patch.edit(*node).attributes.erase(known.name);
+    }
+  }
+  apply(patch);
+  return patch.drafts.size();
+}
+
+} // namespace tftidy

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "diagnostics/Repair.h"
+#include "fixer/Verdict.h"
+#include "fixer/migration/Rewriter.h"
+
+namespace tftidy {
+
+/// What would come of a repair.
+struct Plan {
+  Verdict verdict;
+  std::string description; ///< An imperative: "remove the attribute 'x'".
+};
+
+/// Plans the repairs of one graph, and then makes those that the caller accepts.
+class Fixer {
+public:
+  Fixer(Analyses &analyses, OpTable &ops, mlir::MLIRContext *context)
+      : analyses(analyses), ops(ops), context(context) {}
+
+  /// Changes nothing.
+  Plan plan(const Repair &repair);
+
+  /// Makes repairs that were not refused and that are no migrations. The view is then invalid.
+  void repair(llvm::ArrayRef<const Repair *> repairs);
+  /// Makes migrations that were not refused. The view is then invalid.
+  std::vector<Renaming> migrate(llvm::ArrayRef<const Repair *> repairs);
+
+private:
+  Analyses &analyses;
+  OpTable &ops;
+  mlir::MLIRContext *context;
+};
+
+/// Removes each attribute that holds its default, so that a runtime from before that attribute
+/// loads the graph; and `validate_shape` from assignments to resources, if `dropsShapeChecks`.
+/// Returns how many nodes changed. The view is then invalid.
+std::size_t stripNewerAttributes(Analyses &analyses, mlir::MLIRContext *context,
+                                 bool dropsShapeChecks);
+
+} // namespace tftidy

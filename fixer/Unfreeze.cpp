@@ -1,0 +1,71 @@
+#include "fixer/Unfreeze.h"
+
+#include "analyzer/Spell.h"
+#include "analyzer/state/Views.h"
+#include "fixer/patch/ChangeOp.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace tftidy {
+namespace {
+
+llvm::StringRef valueOpFor(const Node &node) {
+  if (forwardsInput(node, 0) && node.op->name.starts_with("Ref"))
+    return node.op->name.drop_front(3);
+  return llvm::StringSwitch<llvm::StringRef>(node.op->name)
+      .Case("Assign", "Identity")
+      .Case("AssignAdd", "Add")
+      .Case("AssignSub", "Sub")
+      .Default("");
+}
+
+/// `users`, and the nodes that want the refs that those pass on.
+llvm::SmallSetVector<const Node *, 4> affectedBy(llvm::ArrayRef<const Node *> users) {
+  llvm::SmallSetVector<const Node *, 4> nodes(llvm::from_range, users);
+  for (std::size_t next = 0; next < nodes.size(); ++next)
+    for (const Value &output : nodes[next]->outputs)
+      for (auto [user, index] : output.uses)
+        if (user->inputs[index].wantsRef())
+          nodes.insert(user);
+  return nodes;
+}
+
+/// The initialiser or restore op of a frozen variable has nothing left to do.
+bool isSetUp(const Node &node) {
+  if (node.op->name != "Assign")
+    return false;
+  llvm::StringRef name = node.name;
+  return (name.consume_front(node.inputs[0].value->node->name) && name == "/Assign") ||
+         lookThroughCopies(*node.inputs[1].value).node->op->name.starts_with("Restore");
+}
+
+} // namespace
+
+Plan planUnfreezing(llvm::ArrayRef<const Node *> users) {
+  Plan plan{{}, "turn the ops that take the constant as a ref into ops on values"};
+  for (const Node *node : affectedBy(users)) {
+    if (valueOpFor(*node).empty() || !canEdit(*node))
+      return {{Verdict::Level::Refused,
+               say("{0} is a {1}, which has no form for values", *node, *node->op)},
+              ""};
+    if (isWrite(node->op->semantics.effects[0]) && !isSetUp(*node))
+      plan.verdict = {Verdict::Level::Unsafe, say("{0} will no longer update anything", *node)};
+  }
+  return plan;
+}
+
+void unfreeze(llvm::ArrayRef<const Node *> users, OpTable &ops, Patch &patch) {
+  for (const Node *node : affectedBy(users)) {
+    Draft &draft = patch.edit(*node);
+    if (draft.op != node->op->name)
+      continue; // A RefMerge of two frozen variables is met twice.
+    changeOp(draft, ops.lookUp(valueOpFor(*node)));
+    for (mlir::Type &type : draft.outputs)
+      type = tf_type::dropRef(type);
+    if (node->op->name == "Assign")
+      draft.inputs = {Tensor(draft.inputs[isSetUp(*node) ? 0 : 1])};
+  }
+}
+
+} // namespace tftidy

@@ -1,0 +1,205 @@
+#include "analyzer/state/Shapes.h"
+#include "analyzer/state/VariableName.h"
+#include "analyzer/state/Views.h"
+#include "dialects/ops/Counterparts.h"
+#include "fixer/migration/Rewriter.h"
+#include "fixer/migration/Verdicts.h"
+#include "fixer/patch/ChangeOp.h"
+
+namespace tftidy {
+namespace {
+
+constexpr llvm::StringLiteral recordedShapes = "_output_shapes";
+
+bool isWriter(const Node &node) {
+  return node.role() == Role::Compute && !node.inputs.empty() && node.outputs.size() == 1 &&
+         node.outputs[0].isRef();
+}
+
+bool isVariableRef(const Value &ref, const Aliases &aliases) {
+  return llvm::any_of(aliases.of(ref).known, std::mem_fn(&Resource::isRefVariable));
+}
+
+} // namespace
+
+const OpDef &Rewriter::counterpartOf(const OpDef &op) {
+  const OpDef *&counterpart = counterparts[&op];
+  if (!counterpart)
+    counterpart = &ops.lookUp(resourceCounterpartOf(op.name));
+  return *counterpart;
+}
+
+mlir::Type Rewriter::handleType(const Value &ref) {
+  if (!isVariableRef(ref, aliases))
+    return mlir::UnrankedTensorType::get(resourceDtype);
+  mlir::TensorType held = mlir::UnrankedTensorType::get(tf_type::dropRef(ref.dtype));
+  return mlir::UnrankedTensorType::get(tf_type::ResourceType::get(held.getContext(), held));
+}
+
+void Rewriter::convertMember(const Node &node) {
+  Draft &draft = patch.edit(node);
+  changeOp(draft, counterpartOf(*node.op));
+  for (auto [input, tensor] : llvm::zip(node.inputs, draft.inputs))
+    if (input.wantsRef())
+      tensor = handleOfRef(*input.value);
+  for (auto [output, type] : llvm::zip(node.outputs, draft.outputs)) {
+    if (output.isRef()) {
+      type = handleType(output);
+      draft.attributes.erase(recordedShapes);
+    }
+  }
+
+  StateKind makes = node.op->semantics.makes;
+  if (makes == StateKind::RefVariable || makes == StateKind::TemporaryVariable) {
+    convertVariable(node, draft);
+  } else if (makes == StateKind::Stack) {
+    auto noLimit = mlir::DenseIntElementsAttr::get(
+        mlir::RankedTensorType::get({}, patch.builder.getI32Type()), -1);
+    Draft &limit = addConstant(node, Side::Before, noLimit);
+    limit.controls.assign(node.controls.begin(), node.controls.end());
+    draft.inputs.push_back(limit.output());
+  } else if (makes == StateKind::TensorArray) {
+    draft.outputs.push_back(mlir::RankedTensorType::get({}, patch.builder.getF32Type()));
+  } else if (isWriter(node)) {
+    draft.outputs.clear();
+    keepValueUnderOldName(node, true);
+  } else if (node.role() != Role::Compute) {
+    patch.setDtype(draft, "T", resourceDtype);
+    if (node.role() == Role::Choice)
+      convertSelect(node, draft);
+    // What a cond or a loop gives can be fetched; what is inside it cannot.
+    const Frame *frame = analyses.get<Frames>().of(node);
+    if (node.role() != Role::Switch && frame && !frame->parent &&
+        isVariableRef(node.outputs[0], aliases))
+      keepValueUnderOldName(node, false);
+  }
+}
+
+void Rewriter::convertVariable(const Node &node, Draft &draft) {
+  const Resource &variable = *analyses.get<Resources>().declaredBy(node);
+  Contents contents = Contents::declaredBy(node);
+  // A stale shape is worse than none: the optimiser would fold it into constants.
+  for (const Node *declaration : variable.declarations)
+    for (const Access &access : analyses.get<Accesses>().to(variable, *declaration->body))
+      if (access.leaf->boolAttribute("validate_shape") == false &&
+          analyses.get<Shapes>().of(*access.leaf->inputs.back().value) != contents.shape)
+        contents.shape.reset();
+
+  mlir::MLIRContext *context = patch.builder.getContext();
+  mlir::TensorType held = mlir::UnrankedTensorType::get(contents.dtype);
+  if (contents.shape)
+    held = mlir::RankedTensorType::get(*contents.shape, contents.dtype);
+  draft.outputs = {mlir::RankedTensorType::get({}, tf_type::ResourceType::get(context, held))};
+  if (draft.attributes.get("shape"))
+    draft.attributes.set("shape", contents.shape ? tf_type::ShapeAttr::get(context, *contents.shape)
+                                                 : tf_type::ShapeAttr::unknown(context));
+
+  bool isTemporary = variable.kind == StateKind::TemporaryVariable;
+  draft.attributes.set("shared_name", patch.builder.getStringAttr(
+                                          isTemporary ? llvm::StringRef(anonymousSharedName)
+                                                      : possibleNamesOf(node, analyses).front()));
+  if (isTemporary && needsFirstValue(node))
+    giveFirstValue(node);
+}
+
+void Rewriter::giveFirstValue(const Node &temporary) {
+  const Value &ref = temporary.outputs[0];
+  Contents contents = Contents::declaredBy(temporary);
+  auto type = mlir::RankedTensorType::get(*contents.shape, contents.dtype);
+  Draft &zeros = addConstant(temporary, Side::After,
+                             mlir::cast<mlir::DenseElementsAttr>(patch.builder.getZeroAttr(type)));
+  zeros.controls = {&temporary};
+  Draft &set =
+      addOp(temporary, Side::After, "AssignVariableOp", {ref, zeros.output()}, {}, contents.dtype);
+  Draft &ready =
+      addOp(temporary, Side::After, "Identity", Tensor(ref), handleType(ref), resourceDtype);
+  ready.controls = {&set};
+  handles[&ref] = ready.output();
+}
+
+void Rewriter::convertSelect(const Node &node, Draft &draft) {
+  mlir::Type indexDtype = patch.builder.getI32Type();
+  auto scalar = mlir::RankedTensorType::get({}, indexDtype);
+  mlir::Type handle = draft.outputs[0];
+  Tensor index = draft.inputs.front();
+  draft.inputs.erase(draft.inputs.begin());
+  Actor indexIsReady = &addOp(node, Side::Before, "Identity", index, scalar, indexDtype);
+  for (auto [number, input] : llvm::enumerate(draft.inputs)) {
+    Draft &wanted =
+        addConstant(node, Side::Before,
+                    mlir::DenseIntElementsAttr::get(scalar, static_cast<std::int32_t>(number)));
+    wanted.controls = {indexIsReady};
+    Draft &isPicked = addOp(node, Side::Before, "Equal", {index, wanted.output()},
+                            patch.builder.getI1Type(), indexDtype);
+    input = addOp(node, Side::Before, "Switch", {input, isPicked.output()}, {handle, handle},
+                  resourceDtype)
+                .output(1);
+  }
+  draft.outputs.push_back(scalar);
+}
+
+void Rewriter::keepValueUnderOldName(const Node &node, bool isWriter) {
+  if (!node.hasName)
+    return;
+  const Value &ref = node.outputs[0];
+  Draft &read = patch.addHeir(node, isWriter ? "write" : "handle", "ReadVariableOp");
+  addRead(read, isWriter ? patch.edit(node).inputs[0] : Tensor(ref), ref);
+  if (isWriter)
+    read.controls = {&node};
+  if (auto shapes = node.attributes.getAs<mlir::ArrayAttr>(recordedShapes);
+      shapes && !shapes.empty())
+    read.attributes.set(recordedShapes, patch.builder.getArrayAttr(shapes[0]));
+  plainReads[&ref] = read.output();
+}
+
+Tensor Rewriter::handleOfRef(const Value &ref) {
+  const Node &node = *ref.node;
+  if (auto known = handles.find(&ref); known != handles.end())
+    return known->second;
+  if (!isWriter(node))
+    return ref;
+  Draft &written = patch.add(node, Side::After, "handle", "Identity");
+  written.inputs = {patch.edit(node).inputs[0]};
+  written.controls = {&node};
+  written.outputs = {handleType(ref)};
+  patch.setDtype(written, "T", resourceDtype);
+  return handles[&ref] = written.output();
+}
+
+Tensor Rewriter::valueOfRef(const Value &ref) {
+  if (auto known = plainReads.find(&ref); known != plainReads.end())
+    return known->second;
+  for (const Use &use : ref.uses)
+    if (const Draft *edit = patch.editOf(*use.node); edit && edit->op == "ReadVariableOp" &&
+                                                     use.node->controls.empty() &&
+                                                     use.node->name.ends_with("/read"))
+      return plainReads[&ref] = use.node->outputs[0];
+  Tensor handle = handleOfRef(ref);
+  return plainReads[&ref] =
+             addRead(patch.add(*ref.node, Side::After, "read", "ReadVariableOp"), handle, ref)
+                 .output();
+}
+
+std::vector<Renaming> Rewriter::redirectReferences() {
+  for (const Reference &reference : analyses.graph.references) {
+    const Node &node = *reference.node;
+    if (!isMigrated(node) || node.outputs.empty() || !isVariableRef(node.outputs[0], aliases))
+      continue;
+    const Value &ref = reference.value ? *reference.value : node.outputs[0];
+    bool hasHeir = patch.nameOf(&node) != node.name;
+    bool wantsValue = reference.value && reference.kind != ReferenceKind::CollectionField &&
+                      reference.kind != ReferenceKind::SignatureInput;
+    if (ref.isRef() && (hasHeir || wantsValue))
+      patch.redirect(reference, valueOfRef(ref));
+  }
+
+  std::vector<Renaming> renamings;
+  for (const Node *node : analyses.graph.nodes)
+    if (isMigrated(*node) && node->op->semantics.makes == StateKind::RefVariable &&
+        node->body->kind == BodyKind::Graph && node->hasName)
+      renamings.push_back({(node->name + ":0").str(),
+                           (*patch.nameOf(valueOfRef(node->outputs[0]).node) + ":0").str()});
+  return renamings;
+}
+
+} // namespace tftidy

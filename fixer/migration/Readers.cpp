@@ -1,0 +1,222 @@
+#include "analyzer/placement/Colocation.h"
+#include "fixer/migration/Rewriter.h"
+#include "fixer/migration/Verdicts.h"
+#include "fixer/patch/ChangeOp.h"
+
+namespace tftidy {
+namespace {
+
+/// With more than this, the reads of one user wait for one NoOp, so that edges stay linear.
+constexpr std::size_t mostDirectWaits = 4;
+
+/// True if nothing that matters can come before the value: a constant, a variable, or its `read`.
+bool isAlwaysReady(const Value &value) {
+  const Node *node = value.node;
+  if (node->role() == Role::Identity && node->inputs.size() == 1 && node->controls.empty() &&
+      node->inputs[0].value->isRef())
+    node = node->inputs[0].value->node;
+  bool isSource = node->kind == NodeKind::Argument || node->role() == Role::Constant ||
+                  node->role() == Role::Placeholder || node->op->semantics.makes != StateKind::None;
+  return isSource && node->inputs.empty() && node->controls.empty();
+}
+
+bool gathersRows(const Node &node) {
+  if ((node.op->name != "Gather" && node.op->name != "GatherV2") ||
+      node.inputs.size() != node.op->inputs.size())
+    return false;
+  mlir::Type indices = node.inputs[1].value->dtype;
+  if (!indices || (!indices.isSignlessInteger(32) && !indices.isSignlessInteger(64)))
+    return false;
+  if (node.op->name == "Gather")
+    return true;
+  const Node &axis = *node.inputs[2].value->node;
+  auto value =
+      axis.role() == Role::Constant ? axis.attribute<mlir::DenseIntElementsAttr>("value") : nullptr;
+  return value && value.size() == 1 && (*value.begin()).isZero() &&
+         node.intAttribute("batch_dims") == 0;
+}
+
+} // namespace
+
+void Rewriter::convertUses(const Node &user) {
+  waits.reset();
+  for (auto [index, input] : llvm::enumerate(user.inputs)) {
+    const Value &value = *input.value;
+    if (input.wantsRef() ||
+        !(value.isRef() ? isMigrated(*value.node) : isMigrated(aliases.of(value))))
+      continue;
+    if (index == 0 && readInPlace(user))
+      continue;
+    if (value.isRef() || staleReads.isStale(user, index))
+      readBefore(user, index);
+  }
+}
+
+/// Makes `user` itself the op that reads, where there is one that does the same.
+bool Rewriter::readInPlace(const Node &user) {
+  const Value &value = *user.inputs[0].value;
+  const StaleReads::View &view = staleReads.viewOf(value);
+  llvm::StringRef op;
+  if (user.op->name == "Identity" && value.isRef())
+    op = "ReadVariableOp";
+  else if (gathersRows(user))
+    op = "ResourceGather";
+  else if (user.op->name == "Shape")
+    op = "VariableShape";
+  if (op.empty() || !canEdit(user))
+    return false;
+
+  const Resource *variable = aliases.of(value).only();
+  if (!value.isRef() &&
+      (!variable || !view.canBeReadAgain || view.isReshaped ||
+       !staleReads.hasFixedSize(*variable) ||
+       analyses.get<MigrationVerdicts>().isFed(*groups.of(variable->declaration()))))
+    return false;
+  // Taking the handle ties the op to the variable, and with it whatever `_class` ties the op to.
+  const auto &colocation = analyses.get<Colocation>();
+  if (variable && &colocation.leaderOf(user) != &colocation.leaderOf(variable->declaration()) &&
+      colocation.requestOf(user) && colocation.requestOf(user)->mainAsker() != &user)
+    return false;
+
+  Tensor handle = handleOf(value);
+  Draft &draft = patch.edit(user);
+  changeOp(draft, ops.lookUp(op));
+  draft.inputs[0] = handle;
+  draft.inputs.truncate(op == "ResourceGather" ? 2 : 1);
+  // What the dropped inputs waited for must still come first.
+  for (const Input &input : llvm::drop_begin(user.inputs, draft.inputs.size()))
+    if (!isAlwaysReady(*input.value))
+      draft.controls.emplace_back(input.value->node);
+  if (!value.isRef())
+    llvm::append_range(draft.controls, waitsOnTheWayTo(user, value));
+  return true;
+}
+
+void Rewriter::readBefore(const Node &user, unsigned index) {
+  const Value &value = *user.inputs[index].value;
+  llvm::SmallVector<Actor> controls(waitsOf(user));
+  if (value.isRef()) {
+    llvm::erase(controls, Actor(value.node));
+    if (auto plain = plainReads.find(&value);
+        plain != plainReads.end() && controls.empty() && !user.runsInOrder) {
+      patch.edit(user).inputs[index] = plain->second;
+      return;
+    }
+  } else if ((user.runsInOrder || user.role() == Role::Merge) && !isAlwaysReady(value)) {
+    controls.push_back(gateOn(user, value));
+  }
+
+  Tensor handle = handleOf(value);
+  Draft &read =
+      addRead(patch.add(user, Side::Before, "ReadVariableOp", "ReadVariableOp"), handle, value);
+  read.controls.assign(controls.begin(), controls.end());
+  Tensor result = read.output();
+  if (!value.isRef() && (staleReads.viewOf(value).isReshaped || mayChangeShape(value))) {
+    read.outputs = {mlir::UnrankedTensorType::get(value.dtype)};
+    mlir::Type sizes =
+        mlir::RankedTensorType::get({mlir::ShapedType::kDynamic}, patch.builder.getI32Type());
+    Tensor shape = addOp(user, Side::Before, "Shape", Tensor(value), sizes, value.dtype).output();
+    result =
+        addOp(user, Side::Before, "Reshape", {result, shape}, value.type, value.dtype).output();
+  }
+  patch.edit(user).inputs[index] = result;
+}
+
+/// An unchecked assignment of as many elements is made in side, but changes the variable's shape.
+bool Rewriter::mayChangeShape(const Value &view) {
+  return llvm::any_of(aliases.of(view).known, [&](const Resource *variable) {
+    return staleReads.hasFixedSize(*variable) &&
+           llvm::any_of(analyses.get<Accesses>().to(*variable, *view.node->body),
+                        [](const Access &access) {
+                          return access.leaf->boolAttribute("validate_shape") == false;
+                        });
+  });
+}
+
+/// A ref is read when its user starts, which is after all the user's other inputs.
+llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
+  if (waits)
+    return *waits;
+  waits.emplace();
+  if (user.runsInOrder)
+    return {};
+  llvm::append_range(*waits, user.controls);
+  // A Merge does not wait for its other inputs, which may be dead.
+  if (user.role() != Role::Merge) {
+    llvm::SmallPtrSet<const Value *, 4> seen;
+    for (const Input &input : user.inputs)
+      if (!isAlwaysReady(*input.value) && seen.insert(input.value).second)
+        waits->push_back(gateOn(user, *input.value));
+  }
+  if (waits->size() > mostDirectWaits && user.inputs.size() > mostDirectWaits) {
+    Draft &ready = patch.add(user, Side::Before, "ready", "NoOp");
+    ready.controls.assign(waits->begin(), waits->end());
+    *waits = {&ready};
+  }
+  return *waits;
+}
+
+/// A control edge would run the value's node even if the value is fed, and is alive even if the
+/// value is the dead output of a Switch. An Identity of the value has neither fault.
+Actor Rewriter::gateOn(const Node &user, const Value &value) {
+  if (value.isRef() || !value.dtype)
+    return value.node;
+  Draft &gate = addOp(user, Side::Before, "Identity", Tensor(value), value.type, value.dtype);
+  gate.device = user.runsInOrder ? "" : user.device;
+  return &gate;
+}
+
+/// The input by which a view has come to the node that gives it.
+static const Value &sourceOf(const Value &view) {
+  return *view.node->inputs[view.node->role() == Role::Identity ? view.port : 0].value;
+}
+
+/// What `user` has waited for by taking `view`, if it takes the handle instead.
+llvm::SmallVector<Actor, 1> Rewriter::waitsOnTheWayTo(const Node &user, const Value &view) {
+  constexpr unsigned longestWay = 32;
+  const Value *value = &view;
+  for (unsigned step = 0; step < longestWay && !value->isRef(); ++step, value = &sourceOf(*value)) {
+    // The handle goes through the same Switch and Enter nodes, and waits for the same there.
+    const Node &node = *value->node;
+    if (node.role() != Role::Switch && node.role() != Role::Enter &&
+        (!node.controls.empty() || node.inputs.size() > 1) && !node.runsInOrder)
+      break;
+  }
+  if (value->isRef())
+    return {};
+  return {gateOn(user, view)};
+}
+
+Tensor Rewriter::handleOf(const Value &value) {
+  std::vector<const Value *> way;
+  const Value *source = &value;
+  for (; !source->isRef() && !handles.contains(source); source = &sourceOf(*source))
+    way.push_back(source);
+  Tensor handle = source->isRef() ? handleOfRef(*source) : handles[source];
+
+  for (const Value *view : llvm::reverse(way)) {
+    const Node &node = *view->node;
+    if (node.role() == Role::Switch || node.role() == Role::Enter) {
+      Draft &twin = patch.add(node, Side::After, "handle", node.op->name);
+      twin.attributes = node.attributes;
+      twin.attributes.erase("_class");
+      twin.attributes.erase("_output_shapes");
+      twin.attributes.erase("device");
+      patch.setDtype(twin, "T", resourceDtype);
+      twin.inputs = {handle};
+      if (node.role() == Role::Switch)
+        twin.inputs.push_back(patch.editOf(node) ? patch.editOf(node)->inputs[1]
+                                                 : *node.inputs[1].value);
+      twin.controls.assign(node.controls.begin(), node.controls.end());
+      twin.outputs.assign(node.outputs.size(), handleType(*view));
+      for (const Value &output : node.outputs)
+        handles[&output] = twin.output(output.port);
+    } else {
+      handles[view] = handle;
+    }
+    handle = handles[view];
+  }
+  return handle;
+}
+
+} // namespace tftidy

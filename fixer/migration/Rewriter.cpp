@@ -1,0 +1,54 @@
+#include "fixer/migration/Rewriter.h"
+
+namespace tftidy {
+
+Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen)
+    : analyses(analyses), ops(ops), patch(patch), groups(analyses.get<StateGroups>()),
+      aliases(analyses.get<Aliases>()), staleReads(analyses.get<StaleReads>()),
+      isChosen(std::move(isChosen)),
+      resourceDtype(tf_type::ResourceType::get(patch.builder.getContext())) {}
+
+std::vector<Renaming> Rewriter::run() {
+  for (const Body &body : analyses.graph.bodies) {
+    for (const Node *node : analyses.get<Topology>().order(body)) {
+      convertUses(*node);
+      if (isMigrated(*node))
+        convertMember(*node);
+    }
+  }
+  return redirectReferences();
+}
+
+bool Rewriter::isMigrated(const Node &node) const {
+  const StateGroup *group = groups.of(node);
+  return group && isChosen[group->id];
+}
+
+bool Rewriter::isMigrated(ResourceSet variables) const {
+  return !variables.known.empty() && isMigrated(variables.known.front()->declaration());
+}
+
+Draft &Rewriter::addOp(const Node &anchor, Side side, llvm::StringRef op,
+                       llvm::ArrayRef<Tensor> inputs, llvm::ArrayRef<mlir::Type> outputs,
+                       mlir::Type dtype) {
+  Draft &draft = patch.add(anchor, side, op, op);
+  draft.inputs.assign(inputs);
+  draft.outputs.assign(outputs);
+  patch.setDtype(draft, ops.lookUp(op).findAttribute("T") ? "T" : "dtype", dtype);
+  return draft;
+}
+
+Draft &Rewriter::addConstant(const Node &anchor, Side side, mlir::DenseElementsAttr value) {
+  Draft &constant = addOp(anchor, side, "Const", {}, value.getType(), value.getElementType());
+  constant.attributes.set("value", value);
+  return constant;
+}
+
+Draft &Rewriter::addRead(Draft &read, Tensor handle, const Value &like) {
+  read.inputs = {handle};
+  read.outputs = {tf_type::dropRef(like.type)};
+  patch.setDtype(read, "dtype", tf_type::dropRef(like.dtype));
+  return read;
+}
+
+} // namespace tftidy

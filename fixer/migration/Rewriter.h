@@ -1,0 +1,68 @@
+#pragma once
+
+#include "diagnostics/FixReport.h"
+#include "dialects/ops/OpTable.h"
+#include "fixer/migration/StaleReads.h"
+#include "fixer/migration/StateGroups.h"
+#include "fixer/patch/Patch.h"
+
+namespace tftidy {
+
+/// Turns groups of ref state into resources. `docs/fixing.md` describes the rewrite.
+class Rewriter {
+public:
+  /// `isChosen` is by group id. No chosen group may have been refused.
+  Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen);
+
+  std::vector<Renaming> run();
+
+private:
+  bool isMigrated(const Node &node) const;
+  bool isMigrated(ResourceSet variables) const;
+
+  // The nodes that make, pass on or want refs. In Members.cpp.
+  void convertMember(const Node &node);
+  void convertVariable(const Node &node, Draft &draft);
+  void giveFirstValue(const Node &temporary);
+  void convertSelect(const Node &node, Draft &draft);
+  void keepValueUnderOldName(const Node &node, bool isWriter);
+  Tensor handleOfRef(const Value &ref);
+  Tensor valueOfRef(const Value &ref);
+  mlir::Type handleType(const Value &ref);
+  const OpDef &counterpartOf(const OpDef &op);
+  std::vector<Renaming> redirectReferences();
+
+  // The nodes that take refs, or what is read from them, as values. In Readers.cpp.
+  void convertUses(const Node &user);
+  bool readInPlace(const Node &user);
+  void readBefore(const Node &user, unsigned index);
+  Tensor handleOf(const Value &value);
+  llvm::ArrayRef<Actor> waitsOf(const Node &user);
+  llvm::SmallVector<Actor, 1> waitsOnTheWayTo(const Node &user, const Value &view);
+  bool mayChangeShape(const Value &view);
+  Actor gateOn(const Node &user, const Value &value);
+
+  Draft &addRead(Draft &read, Tensor handle, const Value &like);
+  Draft &addOp(const Node &anchor, Side side, llvm::StringRef op, llvm::ArrayRef<Tensor> inputs,
+               llvm::ArrayRef<mlir::Type> outputs, mlir::Type dtype);
+  Draft &addConstant(const Node &anchor, Side side, mlir::DenseElementsAttr value);
+
+  Analyses &analyses;
+  OpTable &ops;
+  Patch &patch;
+  const StateGroups &groups;
+  const Aliases &aliases;
+  StaleReads &staleReads;
+  std::vector<bool> isChosen;
+  mlir::Type resourceDtype;
+
+  /// For a ref, its handle; for a view, the handle that has been led to the same place.
+  llvm::DenseMap<const Value *, Tensor> handles;
+  /// The read that gives the value of a ref as soon as its node has run.
+  llvm::DenseMap<const Value *, Tensor> plainReads;
+  llvm::DenseMap<const OpDef *, const OpDef *> counterparts;
+  /// What the reads of the user that is being converted wait for.
+  std::optional<llvm::SmallVector<Actor>> waits;
+};
+
+} // namespace tftidy

@@ -1,0 +1,277 @@
+#include "fixer/migration/StaleReads.h"
+
+#include "analyzer/order/Initialization.h"
+#include "analyzer/state/Shapes.h"
+#include "analyzer/state/Views.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace tftidy {
+namespace {
+
+bool passesBufferOn(const Node &node, unsigned index) {
+  return forwardsInput(node, index) || (node.role() == Role::Reshape && index == 0);
+}
+
+bool mayResize(const Access &write) { return write.leaf->boolAttribute("validate_shape") == false; }
+
+/// A checkpoint is restored before anything else runs.
+bool isRestore(const Access &write) {
+  return lookThroughCopies(*write.leaf->inputs.back().value).node->op->name.starts_with("Restore");
+}
+
+std::optional<std::uint64_t> elementCount(Shape shape) {
+  if (!shape || mlir::ShapedType::isDynamicShape(*shape))
+    return std::nullopt;
+  std::uint64_t count = 1;
+  for (std::int64_t size : *shape)
+    count = llvm::SaturatingMultiply<std::uint64_t>(count, size);
+  return count;
+}
+
+/// True if a result of the call may be one of its arguments, untouched.
+bool mayReturnArgument(const Node &call) {
+  return llvm::any_of(call.call->invocations, [](const Invocation &invocation) {
+    return invocation.body && invocation.body->result &&
+           llvm::any_of(invocation.body->result->inputs, [](const Input &result) {
+             return !result.value->isHandle() &&
+                    lookThroughCopies(*result.value).node->kind == NodeKind::Argument;
+           });
+  });
+}
+
+} // namespace
+
+StaleReads::StaleReads(Analyses &analyses)
+    : analyses(analyses), aliases(analyses.get<Aliases>()), frames(analyses.get<Frames>()),
+      views(analyses.graph) {
+  for (const Body &body : analyses.graph.bodies) {
+    for (const Node *node : analyses.get<Topology>().order(body)) {
+      for (auto [index, input] : llvm::enumerate(node->inputs)) {
+        if (input.wantsRef() ||
+            llvm::none_of(aliases.of(*input.value).known, std::mem_fn(&Resource::isRefVariable)))
+          continue;
+        View view = pass(*node, index);
+        if (passesBufferOn(*node, index))
+          setOutputs(*node, index, view);
+        else
+          checkStorage(*node, *input.value);
+      }
+    }
+  }
+}
+
+llvm::ArrayRef<Access> StaleReads::writesTo(const Resource &variable, const Body &body) {
+  auto [entry, isNew] = writes.try_emplace({&variable, &body});
+  if (isNew)
+    llvm::copy_if(analyses.get<Accesses>().to(variable, body), std::back_inserter(entry->second),
+                  [](const Access &access) {
+                    return isWrite(access.effect) && access.effect != Effect::Destroy;
+                  });
+  return entry->second;
+}
+
+StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
+  const Value &value = *node.inputs[index].value;
+  if (value.isRef())
+    return {.readAt = &node, .guard = &value, .canBeReadAgain = true};
+
+  if (isBackEdge(*value.node, node)) {
+    View carried{.readAt = &node, .guard = node.outputs.data()};
+    for (const Resource *variable : aliases.of(value).known)
+      for (const Access &write : writesTo(*variable, *node.body))
+        carried.missesLoopWrite |=
+            frames.of(node) && frames.isInside(*write.node, *frames.of(node)) &&
+            !analyses.get<HappensBefore>().isBefore(*write.node, *value.node);
+    return carried;
+  }
+
+  View view = views[value];
+  if (!view.readAt)
+    return view;
+  if (view.canBeReadAgain)
+    view.guard = &value;
+  // The users of these are examined instead. A view's shape does not change with its variable's.
+  Role role = node.role();
+  bool isDeferred =
+      ((role == Role::Switch || role == Role::Enter) && index == 0) || role == Role::ShapeOnly;
+  if (role == Role::Exit && !view.missesLoopWrite) {
+    view.readAt = &node;
+  } else if (!isDeferred && needsNewRead(view, node, value)) {
+    stale.insert({&node, index});
+    readAgain.insert_range(aliases.of(value).known);
+    view.readAt = &node;
+  }
+  return view;
+}
+
+void StaleReads::setOutputs(const Node &node, unsigned index, View view) {
+  if (!view.readAt || node.outputs.empty())
+    return;
+  Role role = node.role();
+  view.isReshaped |= role == Role::Reshape;
+  if (role == Role::Merge || role == Role::Exit || role == Role::NextIteration ||
+      node.op->name == "Bitcast" ||
+      (role == Role::Enter && node.boolAttribute("is_constant") != true))
+    view.canBeReadAgain = false;
+
+  if (role == Role::Merge) {
+    const View &other = views[node.outputs[0]];
+    view.readAt = &node;
+    view.missesLoopWrite |= other.missesLoopWrite;
+    if (other.readAt)
+      view.guard = node.outputs.data();
+  }
+  if (role == Role::Switch)
+    for (const Value &output : node.outputs)
+      views[output] = view;
+  else
+    views[node.outputs[role == Role::Identity ? index : 0]] = view;
+}
+
+bool StaleReads::isMissedBy(const View &view, const Access &write, const Node &user) {
+  const Node &writer = *write.node;
+  if (!analyses.get<Steps>().mayShareStep(writer, user))
+    return false;
+  auto &order = analyses.get<HappensBefore>();
+  for (const Frame *loop = frames.of(user); loop && loop->parent; loop = loop->parent) {
+    if (!frames.isInside(writer, *loop))
+      continue;
+    if (!frames.isInside(*view.readAt, *loop))
+      return true;
+    if (view.canBeReadAgain && order.isBeforeNextIteration(writer, user, *loop) &&
+        !order.isBeforeNextIteration(writer, *view.readAt, *loop))
+      return true;
+  }
+  if (&writer == &user || analyses.get<Branches>().exclude(*view.guard, writer))
+    return false;
+  return view.missesLoopWrite ||
+         (order.isBefore(writer, user) &&
+          (&writer == view.readAt || !order.isBefore(writer, *view.readAt)));
+}
+
+bool StaleReads::needsNewRead(const View &view, const Node &user, const Value &value) {
+  using Kind = Obstacle::Kind;
+  auto &order = analyses.get<HappensBefore>();
+  bool isProbed = analyses.get<Views>().of(value).isProbed;
+  bool isNeeded = false;
+  for (const Resource *variable : aliases.of(value).known) {
+    const Access *growth = nullptr;
+    // Writes come in order, so those after a growth go to the new buffer.
+    for (const Access &write : writesTo(*variable, *user.body)) {
+      if ((isProbed && write.effect == Effect::Assign) || !isMissedBy(view, write, user) ||
+          (growth && order.isBefore(*growth->node, *write.node)))
+        continue;
+      std::optional<Kind> obstacle;
+      if (!mayResize(write) || hasFixedSize(*variable)) {
+        if (!view.canBeReadAgain)
+          obstacle = Kind::NoWayToRead;
+        else if (growth)
+          obstacle = Kind::DependsOnSize;
+        isNeeded = true;
+      } else if (!order.isBefore(*view.readAt, *write.node)) {
+        obstacle = Kind::Racy;
+        isNeeded = true;
+      } else if (onlyGrows(write) && !isNeeded) {
+        growth = &write;
+      } else {
+        obstacle = Kind::DependsOnSize;
+      }
+      if (obstacle) {
+        found.push_back({*obstacle, &user, write});
+        break;
+      }
+      if (isNeeded && hasFixedSize(*variable))
+        break;
+    }
+  }
+  return isNeeded && view.canBeReadAgain;
+}
+
+bool StaleReads::onlyGrows(const Access &write) {
+  // These give a larger tensor, or else the very numbers that the variable holds already.
+  const Node &source = *lookThroughCopies(*write.leaf->inputs.back().value).node;
+  llvm::StringRef op = source.op->name;
+  bool isConcat = op == "ConcatV2" || op == "Concat";
+  if (!write.isDirect() || (!isConcat && op != "Tile" && op != "Pad"))
+    return false;
+  return llvm::any_of(source.inputs.take_front(isConcat ? source.inputs.size() : 1),
+                      [&](const Input &input) {
+                        return aliases.of(*input.value).only() == write.resource &&
+                               (input.value->isRef() || views[*input.value].canBeReadAgain);
+                      });
+}
+
+bool StaleReads::hasFixedSize(const Resource &variable) {
+  if (auto known = fixedSizes.find(&variable); known != fixedSizes.end())
+    return known->second;
+  std::optional<std::uint64_t> size;
+  bool isFixed = true;
+  auto allow = [&](Shape shape) {
+    std::optional<std::uint64_t> count = elementCount(shape);
+    isFixed &= count && (!size || size == count);
+    size = count;
+  };
+
+  llvm::SmallSetVector<const Body *, 1> bodies;
+  for (const Node *declaration : variable.declarations)
+    bodies.insert(declaration->body);
+  bool hasCheckedAssign = false;
+  for (const Body *body : bodies) {
+    for (const Access &write : writesTo(variable, *body)) {
+      if (mayResize(write))
+        allow(analyses.get<Shapes>().of(*write.leaf->inputs.back().value));
+      else
+        hasCheckedAssign |= write.effect == Effect::Assign;
+    }
+  }
+  if (size && hasCheckedAssign)
+    allow(Contents::declaredBy(variable.declaration()).shape);
+  return fixedSizes[&variable] = isFixed;
+}
+
+std::vector<const Node *> StaleReads::laterUsersOf(const Node &keeper) {
+  std::vector<const Node *> users;
+  auto addUsersOf = [&](const Node &node) {
+    for (const Value &output : node.outputs)
+      for (const Use &use : output.uses)
+        users.push_back(use.node);
+  };
+  if (keeper.call) {
+    addUsersOf(keeper);
+    return users;
+  }
+  for (const Resource *store : aliases.of(*keeper.inputs.front().value).known)
+    for (const Access &access : analyses.get<Accesses>().to(*store, *keeper.body))
+      if (access.effect == Effect::Read || access.effect == Effect::Take)
+        addUsersOf(*access.node);
+  return users;
+}
+
+void StaleReads::checkStorage(const Node &user, const Value &value) {
+  llvm::StringRef op = user.op->name;
+  bool keepsInStep = op.starts_with("StackPush") || op.starts_with("TensorArrayWrite") ||
+                     (user.call && mayReturnArgument(user));
+  bool keepsForGood = op == "QueueEnqueue" || op == "QueueEnqueueV2" || op == "AssignVariableOp";
+  if (!keepsInStep && !keepsForGood)
+    return;
+
+  auto changesWhatIsKept = [&](const Access &write) {
+    if (keepsForGood)
+      return !isInitializer(write, analyses.get<Accesses>()) && !isRestore(write);
+    auto &order = analyses.get<HappensBefore>();
+    const Frame *loop = frames.of(user);
+    bool isInSameLoop = loop && loop->parent && frames.isInside(*write.node, *loop);
+    return (isInSameLoop || !order.isBefore(*write.node, user)) &&
+           llvm::any_of(laterUsersOf(user), [&](const Node *later) {
+             return !order.isBefore(*later, *write.node) &&
+                    analyses.get<Steps>().sharedBy(*later, *write.node);
+           });
+  };
+  for (const Resource *variable : aliases.of(value).known)
+    for (const Access &write : writesTo(*variable, *user.body))
+      if (changesWhatIsKept(write))
+        return found.push_back({Obstacle::Kind::Stored, &user, write});
+}
+
+} // namespace tftidy

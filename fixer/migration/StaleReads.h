@@ -1,0 +1,75 @@
+// What is read from a ref variable is a live view of its buffer, while what is read from a resource
+// never changes. So a user that comes after a write, of a read that does not, needs a new read.
+#pragma once
+
+#include "analyzer/order/Branches.h"
+#include "analyzer/order/HappensBefore.h"
+#include "analyzer/order/Steps.h"
+#include "analyzer/state/Accesses.h"
+
+namespace tftidy {
+
+class StaleReads {
+public:
+  /// A value that shares the buffer of a ref variable.
+  struct View {
+    /// After the rewrite, the value shows the writes that come before this node.
+    const Node *readAt = nullptr;
+    /// The tensor that is alive only if the value is that buffer.
+    const Value *guard = nullptr;
+    /// True if the variable's handle can be led along the same way, to read it again.
+    bool canBeReadAgain = false;
+    bool isReshaped = false;
+    /// True if it goes round a loop, and one of the loop's writes may come after it has.
+    bool missesLoopWrite = false;
+  };
+
+  /// A use of a view for which no new read gives what the original gets.
+  struct Obstacle {
+    enum class Kind : std::uint8_t {
+      NoWayToRead,   ///< The value has come through a Merge or a Bitcast.
+      DependsOnSize, ///< The write may or may not give the variable a new buffer.
+      Racy,          ///< The write gives it a new buffer, before or after the read.
+      Stored,        ///< The user keeps the buffer, and the write changes it later.
+    };
+
+    Kind kind;
+    const Node *user;
+    Access write;
+  };
+
+  explicit StaleReads(Analyses &analyses);
+
+  /// `readAt` is null if the value is no view.
+  const View &viewOf(const Value &value) const { return views[value]; }
+  bool isStale(const Node &user, unsigned index) const { return stale.contains({&user, index}); }
+  /// True if some view of the variable has a stale use.
+  bool isReadAgain(const Resource &variable) const { return readAgain.contains(&variable); }
+  llvm::ArrayRef<Obstacle> obstacles() const { return found; }
+
+  /// True if no assignment can give the variable a buffer of another size than it has.
+  bool hasFixedSize(const Resource &variable);
+
+private:
+  View pass(const Node &node, unsigned index);
+  void setOutputs(const Node &node, unsigned index, View view);
+  bool isMissedBy(const View &view, const Access &write, const Node &user);
+  bool needsNewRead(const View &view, const Node &user, const Value &value);
+  void checkStorage(const Node &user, const Value &value);
+  /// The nodes that may get, within the step, what `keeper` has stored or returned.
+  std::vector<const Node *> laterUsersOf(const Node &keeper);
+  bool onlyGrows(const Access &write);
+  llvm::ArrayRef<Access> writesTo(const Resource &variable, const Body &body);
+
+  Analyses &analyses;
+  const Aliases &aliases;
+  const Frames &frames;
+  ValueMap<View> views;
+  llvm::DenseSet<std::pair<const Node *, unsigned>> stale;
+  llvm::DenseSet<const Resource *> readAgain;
+  std::vector<Obstacle> found;
+  llvm::DenseMap<std::pair<const Resource *, const Body *>, llvm::SmallVector<Access, 2>> writes;
+  llvm::DenseMap<const Resource *, bool> fixedSizes;
+};
+
+} // namespace tftidy

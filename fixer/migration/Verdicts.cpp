@@ -1,0 +1,226 @@
+#include "fixer/migration/Verdicts.h"
+
+#include "analyzer/Spell.h"
+#include "analyzer/order/Races.h"
+#include "analyzer/state/VariableName.h"
+#include "analyzer/structure/CallGraph.h"
+#include "analyzer/structure/Names.h"
+#include "dialects/ops/Counterparts.h"
+#include "fixer/migration/StaleReads.h"
+#include "fixer/patch/Patch.h"
+
+namespace tftidy {
+namespace {
+
+using Level = Verdict::Level;
+
+std::string explain(const StaleReads::Obstacle &obstacle) {
+  using Kind = StaleReads::Obstacle::Kind;
+  const Node &user = *obstacle.user;
+  const Node &writer = *obstacle.write.node;
+  switch (obstacle.kind) {
+  case Kind::NoWayToRead:
+    return say("{0} sees what {1} writes through a value that cannot be read again there", user,
+               writer);
+  case Kind::DependsOnSize:
+    return say("whether {0} sees what {1} assigns depends on the size of that value", user, writer);
+  case Kind::Racy:
+    return say("{0} may get the value from before {1} resizes the variable, and would always get "
+               "the new one",
+               user, writer);
+  case Kind::Stored:
+    return say("{0} keeps the variable's buffer, which {1} changes later", user, writer);
+  }
+  llvm_unreachable("unknown kind of obstacle");
+}
+
+} // namespace
+
+bool needsFirstValue(const Node &temporary) {
+  return llvm::any_of(temporary.outputs.front().uses, [](const Use &use) {
+    return use.index != 0 || use.node->op->semantics.effects[0] != Effect::Assign;
+  });
+}
+
+MigrationVerdicts::MigrationVerdicts(Analyses &analyses)
+    : analyses(analyses), groups(analyses.get<StateGroups>()), verdicts(groups.all().size()) {
+  for (const StateGroup &group : groups.all()) {
+    for (const Node *member : group.members) {
+      checkMember(*member);
+      checkUsers(*member);
+    }
+  }
+  checkNames();
+  checkStaleReads();
+  checkRaces();
+  for (const Body &body : analyses.graph.bodies)
+    checkSteps(body);
+  for (const std::string &text : analyses.assumptions.feeds)
+    if (const Node *node = analyses.get<Names>().findFetch(text))
+      for (const Value &output : node->outputs)
+        checkFeed(output);
+
+  if (analyses.get<WorkBudget>().isSpent() || !analyses.get<Topology>().cycles().empty())
+    for (const StateGroup &group : groups.all())
+      lower(*group.members.front(), Level::Refused,
+            "the order of the graph's nodes could not be worked out");
+}
+
+void MigrationVerdicts::lower(const Node &member, Level level, std::string reason) {
+  if (const StateGroup *group = groups.of(member); group && level > verdicts[group->id].level)
+    verdicts[group->id] = {level, std::move(reason)};
+}
+
+void MigrationVerdicts::checkMember(const Node &node) {
+  auto refuse = [&](std::string reason) { lower(node, Level::Refused, std::move(reason)); };
+  if (!canEdit(node))
+    return refuse("graphs in the tfg dialect cannot be rewritten; convert this one first");
+  if (!node.isOp() || node.call)
+    return refuse(say("its ref passes into or out of a function or region, at {0}", node));
+  auto [entry, isNew] = hasCounterpart.try_emplace(node.op);
+  if (isNew)
+    entry->second =
+        node.op->origin == OpDef::Origin::Registry && !resourceCounterpartOf(node.op->name).empty();
+  if (!entry->second)
+    return refuse(say("{0} is a {1}, which has no form for resources", node, *node.op));
+  if (node.op->name == "RefSelect" && !analyses.graph.traits.namesAreKeys)
+    return refuse(say("{0} is a RefSelect, which is rewritten only in a protobuf", node));
+
+  bool isWellFormed =
+      node.inputs.size() >= node.op->inputs.size() &&
+      node.outputs.size() >= node.op->outputs.size() &&
+      llvm::all_of(node.inputs,
+                   [](const Input &input) {
+                     return input.wanted.argument &&
+                            (!input.wantsRef() ||
+                             (input.value->isRef() && input.value->dtype == input.wanted.dtype));
+                   }) &&
+      llvm::all_of(node.outputs, [](const Value &output) { return output.dtype != nullptr; });
+  if (!isWellFormed)
+    return refuse(say("the inputs or attributes of {0} are wrong; mend that first", node));
+
+  StateKind kind = node.op->semantics.makes;
+  if (kind != StateKind::RefVariable && kind != StateKind::TemporaryVariable)
+    return;
+  Contents contents = Contents::declaredBy(node);
+  if (!node.outputs[0].isRef() || tf_type::userName(contents.dtype) == "quint16")
+    refuse("resource variables of its dtype cannot be assigned");
+  if (kind == StateKind::TemporaryVariable && needsFirstValue(node) &&
+      (!contents.dtype.isIntOrFloat() || !contents.shape ||
+       mlir::ShapedType::isDynamicShape(*contents.shape)))
+    refuse("it is updated before it is assigned, and no first value can be made for it");
+}
+
+void MigrationVerdicts::checkUsers(const Node &node) {
+  for (const Value &output : node.outputs) {
+    if (!output.isRef())
+      continue;
+    bool isVariable = llvm::all_of(analyses.get<Aliases>().of(output).known,
+                                   std::mem_fn(&Resource::isRefVariable));
+    for (auto [user, index] : output.uses) {
+      const Input &input = user->inputs[index];
+      if (input.wantsRef())
+        continue;
+      if (!isVariable)
+        lower(node, Level::Refused, say("{0} takes its handle as a string", *user));
+      else if (user->kind == NodeKind::Return ? analyses.get<CallGraph>().isCalled(*user->body) &&
+                                                    !analyses.graph.traits.attributesAreComplete
+                                              : passesAsRef(*user, index))
+        lower(node, Level::Refused,
+              say("its ref passes into or out of a function or region, at {0}", *user));
+      else if (user->isOp() && !user->call && !input.wanted.argument)
+        lower(node, Level::Refused,
+              say("{0} takes its ref, and what a {1} does with it is unknown", *user, *user->op));
+    }
+  }
+}
+
+void MigrationVerdicts::checkNames() {
+  const Resources &resources = analyses.get<Resources>();
+  llvm::DenseMap<std::tuple<const Body *, llvm::StringRef, llvm::StringRef>, const Resource *>
+      byName;
+  for (const Resource &resource : resources.all())
+    if (resource.scope == Resource::Scope::Named && resource.kind == StateKind::ResourceVariable)
+      byName[{nullptr, resource.container, resource.name}] = &resource;
+
+  for (const Resource &resource : resources.all()) {
+    const Node &variable = resource.declaration();
+    if (resource.kind != StateKind::RefVariable || !variable.isOp())
+      continue;
+    auto names = possibleNamesOf(variable, analyses);
+    if (names.size() != 1) {
+      lower(variable, Level::Refused,
+            say("it has {0}; give it a `shared_name`",
+                names.empty() ? "no name" : "several possible names"));
+      continue;
+    }
+    llvm::StringRef container = variable.stringAttribute("container");
+    const Resource *rival = byName.lookup({nullptr, container, names[0]});
+    if (!rival && !analyses.graph.traits.namesAreKeys)
+      rival = byName.try_emplace({variable.body, container, names[0]}, &resource).first->second;
+    if (rival && rival != &resource && !rival->device.conflictWith(resource.device))
+      lower(variable, Level::Refused,
+            say("it would become one variable with {0}, as both are named {1}",
+                rival->declaration(), quote(names[0])));
+  }
+}
+
+void MigrationVerdicts::checkStaleReads() {
+  for (const StaleReads::Obstacle &obstacle : analyses.get<StaleReads>().obstacles())
+    lower(obstacle.write.resource->declaration(),
+          obstacle.kind == StaleReads::Obstacle::Kind::Racy ? Level::Unsafe : Level::Refused,
+          explain(obstacle));
+}
+
+void MigrationVerdicts::checkRaces() {
+  for (const Race &race : analyses.get<Races>().all()) {
+    bool firstReads = race.first.effect == Effect::Read;
+    if (!race.first.resource->isRefVariable() ||
+        (!firstReads && race.second.effect != Effect::Read))
+      continue;
+    lower(race.first.resource->declaration(), Level::Unsafe,
+          say("nothing orders {0}, which reads it, and {1}, which writes it, so what is read may "
+              "change",
+              *(firstReads ? race.first : race.second).node,
+              *(firstReads ? race.second : race.first).node));
+  }
+}
+
+void MigrationVerdicts::checkSteps(const Body &body) {
+  auto &steps = analyses.get<Steps>();
+  for (const Step &step : steps.of(body)) {
+    for (const Value *value : step.feeds)
+      checkFeed(*value);
+    if (step.kind != Step::Kind::Fetch && step.kind != Step::Kind::Signature)
+      continue;
+    // A fetched ref or view is copied out only when the step ends.
+    for (const Node *root : step.roots)
+      for (const Value &output : root->outputs)
+        for (const Resource *variable : analyses.get<Aliases>().of(output).known)
+          for (const Access &write : analyses.get<Accesses>().to(*variable, body))
+            if (variable->isRefVariable() && isWrite(write.effect) &&
+                !analyses.get<HappensBefore>().isBefore(*write.node, *root) &&
+                steps.runs(step, *write.node))
+              lower(variable->declaration(), Level::Unsafe,
+                    say("{0} is fetched in the step in which {1} writes the variable, and may no "
+                        "longer show that write",
+                        *root, *write.node));
+  }
+}
+
+void MigrationVerdicts::checkFeed(const Value &value) {
+  const StaleReads &reads = analyses.get<StaleReads>();
+  for (const Resource *variable : analyses.get<Aliases>().of(value).known) {
+    const Node &declaration = variable->declaration();
+    if (!variable->isRefVariable())
+      continue;
+    fed.insert(groups.of(declaration));
+    if (value.isRef() || reads.isReadAgain(*variable))
+      lower(declaration, Level::Unsafe,
+            say("{0} is fed, and {1}", value,
+                value.isRef() ? "becomes a handle, which cannot be"
+                              : "some of its users would read the variable instead"));
+  }
+}
+
+} // namespace tftidy

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "dialects/ops/OpTable.h"
+#include "fixer/patch/Patch.h"
+
+namespace tftidy {
+
+/// Gives `draft`, an edit of a node, another op. It keeps the attributes that the new op has too,
+/// spells out those whose default differs, and renames the dtype where the ops name it differently.
+void changeOp(Draft &draft, const OpDef &op);
+
+} // namespace tftidy

@@ -1,0 +1,115 @@
+#include "dialects/tfpb/Tfpb.h"
+#include "fixer/patch/Appliers.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+namespace tftidy {
+namespace {
+
+bool isControl(mlir::Value value) { return mlir::isa<tf_type::ControlType>(value.getType()); }
+
+/// Tells the exporter that the node's message must be written anew.
+void markEdited(mlir::Operation *op) {
+  if (auto node = mlir::dyn_cast<tfpb::NodeOp>(op); node && !node.getAttributesAsRead())
+    node.setAttributesAsRead(op->getRawDictionaryAttrs());
+}
+
+class Applier {
+public:
+  explicit Applier(const Patch &patch) : patch(patch), builder(patch.builder.getContext()) {}
+
+  void run() {
+    made.reserve(patch.drafts.size());
+    for (const Draft &draft : patch.drafts)
+      made[&draft] = create(draft);
+    for (const Draft &draft : patch.drafts)
+      connect(draft);
+    for (const auto &[reference, target] : patch.references)
+      redirect(mlir::cast<tfpb::ReferenceOp>(reference->source), target);
+    for (const Draft &draft : patch.drafts)
+      if (!draft.isNew() && made[&draft] != draft.anchor->source)
+        retire(draft);
+  }
+
+private:
+  mlir::Operation *opOf(Actor actor) const {
+    const Draft *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
+    return draft ? made.lookup(draft) : actor.existing->source;
+  }
+
+  mlir::Value valueOf(Tensor tensor) const { return opOf(tensor.node)->getResult(tensor.port); }
+
+  mlir::Operation *create(const Draft &draft) {
+    mlir::Operation *anchor = draft.anchor->source;
+    auto old = mlir::dyn_cast<tfpb::NodeOp>(anchor);
+    if (!draft.isNew() && !old)
+      return anchor; // A return, of which only the inputs change.
+
+    mlir::Operation *&last = lastAfter[anchor];
+    if (draft.side == Side::After)
+      builder.setInsertionPointAfter(last ? last : anchor);
+    else
+      builder.setInsertionPoint(anchor);
+
+    auto types = llvm::map_to_vector(draft.outputs, [](mlir::Type type) {
+      return tf_type::dropSubtypes(mlir::getElementTypeOrSelf(type));
+    });
+    // A name is the patch's own, unless it is a node's.
+    llvm::StringRef name = *draft.name;
+    if (name.data() != draft.anchor->name.data())
+      name = name.copy(mlir::cast<tfpb::TfpbDialect>(anchor->getDialect())->textStorage);
+    auto node = tfpb::NodeOp::create(
+        builder, anchor->getLoc(), types, builder.getType<tf_type::ControlType>(),
+        mlir::ValueRange(), name, builder.getStringAttr(draft.op).getValue(), draft.device,
+        draft.isNew() ? "" : old.getEncoded(), builder.getDictionaryAttr({}));
+    if (!draft.isNew()) {
+      markEdited(old);
+      node.setAttributesAsRead(old.getAttributesAsRead());
+    }
+    node->setDiscardableAttrs(
+        mlir::NamedAttrList(draft.attributes).getDictionary(builder.getContext()));
+    if (draft.side == Side::After)
+      last = node;
+    return node;
+  }
+
+  void connect(const Draft &draft) {
+    auto operands = llvm::map_to_vector(draft.inputs, [&](Tensor input) { return valueOf(input); });
+    if (!draft.isNew())
+      llvm::copy_if(draft.anchor->source->getOperands(), std::back_inserter(operands), isControl);
+    for (Actor control : draft.controls)
+      operands.push_back(opOf(control)->getResults().back());
+    made[&draft]->setOperands(operands);
+  }
+
+  void redirect(tfpb::ReferenceOp reference, std::optional<Tensor> target) {
+    reference->setOperand(0, target ? valueOf(*target) : reference.getTarget());
+    reference.setIsRemoved(!target);
+  }
+
+  void retire(const Draft &draft) {
+    auto old = mlir::cast<tfpb::NodeOp>(draft.anchor->source);
+    auto node = mlir::cast<tfpb::NodeOp>(made[&draft]);
+    // Inside a function, an input also spells out the name of the op's output.
+    if (node.getNodeName() != old.getNodeName() ||
+        (node.getOpName() != old.getOpName() && draft.anchor->body->kind == BodyKind::Function))
+      llvm::for_each(old->getUsers(), markEdited);
+    for (auto [before, after] : llvm::zip(old.getOutputs(), node.getOutputs()))
+      before.replaceAllUsesWith(after);
+    old.getControl().replaceAllUsesWith(node.getControl());
+    // What still uses an output that is gone is itself being replaced.
+    old->dropAllUses();
+    old->erase();
+  }
+
+  const Patch &patch;
+  mlir::OpBuilder builder;
+  llvm::DenseMap<const Draft *, mlir::Operation *> made;
+  llvm::DenseMap<mlir::Operation *, mlir::Operation *> lastAfter;
+};
+
+} // namespace
+
+void applyToFlatGraph(const Patch &patch) { Applier(patch).run(); }
+
+} // namespace tftidy

@@ -1,0 +1,214 @@
+#include "analyzer/view/Syntax.h"
+#include "dialects/Locations.h"
+#include "dialects/tf_executor/TfExecutor.h"
+#include "fixer/patch/Appliers.h"
+#include "fixer/patch/Threading.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace tftidy {
+namespace {
+
+bool isExecutorOp(mlir::Operation *op) {
+  return mlir::isa_and_present<tf_executor::TfExecutorDialect>(op->getDialect());
+}
+
+/// The op of an executor graph that `op` is, or is in; null if there is none.
+mlir::Operation *graphMemberOf(mlir::Operation *op) {
+  while (op && !mlir::isa_and_present<tf_executor::GraphOp>(op->getParentOp()))
+    op = op->getParentOp();
+  return op;
+}
+
+/// The op that takes the inputs of the node that `op` stands for, and where they start.
+std::pair<mlir::Operation *, unsigned> inputHolderOf(mlir::Operation *op) {
+  if (auto source = mlir::dyn_cast<tf_executor::NextIterationSourceOp>(op))
+    return {*source.getToken().user_begin(), 1};
+  return {op, 0};
+}
+
+class Applier {
+public:
+  explicit Applier(const Patch &patch) : patch(patch), builder(patch.builder.getContext()) {}
+
+  void run() {
+    for (const Draft &draft : patch.drafts)
+      if (!draft.isNew())
+        unthreadChangedOutputs(draft);
+    for (const Draft &draft : patch.drafts)
+      made[&draft] = draft.isNew() ? create(draft) : change(draft);
+    for (const Draft &draft : patch.drafts)
+      connect(draft);
+    for (const Draft &draft : patch.drafts)
+      if (!draft.isNew() && made[&draft] != draft.anchor->source)
+        retire(draft.anchor->source, made[&draft]);
+    threading.finish();
+    for (const Draft &draft : patch.drafts)
+      if (auto ending = mlir::dyn_cast<mlir::func::ReturnOp>(made[&draft]))
+        updateResultTypes(ending);
+  }
+
+private:
+  mlir::Operation *opOf(Actor actor) const {
+    const Draft *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
+    return draft ? made.lookup(draft) : actor.existing->source;
+  }
+
+  mlir::Value valueOf(Tensor tensor) {
+    const Node *node = tensor.node.existing;
+    mlir::Value value = node && !node->isOp() ? patch.graph.sourceOf(node->outputs[tensor.port])
+                                              : opOf(tensor.node)->getResult(tensor.port);
+    threading.expose(value);
+    return value;
+  }
+
+  mlir::Location locationOf(const Draft &draft) {
+    mlir::Location own = draft.anchor->source->getLoc();
+    if (!draft.isNew() && draft.name == draft.anchor->name)
+      return own;
+    mlir::Location written =
+        draft.name ? mlir::Location(mlir::NameLoc::get(builder.getStringAttr(*draft.name)))
+                   : builder.getUnknownLoc();
+    if (draft.isNew() || !sourcePointOf(own))
+      return written;
+    return draft.name ? withSourcePoint(written, sourcePointOf(own)) : own;
+  }
+
+  mlir::NamedAttrList attributesOf(const Draft &draft) {
+    mlir::NamedAttrList attributes = draft.attributes;
+    if (draft.device != (draft.isNew() ? "" : draft.anchor->device))
+      attributes.set("device", builder.getStringAttr(draft.device));
+    return attributes;
+  }
+
+  void unthreadChangedOutputs(const Draft &draft) {
+    for (const Value &output : draft.anchor->outputs)
+      if (output.port >= draft.outputs.size() || draft.outputs[output.port] != output.type)
+        threading.unthread(draft.anchor->source->getResult(output.port));
+  }
+
+  mlir::Operation *createOp(const Draft &draft, llvm::StringRef dialect, mlir::TypeRange types) {
+    return builder.create(mlir::OperationState(locationOf(draft), (dialect + "." + draft.op).str(),
+                                               {}, types, attributesOf(draft)));
+  }
+
+  mlir::Operation *createGraphMember(const Draft &draft) {
+    auto types = llvm::to_vector(draft.outputs);
+    types.push_back(builder.getType<tf_executor::ControlType>());
+    if (draft.op == "Switch" || draft.op == "Enter" || draft.op == "Merge")
+      return createOp(draft, "tf_executor", types);
+    auto island =
+        tf_executor::IslandOp::create(builder, locationOf(draft), types, mlir::ValueRange());
+    builder.createBlock(&island.getContents());
+    mlir::Operation *op = createOp(draft, "tf", draft.outputs);
+    tf_executor::YieldOp::create(builder, op->getLoc(), op->getResults());
+    return op;
+  }
+
+  mlir::Operation *create(const Draft &draft) {
+    const Node &anchor = *draft.anchor;
+    bool isAfter = draft.side == Side::After;
+    mlir::Operation *beside = isAfter ? anchor.source : inputHolderOf(anchor.source).first;
+    if (!anchor.runsInOrder)
+      beside = graphMemberOf(beside);
+
+    mlir::Operation *&last = lastAfter[beside];
+    if (isAfter)
+      builder.setInsertionPointAfter(last ? last : beside);
+    else
+      builder.setInsertionPoint(
+          opOf(&anchor) && opOf(&anchor)->getNextNode() == beside ? opOf(&anchor) : beside);
+    mlir::Operation *op =
+        anchor.runsInOrder ? createOp(draft, "tf", draft.outputs) : createGraphMember(draft);
+    if (isAfter)
+      last = anchor.runsInOrder ? op : graphMemberOf(op);
+    return op;
+  }
+
+  mlir::Operation *change(const Draft &draft) {
+    mlir::Operation *op = draft.anchor->source;
+    mlir::Location before = op->getLoc();
+    if (draft.op != draft.anchor->op->name && !isExecutorOp(op)) {
+      builder.setInsertionPoint(op);
+      mlir::Operation *old = std::exchange(op, createOp(draft, "tf", draft.outputs));
+      op->setOperands(old->getOperands().take_front(
+          std::min<std::size_t>(draft.inputs.size(), old->getNumOperands())));
+    } else if (draft.anchor->isOp()) {
+      op->setLoc(locationOf(draft));
+      op->setAttrs(attributesOf(draft));
+      for (auto [result, type] : llvm::zip(op->getResults(), draft.outputs))
+        result.setType(type);
+    }
+    // An island that wraps an op shares its location.
+    if (mlir::Operation *island = op->getParentOp(); mlir::isa<tf_executor::IslandOp>(island) &&
+                                                     !draft.anchor->runsInOrder &&
+                                                     op->getLoc() != before) {
+      island->setLoc(op->getLoc());
+      op->getBlock()->getTerminator()->setLoc(op->getLoc());
+    }
+    return op;
+  }
+
+  void connect(const Draft &draft) {
+    mlir::Operation *op = made[&draft];
+    auto [holder, first] = inputHolderOf(op);
+    llvm::ArrayRef<Input> before = draft.isNew() ? llvm::ArrayRef<Input>() : draft.anchor->inputs;
+    unsigned operandCount =
+        llvm::count_if(holder->getOperandTypes(), std::not_fn(syntax::isControl));
+    for (auto [index, input] : llvm::enumerate(draft.inputs)) {
+      if (index >= before.size())
+        holder->insertOperands(first + index, valueOf(input));
+      else if (input == Tensor(*before[index].value))
+        continue;
+      else if (index < operandCount)
+        holder->setOperand(first + index, valueOf(input));
+      else
+        replaceCapture(op, *before[index].value, valueOf(input));
+    }
+
+    // Where ops run in order, standing in the right place is enough.
+    mlir::Operation *waiter = graphMemberOf(holder);
+    if (!waiter || (draft.isNew() && draft.anchor->runsInOrder))
+      return;
+    for (Actor control : draft.controls) {
+      mlir::Operation *member = graphMemberOf(opOf(control));
+      if (member && member != waiter && member->getBlock() == waiter->getBlock() &&
+          !llvm::is_contained(waiter->getOperands(), member->getResults().back()))
+        waiter->insertOperands(waiter->getNumOperands(), member->getResults().back());
+    }
+  }
+
+  void replaceCapture(mlir::Operation *op, const Value &captured, mlir::Value replacement) {
+    mlir::Value inner = patch.graph.sourceOf(captured);
+    threading.unthread(inner);
+    threading.expose(valueOf(captured));
+    inner.replaceUsesWithIf(
+        replacement, [&](mlir::OpOperand &use) { return op->isProperAncestor(use.getOwner()); });
+  }
+
+  void retire(mlir::Operation *old, mlir::Operation *replacement) {
+    for (auto [before, after] : llvm::zip(old->getResults(), replacement->getResults()))
+      before.replaceAllUsesWith(after);
+    // What still uses a result that is gone is itself being replaced.
+    old->dropAllUses();
+    old->erase();
+  }
+
+  void updateResultTypes(mlir::func::ReturnOp ending) {
+    auto function = ending->getParentOfType<mlir::func::FuncOp>();
+    function.setFunctionType(
+        builder.getFunctionType(function.getArgumentTypes(), ending.getOperandTypes()));
+  }
+
+  const Patch &patch;
+  mlir::OpBuilder builder;
+  Threading threading;
+  llvm::DenseMap<const Draft *, mlir::Operation *> made;
+  llvm::DenseMap<mlir::Operation *, mlir::Operation *> lastAfter;
+};
+
+} // namespace
+
+void applyToMlir(const Patch &patch) { Applier(patch).run(); }
+
+} // namespace tftidy

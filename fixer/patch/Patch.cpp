@@ -1,0 +1,71 @@
+#include "fixer/patch/Patch.h"
+
+#include "analyzer/structure/Names.h"
+#include "fixer/patch/Appliers.h"
+
+namespace tftidy {
+
+Patch::Patch(Analyses &analyses, mlir::MLIRContext *context)
+    : graph(analyses.graph), builder(context), analyses(analyses), edits(graph), addedNames(graph) {
+}
+
+Draft &Patch::edit(const Node &node) {
+  if (edits[node])
+    return *edits[node];
+  Draft &draft = drafts.emplace_back(Draft{.anchor = &node,
+                                           .side = Side::Instead,
+                                           .name = nameOf(&node),
+                                           .op = node.op->name,
+                                           .device = node.device,
+                                           .attributes = node.attributes});
+  for (const Input &input : node.inputs)
+    draft.inputs.emplace_back(*input.value);
+  for (const Value &output : node.outputs)
+    draft.outputs.push_back(output.type);
+  edits[node] = &draft;
+  return draft;
+}
+
+std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringRef suffix) {
+  if (!anchor.hasName)
+    return std::nullopt;
+  llvm::StringMap<unsigned> &added = addedNames[*anchor.body];
+  std::string wanted = (anchor.name + "/" + suffix).str();
+  std::string name = wanted;
+  while (added.contains(name) || analyses.get<Names>().find(*anchor.body, name))
+    name = wanted + "_" + std::to_string(++added[wanted]);
+  return added.try_emplace(name).first->first();
+}
+
+Draft &Patch::add(const Node &anchor, Side side, llvm::StringRef suffix, llvm::StringRef op) {
+  return drafts.emplace_back(
+      Draft{.anchor = &anchor, .side = side, .name = freeName(anchor, suffix), .op = op});
+}
+
+Draft &Patch::addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op) {
+  Draft &heir = add(node, Side::After, suffix, op);
+  std::swap(heir.name, edit(node).name);
+  return heir;
+}
+
+void Patch::setDtype(Draft &draft, llvm::StringRef attribute, mlir::Type dtype) {
+  if (graph.traits.attributesAreComplete || draft.attributes.get(attribute))
+    draft.attributes.set(attribute, mlir::TypeAttr::get(dtype));
+}
+
+std::optional<llvm::StringRef> Patch::nameOf(Actor actor) const {
+  if (const Draft *draft = actor.added ? actor.added : edits[*actor.existing])
+    return draft->name;
+  return actor.existing->hasName ? std::optional(actor.existing->name) : std::nullopt;
+}
+
+bool canEdit(const Node &node) { return node.source->getName().getDialectNamespace() != "tfg"; }
+
+void apply(const Patch &patch) {
+  if (patch.graph.traits.namesAreKeys)
+    applyToFlatGraph(patch);
+  else
+    applyToMlir(patch);
+}
+
+} // namespace tftidy

@@ -1,0 +1,109 @@
+// Changes to a graph, in the terms of its view. Making a patch changes nothing; applying it does.
+#pragma once
+
+#include "analyzer/Analyses.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "mlir/IR/Builders.h"
+
+#include <deque>
+
+namespace tftidy {
+
+struct Draft;
+
+/// A node of the graph, as the patch leaves it, or one that the patch adds.
+struct Actor {
+  Actor() = default;
+  Actor(const Node *node) : existing(node) {}
+  Actor(const Draft *draft) : added(draft) {}
+
+  bool operator==(const Actor &) const = default;
+
+  const Node *existing = nullptr;
+  const Draft *added = nullptr;
+};
+
+struct Tensor {
+  Tensor() = default;
+  Tensor(Actor node, unsigned port = 0) : node(node), port(port) {}
+  Tensor(const Value &value) : node(value.node), port(value.port) {}
+
+  bool operator==(const Tensor &) const = default;
+
+  Actor node;
+  unsigned port = 0;
+};
+
+/// Where a draft stands in relation to its anchor.
+enum class Side : std::uint8_t { Instead, Before, After };
+
+/// A node as it is to be.
+struct Draft {
+  /// The node that it changes; or, if it is new, the one that it stands beside.
+  const Node *anchor;
+  Side side;
+
+  std::optional<llvm::StringRef> name;
+  llvm::StringRef op;
+  llvm::StringRef device;
+  mlir::NamedAttrList attributes;
+  llvm::SmallVector<Tensor, 2> inputs;
+  /// In addition to those that a changed node has.
+  llvm::SmallVector<Actor, 1> controls;
+  /// Where the file has only dtypes, shapes and subtypes are dropped.
+  llvm::SmallVector<mlir::Type, 1> outputs;
+
+  bool isNew() const { return side != Side::Instead; }
+  Tensor output(unsigned port = 0) const {
+    return isNew() ? Tensor(this, port) : Tensor(anchor, port);
+  }
+};
+
+class Patch {
+public:
+  Patch(Analyses &analyses, mlir::MLIRContext *context);
+
+  /// The node as it is to be, which starts as it is now. Its edges follow it if it is renamed.
+  Draft &edit(const Node &node);
+  /// A node with `anchor`'s name and then `suffix`, or as near as is free. Those beside one anchor
+  /// stand in the order in which they were added.
+  Draft &add(const Node &anchor, Side side, llvm::StringRef suffix, llvm::StringRef op);
+  /// Renames `node` with `suffix`, and adds a node after it that takes over its name.
+  Draft &addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op);
+
+  /// Sets a dtype attribute, if the graph's form spells them out or the node has it already.
+  void setDtype(Draft &draft, llvm::StringRef attribute, mlir::Type dtype);
+
+  /// Makes a reference name `target` instead, or removes it if there is none.
+  void redirect(const Reference &reference, std::optional<Tensor> target) {
+    references[&reference] = target;
+  }
+
+  std::optional<llvm::StringRef> nameOf(Actor actor) const;
+  const Draft *editOf(const Node &node) const { return edits[node]; }
+  llvm::StringRef keep(llvm::StringRef text) { return builder.getStringAttr(text); }
+  bool empty() const { return drafts.empty() && references.empty(); }
+
+  const Graph &graph;
+  mlir::Builder builder;
+  std::deque<Draft> drafts;
+  llvm::MapVector<const Reference *, std::optional<Tensor>> references;
+
+private:
+  std::optional<llvm::StringRef> freeName(const Node &anchor, llvm::StringRef suffix);
+
+  Analyses &analyses;
+  NodeMap<Draft *> edits;
+  /// The new names, and the number to try next after each.
+  BodyMap<llvm::StringMap<unsigned>> addedNames;
+};
+
+/// False for the nodes of dialects that a patch cannot change.
+bool canEdit(const Node &node);
+
+/// Changes the module that the patch's graph is a view of, which leaves that view invalid.
+void apply(const Patch &patch);
+
+} // namespace tftidy
