@@ -34,6 +34,19 @@ std::string explain(const StaleReads::Obstacle &obstacle) {
   llvm_unreachable("unknown kind of obstacle");
 }
 
+/// A protobuf's call takes what its attributes say. In MLIR, the types on both sides must match.
+bool leavesAsRef(const Node &user, unsigned index, Analyses &analyses) {
+  if (analyses.graph.traits.attributesAreComplete)
+    return passesAsRef(user, index);
+  if (user.kind == NodeKind::Return)
+    return analyses.get<CallGraph>().isCalled(*user.body);
+  auto isUnseen = [](const Invocation &invocation) {
+    return !invocation.body || invocation.body->isDeclaration;
+  };
+  return user.call && (user.call->kind == CallKind::Opaque ||
+                       llvm::any_of(user.call->invocations, isUnseen) || passesAsRef(user, index));
+}
+
 } // namespace
 
 bool needsFirstValue(const Node &temporary) {
@@ -123,9 +136,7 @@ void MigrationVerdicts::checkUsers(const Node &node) {
         continue;
       if (!isVariable)
         lower(node, Level::Refused, say("{0} takes its handle as a string", *user));
-      else if (user->kind == NodeKind::Return ? analyses.get<CallGraph>().isCalled(*user->body) &&
-                                                    !analyses.graph.traits.attributesAreComplete
-                                              : passesAsRef(*user, index))
+      else if (leavesAsRef(*user, index, analyses))
         lower(node, Level::Refused,
               say("its ref passes into or out of a function or region, at {0}", *user));
       else if (user->isOp() && !user->call && !input.wanted.argument)
