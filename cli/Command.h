@@ -33,6 +33,7 @@ public:
 };
 
 std::unique_ptr<Command> makeCheckCommand();
+std::unique_ptr<Command> makeConvertCommand();
 std::unique_ptr<Command> makeExplainCommand();
 std::unique_ptr<Command> makeInspectCommand();
 std::unique_ptr<Command> makeFixCommand();

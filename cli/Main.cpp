@@ -29,6 +29,7 @@ int main(int argc, char **argv) {
       makeCheckCommand(),
       makeInspectCommand(),
       makeFixCommand(),
+      makeConvertCommand(),
       makeRulesCommand(),
       makeExplainCommand(),
   };

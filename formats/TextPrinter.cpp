@@ -26,7 +26,7 @@ struct Sink : protobuf::io::CopyingOutputStream {
 };
 
 /// The parser has bounded the depth.
-void listUnknownFields(const protobuf::Message &message, std::set<std::string> &found) {
+void addUnknownFields(const protobuf::Message &message, std::set<std::string> &found) {
   const protobuf::Reflection &reflection = *message.GetReflection();
   const protobuf::UnknownFieldSet &unknown = reflection.GetUnknownFields(message);
   for (int i = 0; i < unknown.field_count() && found.size() < limits::listedUnknownFields; ++i)
@@ -39,10 +39,10 @@ void listUnknownFields(const protobuf::Message &message, std::set<std::string> &
     if (!field->message_type())
       continue;
     if (!field->is_repeated())
-      listUnknownFields(reflection.GetMessage(message, field), found);
+      addUnknownFields(reflection.GetMessage(message, field), found);
     else
       for (int i = 0, count = reflection.FieldSize(message, field); i < count; ++i)
-        listUnknownFields(reflection.GetRepeatedMessage(message, field, i), found);
+        addUnknownFields(reflection.GetRepeatedMessage(message, field, i), found);
   }
 }
 
@@ -56,6 +56,12 @@ const protobuf::Message &prototypeOf(ModelKind kind) {
 
 } // namespace
 
+std::vector<std::string> listUnknownFields(const protobuf::Message &message) {
+  std::set<std::string> found;
+  addUnknownFields(message, found);
+  return {found.begin(), found.end()};
+}
+
 llvm::Expected<std::vector<std::string>> printTextProto(llvm::StringRef wire, ModelKind kind,
                                                         llvm::raw_ostream &os) {
   protobuf::Arena arena;
@@ -64,15 +70,13 @@ llvm::Expected<std::vector<std::string>> printTextProto(llvm::StringRef wire, Mo
       !message.ParseFromArray(wire.begin(), static_cast<int>(wire.size())))
     return llvm::createStringError("the " + message.GetDescriptor()->name() +
                                    " is damaged, too large or nested too deeply");
-  std::set<std::string> unknown;
-  listUnknownFields(message, unknown);
 
   protobuf::TextFormat::Printer printer;
   printer.SetHideUnknownFields(true);
   Sink sink(os);
   protobuf::io::CopyingOutputStreamAdaptor stream(&sink);
   printer.Print(message, &stream);
-  return std::vector(unknown.begin(), unknown.end());
+  return listUnknownFields(message);
 }
 
 } // namespace tftidy

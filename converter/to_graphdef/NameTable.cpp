@@ -1,0 +1,33 @@
+#include "converter/to_graphdef/NameTable.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace tftidy::to_graphdef {
+
+std::string NameTable::legalize(llvm::StringRef name) const {
+  std::string legal = name.str();
+  std::ranges::replace_if(
+      legal, [](char c) { return !llvm::isAlnum(c) && !llvm::StringRef("._/->").contains(c); },
+      '_');
+  bool startsWell = !legal.empty() && (llvm::isAlnum(legal[0]) || legal[0] == '.' ||
+                                       (legal[0] == '_' && allowsLeadingUnderscore));
+  return startsWell ? legal : "node" + legal;
+}
+
+llvm::StringRef NameTable::claimExactly(llvm::StringRef wanted) {
+  if (legalize(wanted) != wanted)
+    return "";
+  auto [entry, isNew] = lastNumberOf.try_emplace(wanted);
+  return isNew ? entry->first() : "";
+}
+
+llvm::StringRef NameTable::claim(const llvm::Twine &wanted) {
+  std::string stem = legalize(wanted.str());
+  auto [entry, isNew] = lastNumberOf.try_emplace(stem);
+  unsigned &lastNumber = entry->second;
+  while (!isNew)
+    std::tie(entry, isNew) = lastNumberOf.try_emplace(stem + "_" + std::to_string(++lastNumber));
+  return entry->first();
+}
+
+} // namespace tftidy::to_graphdef

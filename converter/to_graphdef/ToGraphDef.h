@@ -1,0 +1,16 @@
+#pragma once
+
+#include "converter/Losses.h"
+#include "dialects/ops/OpTable.h"
+#include "formats/proto/saved_model.pb.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace tftidy {
+
+/// Writes a valid module of an MLIR file as a graph with its library. If the graph is made from a
+/// function with results, `signature` names its inputs and outputs. Errors are `ReadError`s.
+llvm::Error toGraphDef(mlir::ModuleOp module, OpTable &ops, tensorflow::GraphDef &graph,
+                       tensorflow::SignatureDef &signature, Losses &losses);
+
+} // namespace tftidy

@@ -1,0 +1,107 @@
+#include "converter/to_mlir/Attributes.h"
+
+#include "converter/Losses.h"
+#include "converter/to_mlir/Tensors.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+
+namespace tftidy::to_mlir {
+namespace {
+
+/// Null for a damaged tensor, and for a dtype that is newer than our table.
+Attribute spellValue(Attribute value) {
+  if (auto tensor = dyn_cast<tfpb::TensorAttr>(value))
+    return spellTensor(tensor);
+  if (auto type = dyn_cast<TypeAttr>(value))
+    return isa<tf_type::OpaqueTensorType>(type.getValue()) ? nullptr : value;
+  if (auto list = dyn_cast<ArrayAttr>(value)) {
+    SmallVector<Attribute> elements = llvm::map_to_vector(list, spellValue);
+    return llvm::is_contained(elements, Attribute()) ? nullptr
+                                                     : ArrayAttr::get(value.getContext(), elements);
+  }
+  auto function = dyn_cast<tf_type::FuncAttr>(value);
+  if (!function)
+    return value;
+  if (function.getAttrs().empty() && !function.getName().getLeafReference().empty())
+    return function.getName();
+  NamedAttrList inner;
+  if (llvm::errorToBool(spellAttributes(function.getAttrs(), "", inner)))
+    return nullptr;
+  return tf_type::FuncAttr::get(value.getContext(), function.getName(),
+                                inner.getDictionary(value.getContext()));
+}
+
+/// TensorFlow's ops want a bare symbol, and keep its attributes beside it as `f.T`.
+void flattenFunctions(NamedAttrList &attributes) {
+  for (NamedAttribute entry : llvm::to_vector(attributes)) {
+    auto function = dyn_cast<tf_type::FuncAttr>(entry.getValue());
+    if (!function || function.getName().getLeafReference().empty())
+      continue;
+    attributes.set(entry.getName(), function.getName());
+    for (NamedAttribute inner : function.getAttrs())
+      attributes.set(entry.getName().str() + "." + inner.getName().str(), inner.getValue());
+  }
+}
+
+/// The executor has one op for the ref form and the plain form of each.
+StringRef executorOpOf(StringRef op) {
+  return StringSwitch<StringRef>(op)
+      .Cases({"Switch", "RefSwitch"}, "Switch")
+      .Cases({"Merge", "RefMerge"}, "Merge")
+      .Cases({"Enter", "RefEnter"}, "Enter")
+      .Cases({"Exit", "RefExit"}, "Exit")
+      .Cases({"NextIteration", "RefNextIteration"}, "NextIteration.Source")
+      .Cases({"_SwitchN", "LoopCond", "ControlTrigger"}, op)
+      .Default("");
+}
+
+} // namespace
+
+llvm::Error spellAttributes(DictionaryAttr attributes, const Twine &prefix, NamedAttrList &spelt) {
+  for (NamedAttribute entry : attributes) {
+    Attribute value = spellValue(entry.getValue());
+    if (!value || entry.getName().empty())
+      return llvm::createStringError("attribute " + quote(entry.getName()) +
+                                     " has no name, a damaged tensor or an unknown dtype");
+    spelt.append((prefix + entry.getName().strref()).str(), value);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<OpSpelling> spellOp(const Node &node) {
+  OpSpelling op;
+  NamedAttrList &attributes = op.attributes;
+  if (llvm::Error error = spellAttributes(node.attributes, "", attributes))
+    return refuse(node, spell(node) + " cannot be written as MLIR: its " +
+                            llvm::toString(std::move(error)));
+  flattenFunctions(attributes);
+
+  Builder builder(node.source->getContext());
+  for (const AttrDef &definition : node.op->attributes)
+    if (definition.isList && isa_and_present<UnitAttr>(node.attributes.get(definition.name)))
+      attributes.set(definition.name, builder.getArrayAttr({}));
+  if (!node.device.empty())
+    attributes.set("device", builder.getStringAttr(node.device));
+  // In a GraphDef the node's name stands in for an empty one, but a location is only a hint.
+  if (node.op->semantics.makes == StateKind::RefVariable &&
+      node.stringAttribute("shared_name").empty())
+    attributes.set("shared_name", builder.getStringAttr(node.name));
+
+  StringRef name = node.op->name;
+  if (node.op->origin == OpDef::Origin::Function) {
+    attributes.set("f", SymbolRefAttr::get(builder.getContext(), name));
+    name = "LegacyCall";
+  } else if (llvm::is_contained(
+                 {"If", "Case", "While", "StatelessIf", "StatelessCase", "StatelessWhile"}, name)) {
+    attributes.set("is_stateless", builder.getBoolAttr(name.consume_front("Stateless")));
+  }
+  StringRef executorOp = executorOpOf(name);
+  op.isExecutorOp = !executorOp.empty();
+  op.name = (op.isExecutorOp ? "tf_executor." + executorOp : "tf." + name).str();
+  return op;
+}
+
+} // namespace tftidy::to_mlir

@@ -1,0 +1,118 @@
+#include "converter/to_mlir/Outputs.h"
+
+#include "converter/Losses.h"
+#include "converter/to_mlir/Tensors.h"
+
+using namespace mlir;
+
+namespace tftidy::to_mlir {
+namespace {
+
+/// Results of unknown ops that no node uses, but that must exist as a later one is used.
+constexpr std::uint64_t mostUnusedResults = 1 << 20;
+/// Up to this GraphDef version, a Placeholder with no dimensions has an unknown shape.
+constexpr int lastVersionWithoutScalarPlaceholders = 21;
+
+Type dtypeWantedOf(const Value &value) {
+  for (const Use &use : value.uses)
+    if (Type dtype = use.node->inputs[use.index].wanted.dtype)
+      return dtype;
+  return nullptr;
+}
+
+Type tensorOrOpaque(Type dtype, MLIRContext *context, tf_type::ShapeAttr shape = nullptr) {
+  bool isKnown = dtype && TensorType::isValidElementType(dtype);
+  return tensorOf(isKnown ? dtype : tf_type::OpaqueTensorType::get(context), shape);
+}
+
+} // namespace
+
+llvm::Expected<Outputs> Outputs::of(const Graph &graph) {
+  Outputs outputs(graph);
+  std::uint64_t unused = 0;
+  for (const Node *output : graph.nodes) {
+    // One with no uses is named only by a signature or a collection.
+    if (output->kind != NodeKind::Output || output->outputs.front().uses.empty())
+      continue;
+    std::vector<Named> &results = outputs.namedByUsers[output->controls.front()];
+    StringRef suffix = output->name.drop_front(output->controls.front()->name.size()).substr(1);
+    std::uint32_t index = 0;
+    if (output->body->kind == BodyKind::Function)
+      index = results.size();
+    else if (!suffix.empty() && suffix.getAsInteger(10, index))
+      index = UINT32_MAX;
+    unused += index - std::min<std::uint64_t>(index, results.size());
+    if (unused > mostUnusedResults)
+      return refuse(*output, "the output number in " + spell(*output) + " is too large");
+
+    results.resize(std::max<std::size_t>(results.size(), index + 1));
+    results[index].name = suffix;
+    if (Type dtype = dtypeWantedOf(output->outputs.front()))
+      results[index].dtype = dtype;
+    outputs.indexOfOutput[output] = index;
+  }
+  return outputs;
+}
+
+Outputs::Result Outputs::resultOf(const Value &value) const {
+  if (value.node->kind == NodeKind::Output)
+    return {value.node->controls.front(), indexOfOutput.at(value.node)};
+  return {value.node, value.port};
+}
+
+SmallVector<Type> Outputs::typesOf(const Node &node, const NamedAttrList &attributes) const {
+  MLIRContext *context = node.source->getContext();
+  SmallVector<Type> types;
+  if (auto named = namedByUsers.find(&node); named != namedByUsers.end())
+    for (const Named &result : named->second)
+      types.push_back(tensorOrOpaque(result.dtype, context));
+  for (const Value &value : node.outputs)
+    types.push_back(tensorOrOpaque(value.dtype, context));
+  if (node.op->origin != OpDef::Origin::Registry || node.outputs.empty())
+    return types;
+
+  StringRef op = node.op->name;
+  Type dtype = node.outputs.front().dtype;
+  auto scalar = tf_type::ShapeAttr::get(context, {});
+  auto shape = node.attribute<tf_type::ShapeAttr>("shape");
+  bool isOldPlaceholder =
+      op == "Placeholder" && graph->versions.getProducer() <= lastVersionWithoutScalarPlaceholders;
+  if (shape == scalar && (isOldPlaceholder || op == "Variable"))
+    shape = nullptr;
+
+  auto subtype = [&](StringRef key, tf_type::ShapeAttr of) {
+    return cast<TensorType>(tensorOrOpaque(node.typeAttribute(key), context, of));
+  };
+  if (node.role() == Role::Constant) {
+    auto value = dyn_cast_if_present<TypedAttr>(attributes.get("value"));
+    if (auto type = value ? dyn_cast<TensorType>(value.getType()) : nullptr;
+        type && type.getElementType() == dtype)
+      types[0] = type;
+  } else if (node.role() == Role::Placeholder ||
+             node.op->semantics.makes == StateKind::RefVariable) {
+    types[0] = tensorOrOpaque(dtype, context, shape);
+  } else if (op == "VarHandleOp") {
+    types[0] = tensorOf(tf_type::ResourceType::get(context, subtype("dtype", shape)), scalar);
+  } else if (op == "TensorListReserve" || op == "EmptyTensorList") {
+    types[0] = tensorOf(tf_type::VariantType::get(context, subtype("element_dtype", {})), scalar);
+  } else if (node.role() == Role::Merge && types.size() == 2) {
+    types[1] = tensorOf(node.outputs[1].dtype, scalar);
+  }
+  return types;
+}
+
+SmallVector<std::string, 0> Outputs::namesOf(const Node &node) const {
+  SmallVector<std::string, 0> names;
+  if (node.body->kind != BodyKind::Function)
+    return names;
+  if (auto named = namedByUsers.find(&node); named != namedByUsers.end())
+    for (const Named &result : named->second)
+      names.push_back(result.name.str());
+  if (node.op->origin == OpDef::Origin::Declared && !node.outputs.empty())
+    for (const ArgDef &argument : node.op->outputs)
+      for (std::uint64_t k : llvm::seq(*node.op->countPorts(argument, node.attributes)))
+        names.push_back(argument.name.str() + ":" + std::to_string(k));
+  return names;
+}
+
+} // namespace tftidy::to_mlir

@@ -1,0 +1,244 @@
+#include "driver/Convert.h"
+
+#include "analyzer/view/BuildGraph.h"
+#include "converter/Envelope.h"
+#include "converter/to_graphdef/ToGraphDef.h"
+#include "converter/to_mlir/ToMlir.h"
+#include "driver/Output.h"
+#include "exporters/mlir/MlirExporter.h"
+#include "formats/OutputFile.h"
+#include "formats/ReadError.h"
+#include "formats/SavedModelFolder.h"
+#include "formats/TextPrinter.h"
+#include "importers/Model.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace tftidy {
+namespace {
+
+using Writer = llvm::function_ref<llvm::Error(llvm::raw_ostream &)>;
+
+constexpr std::pair<llvm::StringLiteral, ModelKind> kindsByName[] = {
+    {"graphdef", ModelKind::GraphDef},
+    {"metagraph", ModelKind::MetaGraph},
+    {"savedmodel", ModelKind::SavedModel},
+    {"mlir", ModelKind::Mlir}};
+
+constexpr std::pair<llvm::StringLiteral, ModelKind> kindsByExtension[] = {
+    {".pb", ModelKind::GraphDef},
+    {".pbtxt", ModelKind::GraphDef},
+    {".meta", ModelKind::MetaGraph},
+    {".mlir", ModelKind::Mlir}};
+
+llvm::Expected<ModelKind> targetOf(const ConvertOptions &options) {
+  for (auto [name, kind] : kindsByName)
+    if (options.target == name)
+      return kind;
+  for (auto [extension, kind] : kindsByExtension)
+    if (options.output.ends_with(extension))
+      return kind;
+  return llvm::createStringError("the name '" + options.output +
+                                 "' does not tell the format to write; give --to");
+}
+
+class Converter {
+public:
+  Converter(Model &model, ModelKind target, const ConvertOptions &options, Losses &losses)
+      : model(model), file(model.file), target(target), options(options), losses(losses),
+        isText(options.isText || options.output.ends_with(".pbtxt")) {
+    if (file.kind() == ModelKind::SavedModel)
+      sourceFolder = savedModelFolderOf(file.path());
+  }
+
+  llvm::Error run() {
+    if (llvm::Error error = checkInput())
+      return error;
+    if (file.kind() == ModelKind::Mlir && target == ModelKind::Mlir)
+      return writeMlir(*model.programs.front().module);
+    if (llvm::Error error = file.kind() == ModelKind::Mlir ? loadMlir() : loadProtobuf())
+      return error;
+    if (llvm::Error error = checkFits(saved, target, losses))
+      return error;
+    warnOfFolder();
+    if (target != ModelKind::Mlir)
+      return writeProtobuf();
+
+    Program &program = model.programs[chosen];
+    auto module = toMlir(*buildGraph(*program.module, *program.ops),
+                         saved.meta_graphs(0).graph_def(), losses);
+    return module ? writeMlir(**module) : module.takeError();
+  }
+
+private:
+  llvm::Error checkInput() {
+    if (file.kind() != target && llvm::sys::fs::equivalent(file.path(), options.output))
+      return llvm::createStringError("'" + options.output +
+                                     "' is the input; write another format to another name");
+    for (const Remark &remark : model.remarks)
+      if (remark.kind == Remark::Kind::InvalidMlir)
+        return readError(remark.message, remark.position.line, remark.position.column);
+    for (const UnknownField &field : file.unknownFields())
+      losses.add("the field " + quote(field.name) + " is not one of " + field.message +
+                 ", and is dropped");
+    return llvm::Error::success();
+  }
+
+  bool holdsTags() const {
+    return target == ModelKind::MetaGraph || target == ModelKind::SavedModel;
+  }
+
+  void setTags(llvm::ArrayRef<std::string> tags) {
+    if (holdsTags() && !tags.empty())
+      saved.mutable_meta_graphs(0)->mutable_meta_info_def()->mutable_tags()->Assign(tags.begin(),
+                                                                                    tags.end());
+  }
+
+  void tagBareGraph() {
+    if (target == ModelKind::SavedModel)
+      setTags({"serve"});
+    setTags(options.tags);
+  }
+
+  llvm::Error loadMlir() {
+    Program &program = model.programs.front();
+    saved.set_saved_model_schema_version(1);
+    tensorflow::MetaGraphDef &graph = *saved.add_meta_graphs();
+    tensorflow::SignatureDef signature;
+    if (llvm::Error error = toGraphDef(*program.module, *program.ops, *graph.mutable_graph_def(),
+                                       signature, losses))
+      return error;
+    if (holdsTags() && !signature.outputs().empty()) {
+      signature.set_method_name("tensorflow/serving/predict");
+      auto &entry = *graph.add_signature_def();
+      entry.set_key("serving_default");
+      *entry.mutable_value() = std::move(signature);
+    }
+    tagBareGraph();
+    return llvm::Error::success();
+  }
+
+  llvm::Error loadProtobuf() {
+    if (llvm::Error error = parseAsSavedModel(file.wire(), file.kind()).moveInto(saved))
+      return error;
+    if (file.kind() == ModelKind::GraphDef)
+      tagBareGraph();
+    else if (file.kind() == ModelKind::MetaGraph)
+      setTags(options.tags);
+    else if (!options.tags.empty())
+      return selectMetaGraph(saved, options.tags).moveInto(chosen);
+    return llvm::Error::success();
+  }
+
+  void warnOfFolder() {
+    if (target == ModelKind::SavedModel && !sourceFolder)
+      checkStandsAlone(saved, losses);
+    if (target == ModelKind::SavedModel || !sourceFolder)
+      return;
+    for (const char *name : {"variables", "assets"}) {
+      std::error_code failure;
+      if (llvm::sys::fs::directory_iterator(*sourceFolder + "/" + name, failure) !=
+              llvm::sys::fs::directory_iterator() &&
+          !failure)
+        losses.add(llvm::Twine("only a SavedModel has a folder of ") + name +
+                   ", so they stay with the input");
+    }
+  }
+
+  llvm::Error writeStream(Writer write) const {
+    if (options.output != standardOutput)
+      return writeFile(options.output, write);
+    std::optional<llvm::Error> failure;
+    llvm::Error error =
+        writeOutput(standardOutput, [&](llvm::raw_ostream &os) { failure = write(os); });
+    return llvm::joinErrors(std::move(*failure), std::move(error));
+  }
+
+  llvm::Error writeMlir(mlir::ModuleOp module) const {
+    return writeStream([&](llvm::raw_ostream &os) { return exportMlir(module, os); });
+  }
+
+  llvm::Error writeProtobuf() {
+    // The bytes of the input are kept where they can be, as a fingerprint holds their hash.
+    bool isSameMessage = file.kind() == target && options.tags.empty();
+    std::string changed;
+    if (!isSameMessage)
+      if (llvm::Error error = serializeAs(saved, target).moveInto(changed))
+        return error;
+    saved.Clear();
+    llvm::StringRef wire = isSameMessage ? file.wire() : changed;
+
+    auto write = [&](llvm::raw_ostream &os) -> llvm::Error {
+      if (!isText) {
+        os << wire;
+        return llvm::Error::success();
+      }
+      llvm::Expected<std::vector<std::string>> dropped = printTextProto(wire, target, os);
+      if (!dropped)
+        return dropped.takeError();
+      for (const std::string &field : *dropped)
+        losses.add(field + " is unknown, so text has no name for it, and it is dropped");
+      return llvm::Error::success();
+    };
+    if (target != ModelKind::SavedModel)
+      return writeStream(write);
+    return writeSavedModel(options.output,
+                           {.source = sourceFolder,
+                            .isText = isText,
+                            .dropsFingerprint = !isSameMessage || isText || file.isText()},
+                           write);
+  }
+
+  Model &model;
+  const ModelFile &file;
+  ModelKind target;
+  const ConvertOptions &options;
+  Losses &losses;
+  bool isText;
+  std::optional<std::string> sourceFolder;
+  /// The model, whatever it came from or goes to.
+  tensorflow::SavedModel saved;
+  /// The program of the input that `saved` holds first.
+  int chosen = 0;
+};
+
+llvm::Error convertFile(llvm::StringRef path, ModelKind target, const ConvertOptions &options,
+                        Losses &losses) {
+  llvm::Expected<ModelFile> file = ModelFile::open(path);
+  if (!file)
+    return file.takeError();
+  llvm::Expected<Model> model = importModel(std::move(*file));
+  return model ? Converter(*model, target, options, losses).run() : model.takeError();
+}
+
+} // namespace
+
+std::vector<std::string> convertTargets() {
+  std::vector<std::string> names;
+  for (auto [name, kind] : kindsByName)
+    names.push_back(name.str());
+  return names;
+}
+
+llvm::Expected<Conversion> convert(llvm::StringRef path, const ConvertOptions &options) {
+  if (options.output.empty())
+    return llvm::createStringError("say where to write, with -o");
+  llvm::Expected<ModelKind> target = targetOf(options);
+  if (!target)
+    return target.takeError();
+  if (*target == ModelKind::SavedModel && options.output == standardOutput)
+    return llvm::createStringError("a SavedModel is a folder, and cannot go to standard output");
+
+  Conversion conversion{.path = ModelFile::nameOf(path)};
+  Losses losses;
+  if (llvm::Error error = llvm::handleErrors(
+          convertFile(path, *target, options, losses), [&](const ReadError &refusal) {
+            conversion.failure = {conversion.path, {refusal.line, refusal.column}, refusal.cause};
+          }))
+    return error;
+  if (!conversion.failure)
+    conversion.warnings = losses.messages();
+  return conversion;
+}
+
+} // namespace tftidy
