@@ -97,17 +97,17 @@ llvm::Error BodyWriter::describe(const Node &node) {
   return llvm::Error::success();
 }
 
-llvm::Expected<std::string> BodyWriter::nameOf(const Value &value) const {
+std::string BodyWriter::nameOf(const Value &value) const {
   const Written &producer = written.at(value.node);
   std::string name = producer.name.str();
   if (!isFunction || value.node->kind == NodeKind::Argument)
     return value.port == 0 ? name : name + ":" + std::to_string(value.port);
-  if (value.port >= producer.outputNames.size())
-    return refuse(*value.node,
-                  say("a function refers to an output by its name, and TensorFlow has no {0} with "
-                      "the results of {1}",
-                      *value.node->op, *value.node));
-  return name + ":" + producer.outputNames[value.port];
+  if (value.port < producer.outputNames.size())
+    return name + ":" + producer.outputNames[value.port];
+  library.losses.add(say("a function refers to an output by its name, and those of this {0} are "
+                         "unknown; 'output' is assumed",
+                         quote(producer.message->op())));
+  return name + ":output:" + std::to_string(value.port);
 }
 
 llvm::Expected<tensorflow::NodeDef &> BodyWriter::addNode(llvm::StringRef name, llvm::StringRef op,
@@ -129,8 +129,7 @@ llvm::Expected<llvm::StringRef> BodyWriter::pivotOf(const Value &value) {
   auto pivot = addNode(name, value.isRef() ? "RefIdentity" : "Identity", value.type, value.type);
   if (!pivot)
     return pivot.takeError();
-  if (llvm::Error error = nameOf(value).moveInto(*pivot->add_input()))
-    return error;
+  pivot->add_input(nameOf(value));
   return name;
 }
 
@@ -138,8 +137,7 @@ llvm::Error BodyWriter::connect(const Node &node) {
   tensorflow::NodeDef &message = *written.at(&node).message;
   Edges::Incoming incoming = edges.into(node);
   for (const Value *value : incoming.data)
-    if (llvm::Error error = nameOf(*value).moveInto(*message.add_input()))
-      return error;
+    message.add_input(nameOf(*value));
   for (const Node *control : incoming.controls)
     message.add_input("^" + nameOf(*control).str());
   for (const Value *value : incoming.pivots) {

@@ -23,7 +23,7 @@ public:
 
   llvm::StringRef nameOf(const Node &node) const { return written.at(&node).name; }
   /// The text of an input that takes `value`.
-  llvm::Expected<std::string> nameOf(const Value &value) const;
+  std::string nameOf(const Value &value) const;
 
   NameTable names;
   const Edges edges;

@@ -75,11 +75,8 @@ public:
 
     Edges::Incoming returned = writer.edges.into(*body.result);
     addControlOutputs(returned.controls.getArrayRef());
-    std::vector<std::string> tensors(function.returnedCount);
-    for (auto [value, tensor] : llvm::zip(returned.data, tensors))
-      if (llvm::Error error = writer.nameOf(*value).moveInto(tensor))
-        return error;
-    if (llvm::Error error = addSignature(tensors))
+    if (llvm::Error error =
+            addSignature(llvm::ArrayRef(returned.data).take_front(function.returnedCount)))
       return refuse(body.source, say("the signature of {0} cannot be written: {1}", body,
                                      llvm::toString(std::move(error))));
     return llvm::Error::success();
@@ -123,12 +120,12 @@ private:
     return describeArgument(name, tf_type::dropRef(type), *signature.add_output_arg());
   }
 
-  llvm::Error addSignature(llvm::ArrayRef<std::string> returned) {
+  llvm::Error addSignature(llvm::ArrayRef<const Value *> returned) {
     for (auto [index, parameter] : llvm::enumerate(function.parameters))
       if (llvm::Error error = addParameter(index, parameter))
         return error;
-    for (auto [tensor, input] : llvm::zip(returned, body.result->inputs))
-      if (llvm::Error error = addResult(tensor, input.value->type))
+    for (const Value *value : returned)
+      if (llvm::Error error = addResult(writer.nameOf(*value), value->type))
         return error;
     std::size_t end = function.parameters.size();
     for (std::size_t index : llvm::seq(end - function.passedOnCount, end))

@@ -105,7 +105,7 @@ private:
   llvm::Error addResult(const Value &value, llvm::StringRef name, llvm::StringRef effects) {
     if (!value.dtype)
       return refuse(*body.result, "TensorFlow has no dtype for " + spell(value));
-    std::string tensor = llvm::cantFail(writer.nameOf(value));
+    std::string tensor = writer.nameOf(value);
     if (tensor == name && effects.empty())
       return describe(resultKeys.claim(name), tensor, value.type, *signature.add_outputs());
 

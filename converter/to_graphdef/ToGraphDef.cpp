@@ -11,12 +11,13 @@ namespace {
 
 using to_graphdef::Library;
 
-/// The view passes over these, or makes more of them than a GraphDef could.
+/// Refuses what no single node is to blame for, before any is written.
 llvm::Error checkModule(mlir::ModuleOp module, const Graph &graph) {
   mlir::Operation *misfit = nullptr;
   module->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
-    bool fits = op == module || (!mlir::isa<mlir::ModuleOp>(op) &&
-                                 op->getName().getDialectNamespace() != "tf_saved_model");
+    llvm::StringRef dialect = op->getName().getDialectNamespace();
+    bool fits = op == module ||
+                (!mlir::isa<mlir::ModuleOp>(op) && dialect != "tf_saved_model" && dialect != "tfl");
     misfit = misfit || fits ? misfit : op;
   });
   if (misfit)

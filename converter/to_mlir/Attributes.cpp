@@ -1,6 +1,7 @@
 #include "converter/to_mlir/Attributes.h"
 
 #include "converter/Losses.h"
+#include "converter/to_mlir/Demands.h"
 #include "converter/to_mlir/Tensors.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -46,6 +47,31 @@ void flattenFunctions(NamedAttrList &attributes) {
   }
 }
 
+void addSegmentSizes(const Node &node, ArrayRef<ArgDef> arguments, StringRef key,
+                     NamedAttrList &attributes) {
+  if (llvm::count_if(arguments, std::mem_fn(&ArgDef::isList)) < 2)
+    return;
+  auto sizes = llvm::map_to_vector(arguments, [&](const ArgDef &argument) {
+    return static_cast<std::int32_t>(node.op->countPorts(argument, node.attributes).value_or(0));
+  });
+  attributes.set(key, DenseI32ArrayAttr::get(node.source->getContext(), sizes));
+}
+
+void addDemanded(const Node &node, NamedAttrList &attributes) {
+  const OpDef &op = *node.op;
+  for (const AttrDef &definition : op.attributes) {
+    // An AttrValue with nothing in it stands for an empty list, or else for the default.
+    Attribute given = node.attributes.get(definition.name);
+    if (given ? isa<UnitAttr>(given) : needsDefaults(op))
+      if (Attribute value = node.attribute(definition.name))
+        attributes.set(definition.name, value);
+  }
+  if (llvm::any_of(op.inputs, std::mem_fn(&ArgDef::isList)) && needsSegmentSizes(op)) {
+    addSegmentSizes(node, op.inputs, "operandSegmentSizes", attributes);
+    addSegmentSizes(node, op.outputs, "resultSegmentSizes", attributes);
+  }
+}
+
 /// The executor has one op for the ref form and the plain form of each.
 StringRef executorOpOf(StringRef op) {
   return StringSwitch<StringRef>(op)
@@ -78,11 +104,9 @@ llvm::Expected<OpSpelling> spellOp(const Node &node) {
     return refuse(node, spell(node) + " cannot be written as MLIR: its " +
                             llvm::toString(std::move(error)));
   flattenFunctions(attributes);
+  addDemanded(node, attributes);
 
   Builder builder(node.source->getContext());
-  for (const AttrDef &definition : node.op->attributes)
-    if (definition.isList && isa_and_present<UnitAttr>(node.attributes.get(definition.name)))
-      attributes.set(definition.name, builder.getArrayAttr({}));
   if (!node.device.empty())
     attributes.set("device", builder.getStringAttr(node.device));
   // In a GraphDef the node's name stands in for an empty one, but a location is only a hint.

@@ -3,6 +3,7 @@
 #include "converter/Keys.h"
 #include "converter/Losses.h"
 #include "converter/to_mlir/Attributes.h"
+#include "converter/to_mlir/Demands.h"
 #include "dialects/tf_executor/TfExecutor.h"
 
 namespace tftidy::to_mlir {
@@ -80,11 +81,9 @@ private:
               }));
   }
 
-  /// Most ops take a ref for a value, but not those that pick a branch or pass it to a function.
   Values operandsOf(const Node &node) {
     Values operands = inputsOf(node);
-    CallKind call = node.op->semantics.call;
-    if (call == CallKind::OneOf || call == CallKind::Loop || node.role() == Role::LoopCond)
+    if (llvm::any_of(operands, holdsRef) && rejectsRefs(*node.op))
       readRefs(node, operands);
     else if (node.role() == Role::Switch)
       readRefs(node, operands.back());

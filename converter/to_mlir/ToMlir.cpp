@@ -86,7 +86,8 @@ public:
         orders(std::move(orders)) {}
 
   /// The view has the top-level graph first, and then the functions in the library's order.
-  llvm::Error write(const Graph &graph, const tensorflow::FunctionDefLibrary &library) {
+  llvm::Error write(const Graph &graph, const tensorflow::FunctionDefLibrary &library,
+                    Losses &losses) {
     addVersions(graph.versions);
     for (auto [body, message] : llvm::zip_equal(llvm::drop_begin(graph.bodies), library.function()))
       if (llvm::Error error = addFunction(body, message))
@@ -95,6 +96,10 @@ public:
       if (FuncOp function = functions.lookup(gradient.function_name()))
         function->setAttr(keys::gradient,
                           mlir::SymbolRefAttr::get(builder.getContext(), gradient.gradient_func()));
+
+    for (const Node *node : graph.nodes)
+      if (node->call)
+        declareMissingCallees(*node, losses);
 
     std::string name = "main";
     while (functions.contains(name))
@@ -117,6 +122,32 @@ private:
   FuncOp declare(llvm::StringRef name, mlir::TypeRange arguments) {
     return functions[name] = FuncOp::create(builder, builder.getUnknownLoc(), name,
                                             builder.getFunctionType(arguments, {}));
+  }
+
+  /// TensorFlow imports a call to a function that the library lacks, but MLIR needs its symbol.
+  void declareMissingCallees(const Node &node, Losses &losses) {
+    auto typeOf = [&](const Value &value) -> mlir::Type {
+      return to_mlir::tensorOf(value.dtype ? tf_type::dropRef(value.dtype)
+                                           : builder.getType<tf_type::OpaqueTensorType>());
+    };
+    for (const Invocation &invocation : node.call->invocations) {
+      if (functions.contains(invocation.callee))
+        continue;
+      losses.add(say("the library lacks function {0}, so it is declared with no body",
+                     quote(invocation.callee)));
+      llvm::SmallVector<mlir::Type> arguments;
+      for (const Input &input : llvm::drop_begin(
+               node.inputs, std::min<std::size_t>(node.call->firstPassedInput, node.inputs.size())))
+        arguments.push_back(typeOf(*input.value));
+      auto results = llvm::map_to_vector(node.outputs, typeOf);
+      if (invocation.attribute == "cond")
+        results = {to_mlir::tensorOf(builder.getI1Type())};
+
+      builder.setInsertionPointToEnd(module.getBody());
+      FuncOp function = declare(invocation.callee, {});
+      function.setFunctionType(builder.getFunctionType(arguments, results));
+      function.setPrivate();
+    }
   }
 
   llvm::Error define(FuncOp function, const Body &body) {
@@ -207,7 +238,7 @@ toMlir(const Graph &graph, const tensorflow::GraphDef &message, Losses &losses) 
   context->loadDialect<mlir::func::FuncDialect, tf::TfDialect, tf_executor::TfExecutorDialect>();
   mlir::OwningOpRef module = mlir::ModuleOp::create(mlir::UnknownLoc::get(context));
   ModuleWriter writer(*module, std::move(*outputs), std::move(*orders));
-  if (llvm::Error error = writer.write(graph, message.library()))
+  if (llvm::Error error = writer.write(graph, message.library(), losses))
     return error;
   if (llvm::Error error = verify(*module))
     return error;
