@@ -43,8 +43,10 @@ Edges::Edges(const Body &body) : body(body) {
     if (nodes.size() > 1)
       orderSequence(nodes, hasRefs || waits || (!unit && sequences.size() > 1));
   }
-  if (body.result && !body.result->controls.empty() && isFetch(*body.result->controls.front()))
-    lastFetch = body.result->controls.front();
+  if (body.result)
+    for (const Node *node : body.result->controls)
+      if (node->id + 1 == body.result->id && isFetch(*node))
+        lastFetch = node;
   findImplicitReads();
 }
 

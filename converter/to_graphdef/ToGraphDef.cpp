@@ -25,7 +25,8 @@ llvm::Error checkModule(mlir::ModuleOp module, const Graph &graph) {
                               "; lower it first");
 
   for (const Body &body : graph.bodies) {
-    if (body.isGeneric)
+    auto picksOutput = [](const Node *node) { return node->kind == NodeKind::Output; };
+    if (body.isGeneric || (!body.hasBranches && llvm::any_of(body.nodes, picksOutput)))
       return refuse(body.source, spell(body) + " is generic; instantiate it first");
     if (body.hasBranches || (body.kind != BodyKind::Graph && !body.isDeclaration && !body.result))
       return refuse(body.source, spell(body) + " is not one block that ends in a return, as a "

@@ -21,8 +21,8 @@ llvm::Error checkNode(const Node &node, const Traits &traits) {
     return refuseBroken(node, say("{0} takes the missing {1}", node, *missing));
   if (!node.isOp())
     return llvm::Error::success();
-  if (node.name.empty() || node.op->name.empty())
-    return refuseBroken(node, "a node has no name or no op");
+  if (node.name.empty() || node.op->name.empty() || node.op->name.contains('\0'))
+    return refuseBroken(node, "a node has no name, no op, or an op with a null character");
   if (std::optional<std::uint64_t> wanted = wantedInputCount(node, traits);
       wanted && *wanted != node.inputs.size())
     return refuseBroken(node, say("{0} has {1} where its op takes {2}", node,

@@ -67,7 +67,7 @@ SmallVector<Type> Outputs::typesOf(const Node &node, const NamedAttrList &attrib
     for (const Named &result : named->second)
       types.push_back(tensorOrOpaque(result.dtype, context));
   for (const Value &value : node.outputs)
-    types.push_back(tensorOrOpaque(value.dtype, context));
+    types.push_back(tensorOrOpaque(value.dtype ? value.dtype : dtypeWantedOf(value), context));
   if (node.op->origin != OpDef::Origin::Registry || node.outputs.empty())
     return types;
 

@@ -93,7 +93,8 @@ public:
       if (llvm::Error error = addFunction(body, message))
         return error;
     for (const tensorflow::GradientDef &gradient : library.gradient())
-      if (FuncOp function = functions.lookup(gradient.function_name()))
+      if (FuncOp function = functions.lookup(gradient.function_name());
+          function && !gradient.gradient_func().empty())
         function->setAttr(keys::gradient,
                           mlir::SymbolRefAttr::get(builder.getContext(), gradient.gradient_func()));
 

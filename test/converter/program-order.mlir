@@ -42,3 +42,20 @@ func.func private @guarded(%v: !handle, %x: tensor<2xf32>, %p: tensor<i1>) {
   }
   return
 }
+
+// One executor graph ends before the next starts.
+// CHECK: name: "early" op: "Neg"
+// CHECK: name: "NoOp" op: "NoOp" input: "^early"
+// CHECK: name: "late" op: "NoOp" input: "^NoOp"
+// CHECK: control_ret { key: "late" value: "late" }
+func.func private @two_graphs(%x: tensor<f32>) -> tensor<f32> {
+  %first = tf_executor.graph {
+    %y, %c = tf_executor.island wraps "tf.Neg"(%x) : (tensor<f32>) -> tensor<f32> loc("early")
+    tf_executor.fetch %y : tensor<f32>
+  }
+  tf_executor.graph {
+    %c = tf_executor.island wraps "tf.NoOp"() : () -> () loc("late")
+    tf_executor.fetch %c : !tf_executor.control
+  }
+  return %first : tensor<f32>
+}
