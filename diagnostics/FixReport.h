@@ -31,6 +31,7 @@ struct FileFixes {
 
 struct FixReport {
   std::vector<FileFixes> files;
+  bool isWritten = false;
   /// The findings in the results. If it has failures, nothing was written.
   Report remaining;
 };

@@ -144,7 +144,8 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   if (!options.output.empty() && results.size() != 1)
     return llvm::createStringError("-o takes one model, and there are " +
                                    llvm::Twine(results.size()) + "; use --in-place");
-  if (options.inPlace || !options.output.empty())
+  report.isWritten = options.inPlace || !options.output.empty();
+  if (report.isWritten)
     if (llvm::Error error =
             options.inPlace ? writeInPlace(results) : writeTo(options.output, results.front()))
       return error;

@@ -79,7 +79,7 @@ void writeTextFixReport(llvm::raw_ostream &os, const FixReport &report,
     printFixes(os, file, options.showAll);
   if (llvm::any_of(report.files, [](const FileFixes &file) { return !file.renamings.empty(); }))
     os << '\n' << caveat;
-  os << "\nWhat is left:\n";
+  os << (report.isWritten ? "\nWhat is left:\n" : "\nNothing was written. What would be left:\n");
   writeTextReport(os, report.remaining, options);
 }
 

@@ -3,18 +3,12 @@
 #include "dialects/ops/OpTable.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "formats/Wire.h"
+#include "formats/proto/saved_model.pb.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "mlir/IR/BuiltinOps.h"
 
 #include <string>
-
-namespace tensorflow {
-class MetaGraphDef_CollectionDefEntry;
-class MetaGraphDef_MetaInfoDef;
-class MetaGraphDef_SignatureDefEntry;
-class TensorInfo;
-} // namespace tensorflow
 
 namespace tftidy {
 
@@ -28,9 +22,9 @@ public:
   std::optional<std::string> rewrite(const WireField &field);
 
 private:
-  bool edit(tensorflow::MetaGraphDef_MetaInfoDef &info);
-  bool edit(tensorflow::MetaGraphDef_CollectionDefEntry &collection);
-  bool edit(tensorflow::MetaGraphDef_SignatureDefEntry &signature);
+  bool edit(tensorflow::MetaGraphDef::MetaInfoDef &info);
+  bool edit(tensorflow::MetaGraphDef::CollectionDefEntry &collection);
+  bool edit(tensorflow::MetaGraphDef::SignatureDefEntry &signature);
   bool editOutput(tensorflow::TensorInfo &tensor, llvm::StringRef signature);
   bool editName(ReferenceKind kind, llvm::StringRef owner, std::string &name);
   template <typename Message>

@@ -201,7 +201,8 @@ AttributeDecoder::makeDictionary(llvm::SmallVectorImpl<mlir::NamedAttribute> &en
   auto sameKey = [](mlir::NamedAttribute a, mlir::NamedAttribute b) {
     return a.getName() == b.getName();
   };
-  entries.erase(entries.begin(), std::unique(entries.rbegin(), entries.rend(), sameKey).base());
+  auto backward = llvm::reverse(entries);
+  entries.erase(entries.begin(), std::ranges::unique(backward, sameKey).begin().base());
   return mlir::DictionaryAttr::getWithSorted(builder.getContext(), entries);
 }
 

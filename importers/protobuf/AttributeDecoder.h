@@ -1,14 +1,10 @@
 #pragma once
 
+#include "formats/proto/graph.pb.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/Builders.h"
-
-namespace tensorflow {
-class AttrValue;
-class AttrValue_ListValue;
-class NameAttrList;
-} // namespace tensorflow
 
 namespace tftidy {
 
@@ -33,7 +29,7 @@ private:
   std::optional<mlir::NamedAttribute> decodeEntry(llvm::StringRef entry);
   mlir::Attribute decodeValue(llvm::StringRef encoded);
   mlir::Attribute decodeTensor(llvm::StringRef encoded);
-  mlir::Attribute decodeList(const tensorflow::AttrValue_ListValue &list);
+  mlir::Attribute decodeList(const tensorflow::AttrValue::ListValue &list);
   mlir::Attribute decodeFunction(const tensorflow::NameAttrList &function);
   mlir::DictionaryAttr makeDictionary(llvm::SmallVectorImpl<mlir::NamedAttribute> &entries);
 
