@@ -35,6 +35,8 @@ std::string spell(const Node &node) {
     return quote(node.name);
   std::string text =
       "the " + (node.isOp() ? spell(*node.op) : node.source->getName().getStringRef().str());
+  if (node.kind == NodeKind::Output && node.source->getNumRegions() > 0)
+    text = "a block argument of " + text;
   if (mlir::FileLineColLoc point = sourcePointOf(node.source))
     text += " on line " + std::to_string(point.getLine());
   return text;

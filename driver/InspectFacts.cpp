@@ -8,6 +8,7 @@
 #include "rules/Places.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace tftidy {
 namespace {
@@ -30,8 +31,9 @@ llvm::StringRef nameOf(Step::Kind kind) {
 }
 
 llvm::StringRef nameOf(Effect effect) {
-  constexpr llvm::StringLiteral names[] = {"none",       "probe", "borrow", "read",    "assign", "update",
-                                           "accumulate", "put",   "take",   "destroy", "unknown"};
+  constexpr llvm::StringLiteral names[] = {"none",   "probe",   "borrow",     "read",
+                                           "assign", "update",  "accumulate", "put",
+                                           "take",   "destroy", "unknown"};
   static_assert(std::size(names) == static_cast<std::size_t>(Effect::Unknown) + 1);
   return names[static_cast<std::size_t>(effect)];
 }
@@ -40,9 +42,9 @@ void addSteps(ProgramFacts &facts, Analyses &analyses) {
   for (const Body &body : analyses.graph.bodies)
     if (body.kind != BodyKind::Region)
       for (const Step &step : analyses.get<Steps>().of(body))
-        facts.steps.push_back(
-            {nameOf(step.kind), step.kind == Step::Kind::Sink ? "" : step.name.str(),
-             mention(step.roots)});
+        facts.steps.push_back({nameOf(step.kind),
+                               step.kind == Step::Kind::Sink ? "" : step.name.str(),
+                               mention(step.roots)});
 }
 
 ResourceFacts describe(const Resource &resource) {
@@ -58,30 +60,68 @@ ResourceFacts describe(const Resource &resource) {
           .declarations = mention(resource.declarations)};
 }
 
+bool belongsToRegion(const Resource &resource) {
+  return resource.scope == Resource::Scope::Argument && resource.body->owner &&
+         resource.body->owner->call->kind != CallKind::Opaque;
+}
+
+/// For each resource, those under which it is shown: itself, unless it is only a region's name for
+/// what is outside it.
+std::vector<llvm::SmallSetVector<std::uint32_t, 1>> homesOfResources(Analyses &analyses) {
+  auto &aliases = analyses.get<Aliases>();
+  const std::deque<Resource> &resources = analyses.get<Resources>().all();
+  std::vector<llvm::SmallSetVector<std::uint32_t, 1>> homes(resources.size());
+  for (const Resource &resource : resources)
+    if (!belongsToRegion(resource))
+      homes[resource.id].insert(resource.id);
+  // The arguments of an outer region come before those of an inner one.
+  for (const Resource &resource : llvm::make_filter_range(resources, belongsToRegion)) {
+    const Node &owner = *resource.body->owner;
+    for (const Invocation &invocation : owner.call->invocations) {
+      if (invocation.body != resource.body)
+        continue;
+      ResourceSet outer = aliases.translate(resource, owner, invocation);
+      if (outer.hasUnknown)
+        homes[resource.id].insert(resource.id);
+      for (const Resource *passed : outer.known)
+        homes[resource.id].insert_range(homes[passed->id]);
+    }
+  }
+  return homes;
+}
+
 void addResources(ProgramFacts &facts, Analyses &analyses) {
-  // These come first, as tracing calls makes resources.
-  const auto &aliases = analyses.get<Aliases>();
-  const auto &accesses = analyses.get<Accesses>();
+  auto homes = homesOfResources(analyses);
+  std::vector<ResourceFacts> all;
   for (const Resource &resource : analyses.get<Resources>().all())
-    facts.resources.push_back(describe(resource));
+    all.push_back(describe(resource));
 
   for (const Node *node : analyses.graph.nodes) {
-    for (const Value &value : llvm::make_filter_range(node->outputs, std::mem_fn(&Value::isHandle))) {
-      ResourceSet named = aliases.of(value);
-      ResourceFacts::Alias alias{
-          {rules::placeOf(*node), spell(value)}, value.port, named.only() != nullptr};
+    for (const Value &value : node->outputs) {
+      if (!value.isHandle() || (node->kind == NodeKind::Argument && node->body->owner))
+        continue;
+      ResourceSet named = analyses.get<Aliases>().of(value);
+      llvm::SmallSetVector<std::uint32_t, 1> ids;
       for (const Resource *resource : named.known)
-        facts.resources[resource->id].aliases.push_back(alias);
+        ids.insert_range(homes[resource->id]);
+      ResourceFacts::Alias alias{
+          {rules::placeOf(*node), spell(value)}, value.port, ids.size() == 1 && !named.hasUnknown};
+      for (std::uint32_t id : ids)
+        all[id].aliases.push_back(alias);
       if (named.hasUnknown)
         facts.untraced.push_back(alias);
     }
   }
   for (const Body &body : analyses.graph.bodies)
-    for (Accesses::Group group : accesses.in(body))
+    for (Accesses::Group group : analyses.get<Accesses>().in(body))
       for (const Access &access : group)
-        facts.resources[access.resource->id].accesses.push_back(
-            {mention(*access.node), nameOf(access.effect), access.effect >= Effect::Assign,
-             access.isCertain});
+        for (std::uint32_t id : homes[access.resource->id])
+          all[id].accesses.push_back({mention(*access.node), nameOf(access.effect),
+                                      access.effect >= Effect::Assign,
+                                      access.isCertain && homes[access.resource->id].size() == 1});
+  for (auto [id, resource] : llvm::enumerate(all))
+    if (homes[id].contains(id))
+      facts.resources.push_back(std::move(resource));
 }
 
 void addGroups(ProgramFacts &facts, Analyses &analyses) {

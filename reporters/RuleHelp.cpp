@@ -51,24 +51,28 @@ std::string reportedLabel(const RuleInfo &rule) {
 
 std::string ruleHelpText(const RuleInfo &rule) {
   std::string help;
-  llvm::raw_string_ostream(help) << rule.name << " (" << toString(rule.severity) << ")\n\n"
-                                 << wrap(rule.summary) << '\n'
-                                 << wrap(rule.why) << "\nWhat to do:\n\n"
-                                 << wrap(rule.remedy) << '\n'
-                                 << reportedLabel(rule) << "\n\n"
-                                 << reindent(rule.bad, "    ") << "\nNot reported:\n\n"
-                                 << reindent(rule.good, "    ");
+  llvm::raw_string_ostream os(help);
+  os << rule.name << " (" << toString(rule.severity) << ")\n\n"
+     << wrap(rule.summary) << '\n'
+     << wrap(rule.why) << "\nWhat to do:\n\n"
+     << wrap(rule.remedy);
+  if (!rule.bad.empty())
+    os << '\n'
+       << reportedLabel(rule) << "\n\n"
+       << reindent(rule.bad, "    ") << "\nNot reported:\n\n"
+       << reindent(rule.good, "    ");
   return help;
 }
 
 std::string ruleHelpMarkdown(const RuleInfo &rule) {
   std::string help;
-  llvm::raw_string_ostream(help) << wrap(rule.summary) << '\n'
-                                 << wrap(rule.why) << "\n**What to do**\n\n"
-                                 << wrap(rule.remedy) << '\n'
-                                 << reportedLabel(rule) << "\n\n"
-                                 << fenced(rule.bad) << "\nNot reported:\n\n"
-                                 << fenced(rule.good);
+  llvm::raw_string_ostream os(help);
+  os << wrap(rule.summary) << '\n' << wrap(rule.why) << "\n**What to do**\n\n" << wrap(rule.remedy);
+  if (!rule.bad.empty())
+    os << '\n'
+       << reportedLabel(rule) << "\n\n"
+       << fenced(rule.bad) << "\nNot reported:\n\n"
+       << fenced(rule.good);
   return help;
 }
 

@@ -9,15 +9,16 @@ static std::string didYouMean(llvm::StringRef name) {
   return "; did you mean " + quote(name) + "?";
 }
 
-FindingBuilder RuleContext::add(Place place, std::string message) {
+FindingBuilder RuleContext::add(Place place, std::string message, const Node *subject) {
   return FindingBuilder(findings.emplace_back(Finding{.rule = rule.name,
                                                       .severity = rule.severity,
                                                       .message = std::move(message),
-                                                      .place = std::move(place)}));
+                                                      .place = std::move(place)}),
+                        subject);
 }
 
 FindingBuilder RuleContext::add(const Node &node, std::string message) {
-  return add(placeOf(node), std::move(message))
+  return add(placeOf(node), std::move(message), &node)
       .lowerTo(Severity::Warning, !get<CallGraph>().isReachable(*node.body));
 }
 

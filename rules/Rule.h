@@ -8,6 +8,8 @@
 #include "diagnostics/RuleInfo.h"
 #include "rules/Places.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 #include <vector>
 
 namespace tftidy::rules {
@@ -15,13 +17,20 @@ namespace tftidy::rules {
 /// Adds to the finding that was just reported.
 class FindingBuilder {
 public:
-  explicit FindingBuilder(Finding &finding) : finding(finding) {}
+  explicit FindingBuilder(Finding &finding, const Node *subject = nullptr)
+      : finding(finding), mentioned({subject}) {}
 
   /// Points at another place.
   template <typename... Arguments>
   FindingBuilder &note(const Node &node, const char *pattern, const Arguments &...arguments) {
     finding.related.push_back({placeOf(node), say(pattern, arguments...)});
     return *this;
+  }
+
+  /// Like `note`, unless the finding is at the node, or has such a note there.
+  template <typename... Arguments>
+  FindingBuilder &noteOnce(const Node &node, const char *pattern, const Arguments &...arguments) {
+    return mentioned.insert(&node).second ? note(node, pattern, arguments...) : *this;
   }
 
   /// Lowers the finding's severity to `severity` if `condition` holds.
@@ -49,6 +58,7 @@ public:
 
 private:
   Finding &finding;
+  llvm::SmallPtrSet<const Node *, 2> mentioned;
 };
 
 class RuleContext {
@@ -82,7 +92,7 @@ public:
 
 private:
   FindingBuilder add(const Node &node, std::string message);
-  FindingBuilder add(Place place, std::string message);
+  FindingBuilder add(Place place, std::string message, const Node *subject = nullptr);
 
   const RuleInfo &rule;
   std::vector<Finding> &findings;

@@ -1,5 +1,6 @@
 #include "analyzer/order/Branches.h"
 
+#include "analyzer/state/Aliases.h"
 #include "analyzer/state/Views.h"
 
 namespace tftidy {
@@ -7,10 +8,12 @@ namespace {
 
 /// Far more than conds ever nest. Without a limit, a chain of Switch nodes would be quadratic.
 constexpr std::size_t mostConditions = 64;
+/// How far back a predicate or a handle is followed.
+constexpr unsigned longestWay = 32;
 
 } // namespace
 
-Branches::Branches(Analyses &analyses) : conditions(analyses.graph) {
+Branches::Branches(Analyses &analyses) : analyses(analyses), conditions(analyses.graph) {
   const Graph &graph = analyses.graph;
   if (llvm::none_of(graph.nodes, [](const Node *node) { return node->role() == Role::Switch; }))
     return;
@@ -20,16 +23,66 @@ Branches::Branches(Analyses &analyses) : conditions(analyses.graph) {
       conditions[*node] = compute(*node, topology);
 }
 
+Branches::Condition Branches::conditionOn(const Value &predicate, std::uint32_t outcome) {
+  const Value *source = &lookThroughCopies(predicate);
+  for (unsigned link = 0; link < longestWay && source->node->inputs.size() == 1; ++link) {
+    llvm::StringRef op = source->node->op->name;
+    if (op != "LogicalNot" && op != "Squeeze" && op != "ToBool")
+      break;
+    outcome ^= op == "LogicalNot" ? 1 : 0;
+    source = &lookThroughCopies(*source->node->inputs.front().value);
+  }
+  return {source->id, outcome};
+}
+
 Branches::Conditions Branches::of(const Value &value) {
   const Node &node = *value.node;
   if (node.role() != Role::Switch || node.inputs.size() != 2)
     return conditions[node];
-  const Value &predicate = lookThroughCopies(*node.inputs[1].value);
-  Condition taken{predicate.id, value.port};
+  const Value &predicate = *node.inputs[1].value;
   // Every loop ends, so what follows it excludes nothing.
-  if (predicate.node->role() == Role::LoopCond && taken.outcome == 0)
+  if (value.port == 0 && lookThroughCopies(predicate).node->role() == Role::LoopCond)
     return conditions[node];
+  Condition taken = conditionOn(predicate, value.port);
   return unite(conditions[node], llvm::ArrayRef(taken).copy(storage));
+}
+
+Branches::Conditions Branches::of(const Access &access) {
+  const Node &node = *access.node;
+  auto [entry, isNew] = byAccess.try_emplace(
+      {&node, access.invocation, access.through, access.resource}, conditions[node]);
+  Conditions &result = entry->second;
+  if (!isNew)
+    return result;
+
+  if (!access.isDirect()) {
+    if (node.call->kind != CallKind::OneOf || node.inputs.empty())
+      return result;
+    // The first branch of an If is for the outcome 1.
+    bool isCase = node.op->name.contains("Case");
+    Condition taken = conditionOn(*node.inputs.front().value, access.invocation ^ (isCase ? 0 : 1));
+    return result = unite(result, llvm::ArrayRef(taken).copy(storage));
+  }
+
+  const Aliases &aliases = analyses.get<Aliases>();
+  const Value *value = access.through;
+  for (unsigned link = 0; link < longestWay; ++link) {
+    llvm::SmallVector<const Value *, 2> sources;
+    auto take = [&](const Value &input) {
+      if (llvm::is_contained(aliases.of(input).known, access.resource))
+        sources.push_back(&input);
+    };
+    if (value->node->role() == Role::Reshape && !value->node->inputs.empty())
+      take(*value->node->inputs.front().value);
+    forEachForwardedInput(*value, take);
+    // What went round a loop came by the outcomes of another iteration.
+    if (sources.size() != 1 || sources.front()->node->role() == Role::NextIteration)
+      break;
+    if (value->node->role() == Role::Merge)
+      result = unite(result, of(*sources.front()));
+    value = sources.front();
+  }
+  return result;
 }
 
 Branches::Conditions Branches::compute(const Node &node, const Topology &topology) {
@@ -80,6 +133,14 @@ bool Branches::contradict(Conditions first, Conditions second) {
 
 bool Branches::implies(const Node &first, const Node &second) const {
   return std::ranges::includes(conditions[first], conditions[second]);
+}
+
+bool Branches::exclude(const Access &first, const Access &second) {
+  return contradict(of(first), of(second));
+}
+
+bool Branches::implies(const Access &first, const Access &second) {
+  return std::ranges::includes(of(first), of(second));
 }
 
 } // namespace tftidy

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analyzer/state/Accesses.h"
 #include "analyzer/structure/Topology.h"
 
 namespace tftidy {
@@ -22,6 +23,11 @@ public:
   /// True if `second` runs whenever `first` does, in a step that needs both.
   bool implies(const Node &first, const Node &second) const;
 
+  // The same for accesses, which may need more than their nodes do: one branch of an If, or one
+  // input of a Merge.
+  bool exclude(const Access &first, const Access &second);
+  bool implies(const Access &first, const Access &second);
+
 private:
   struct Condition {
     std::uint32_t predicate; ///< The id of a value.
@@ -31,14 +37,21 @@ private:
   };
   using Conditions = llvm::ArrayRef<Condition>; ///< Sorted.
 
+  static Condition conditionOn(const Value &predicate, std::uint32_t outcome);
+
   static bool contradict(Conditions first, Conditions second);
   Conditions of(const Value &value);
+  Conditions of(const Access &access);
   Conditions unite(Conditions first, Conditions second);
   Conditions intersect(Conditions first, Conditions second);
   Conditions compute(const Node &node, const Topology &topology);
 
+  Analyses &analyses;
   llvm::BumpPtrAllocator storage;
   NodeMap<Conditions> conditions;
+  llvm::DenseMap<std::tuple<const Node *, std::uint32_t, const Value *, const Resource *>,
+                 Conditions>
+      byAccess;
 };
 
 } // namespace tftidy

@@ -1,6 +1,7 @@
 #include "analyzer/order/Initialization.h"
 
 #include "analyzer/order/Branches.h"
+#include "analyzer/order/HappensBefore.h"
 
 namespace tftidy {
 namespace {
@@ -22,6 +23,21 @@ bool failsIfUnset(const Access &access) {
   return !shape || !llvm::is_contained(*shape, 0);
 }
 
+/// True if the setter waits for a use of its own resource, as `v = v + 1` does, and so cannot be
+/// the first to set it.
+bool needsEarlierValue(const Access &setter, Accesses::Group group, Analyses &analyses) {
+  auto &budget = analyses.get<WorkBudget>();
+  for (const Access &use : group.take_front(&setter - group.data())) {
+    if (!budget.spend())
+      break;
+    if (use.node != setter.node && use.isCertain && failsIfUnset(use) &&
+        !analyses.get<Branches>().isConditional(*use.node) &&
+        analyses.get<HappensBefore>().isBefore(*use.node, *setter.node))
+      return !budget.isSpent();
+  }
+  return false;
+}
+
 NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<Step::Kind> kinds) {
   std::vector<const Step *> selected;
   for (const Step &step : steps.of(body))
@@ -35,9 +51,11 @@ NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<St
 Initialization::Initialization(Analyses &analyses) {
   const Graph &graph = analyses.graph;
   const Accesses &accesses = analyses.get<Accesses>();
-  const Body &top = graph.bodies.front();
-  if (graph.traits.stateIsSetOutside || accesses.in(top).empty())
+  // With the budget spent, what some calls set may not be known.
+  if (graph.traits.stateIsSetOutside || accesses.in(graph.bodies.front()).empty() ||
+      analyses.get<WorkBudget>().isSpent())
     return;
+  const Body &top = graph.bodies.front();
 
   using Kind = Step::Kind;
   const Steps &steps = analyses.get<Steps>();
@@ -53,7 +71,9 @@ Initialization::Initialization(Analyses &analyses) {
   for (const Body &body : graph.bodies)
     for (Accesses::Group group : accesses.in(body))
       for (const Access &access : group)
-        if (maySet(access) && (&body != &top || mayRun[*access.node]))
+        if (maySet(access) && !isSet[access.resource->id] &&
+            (&body != &top ||
+             (mayRun[*access.node] && !needsEarlierValue(access, group, analyses))))
           isSet[access.resource->id] = true;
 
   for (Accesses::Group group : accesses.in(top)) {
@@ -72,7 +92,8 @@ Initialization::Initialization(Analyses &analyses) {
     if (use == group.end())
       continue;
 
-    const Access *setter = llvm::find_if(group, maySet);
+    const Access *setter = llvm::find_if(
+        group, [&](const Access &access) { return maySet(access) && !mayRun[*access.node]; });
     const Resource *namesake = resource.namesake;
     while (namesake != &resource && !isSet[namesake->id])
       namesake = namesake->namesake;

@@ -2,6 +2,7 @@
 
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/HappensBefore.h"
+#include "analyzer/order/Initialization.h"
 #include "analyzer/state/Views.h"
 #include "analyzer/structure/CallGraph.h"
 
@@ -9,6 +10,11 @@
 
 namespace tftidy {
 namespace {
+
+/// With no more accesses to a resource than this, every pair of them is compared once one races.
+constexpr std::size_t fewAccesses = 128;
+/// What it takes from the budget to remember that an access is in a loop.
+constexpr std::uint64_t costOfLoop = 8;
 
 /// False for the state whose users do not depend on the order of their accesses: the elements of
 /// a TensorArray are written once and passed along with a flow value, the gradient loop pops what
@@ -19,21 +25,27 @@ bool hasOrder(const Access &access) {
          !access.resource->declaration().op->name.starts_with("RandomShuffle");
 }
 
-bool takesPart(const Access &access) {
-  return (access.effect == Effect::Read || isWrite(access.effect)) && hasOrder(access);
+/// Python reads a resource variable back after a write, also where it only wants to wait for that.
+bool isUnusedReadBack(const Node &node) {
+  return node.op->name == "ReadVariableOp" && node.outputs.size() == 1 &&
+         node.outputs.front().uses.empty() && llvm::any_of(node.controls, [&](const Node *write) {
+           return isWrite(write->op->semantics.effects[0]) && !write->inputs.empty() &&
+                  &lookThroughCopies(*write->inputs.front().value) ==
+                      &lookThroughCopies(*node.inputs.front().value);
+         });
 }
 
-bool mayRace(const Access &first, const Access &second) {
-  // `initialized_value()` reads the variable or else its initial value, and both are the same.
-  auto isGuardedInitialRead = [](const Access &read, const Access &write) {
-    return read.isProbed && read.effect == Effect::Read && write.effect == Effect::Assign;
-  };
-  // A table that is filled twice must get the same entries twice, or the second op fails.
-  if (first.effect == Effect::Assign && second.effect == Effect::Assign &&
-      first.resource->isImmutableTable())
-    return false;
-  return takesPart(first) && takesPart(second) && conflict(first.effect, second.effect) &&
-         !isGuardedInitialRead(first, second) && !isGuardedInitialRead(second, first);
+Race::Kind kindOf(const Access &first, const Access &second, Analyses &analyses) {
+  if (!first.resource->isVariable() &&
+      first.leaf->op->semantics.takes != StateKind::ResourceVariable &&
+      second.leaf->op->semantics.takes != StateKind::ResourceVariable)
+    return Race::Kind::NotOnVariable;
+  if (isWrite(first.effect) && isWrite(second.effect))
+    return Race::Kind::WriteWrite;
+  return !analyses.graph.traits.stateIsSetOutside &&
+                 isInitializer(isWrite(first.effect) ? first : second, analyses.get<Accesses>())
+             ? Race::Kind::Initializer
+             : Race::Kind::ReadWrite;
 }
 
 /// True if whatever conflicts with `earlier` conflicts with `later` too.
@@ -63,6 +75,8 @@ Races::Races(Analyses &analyses) : analyses(analyses) {
       findUnordered(group);
       if (races.size() == before)
         findAcrossIterations(group);
+      else if (group.size() <= fewAccesses)
+        compareAllPairs(group);
     }
     for (const Node *call : analyses.get<CallGraph>().callsIn(body))
       if (call->call->kind == CallKind::Together)
@@ -70,13 +84,40 @@ Races::Races(Analyses &analyses) : analyses(analyses) {
   }
 }
 
+void Races::add(const Access &first, const Access &second, Race::Cause cause, const Step &step) {
+  Race::Kind kind = kindOf(first, second, analyses);
+  bool isNew = listed.insert({first.node, first.resource, kind}).second;
+  if (listed.insert({second.node, first.resource, kind}).second || isNew)
+    races.push_back({first, second, cause, &step, kind});
+}
+
+bool Races::takesPart(const Access &access) {
+  if (access.effect != Effect::Read)
+    return isWrite(access.effect) && hasOrder(access);
+  return hasOrder(access) &&
+         (!isUnusedReadBack(*access.leaf) || analyses.get<Steps>().isAskedFor(*access.leaf));
+}
+
+bool Races::mayRace(const Access &first, const Access &second) {
+  // `initialized_value()` reads the variable or else its initial value, and both are the same.
+  auto isGuardedInitialRead = [](const Access &read, const Access &write) {
+    return read.isProbed && read.effect == Effect::Read && write.effect == Effect::Assign;
+  };
+  // A table that is filled twice must get the same entries twice, or the second op fails.
+  if (first.effect == Effect::Assign && second.effect == Effect::Assign &&
+      first.resource->isImmutableTable())
+    return false;
+  return takesPart(first) && takesPart(second) && conflict(first.effect, second.effect) &&
+         !isGuardedInitialRead(first, second) && !isGuardedInitialRead(second, first);
+}
+
 const Step *Races::stepOfRace(const Access &first, const Access &second) {
   if (first.node == second.node || !mayRace(first, second))
     return nullptr;
   auto &steps = analyses.get<Steps>();
   if (!steps.mayShareStep(*first.node, *second.node) ||
-      analyses.get<Branches>().exclude(*first.node, *second.node) ||
-      analyses.get<HappensBefore>().areOrdered(*first.node, *second.node))
+      analyses.get<HappensBefore>().areOrdered(*first.node, *second.node) ||
+      analyses.get<Branches>().exclude(first, second))
     return nullptr;
   return steps.sharedBy(*first.node, *second.node);
 }
@@ -89,7 +130,7 @@ void Races::findUnordered(Accesses::Group group) {
   auto supersedes = [&](const Access &later, const Access &earlier) {
     return conflictsWithAllThat(later, earlier) &&
            steps.alwaysRunsWith(*earlier.node, *later.node) &&
-           analyses.get<Branches>().implies(*earlier.node, *later.node) &&
+           analyses.get<Branches>().implies(earlier, later) &&
            analyses.get<HappensBefore>().isBefore(*earlier.node, *later.node);
   };
 
@@ -103,7 +144,7 @@ void Races::findUnordered(Accesses::Group group) {
         continue;
       for (std::size_t index = earlier.size(); index-- > 0 && budget.spend();) {
         if (const Step *step = stepOfRace(*earlier[index], access)) {
-          races.push_back({*earlier[index], access, Race::Cause::NoPath, step});
+          add(*earlier[index], access, Race::Cause::NoPath, *step);
           break;
         }
         if (supersedes(access, *earlier[index]))
@@ -114,21 +155,34 @@ void Races::findUnordered(Accesses::Group group) {
   }
 }
 
+void Races::compareAllPairs(Accesses::Group group) {
+  for (auto [index, second] : llvm::enumerate(group))
+    for (const Access &first : group.take_front(index))
+      if (const Step *step = stepOfRace(first, second))
+        add(first, second, Race::Cause::NoPath, *step);
+}
+
 void Races::findAcrossIterations(Accesses::Group group) {
   const Frames &frames = analyses.get<Frames>();
   if (frames.loops().empty())
     return;
+  auto &budget = analyses.get<WorkBudget>();
   llvm::SmallMapVector<const Frame *, std::vector<const Access *>, 2> byLoop;
+  // What is made inside a loop is new in each iteration.
+  const Resource &resource = *group.front().resource;
+  llvm::SmallPtrSet<const Frame *, 4> makers;
+  if (resource.scope == Resource::Scope::Private)
+    for (const Frame *loop = frames.of(resource.declaration()); loop && budget.spend();
+         loop = loop->parent)
+      makers.insert(loop);
   for (const Access &access : group)
-    for (const Frame *loop = frames.of(*access.node); loop && loop->parent; loop = loop->parent)
-      // What is made inside a loop is new in each iteration.
-      if (loop->overlapsIterations && takesPart(access) &&
-          (access.resource->scope != Resource::Scope::Private ||
-           !frames.isInside(access.resource->declaration(), *loop)))
+    for (const Frame *loop = frames.of(*access.node);
+         loop && loop->parent && !makers.contains(loop) && budget.spend(costOfLoop);
+         loop = loop->parent)
+      if (loop->overlapsIterations && takesPart(access))
         byLoop[loop].push_back(&access);
 
   auto &order = analyses.get<HappensBefore>();
-  auto &budget = analyses.get<WorkBudget>();
   for (auto &[loop, accesses] : byLoop) {
     for (const Access *first : llvm::reverse(accesses)) {
       for (const Access *second : accesses) {
@@ -138,8 +192,11 @@ void Races::findAcrossIterations(Accesses::Group group) {
             (first->node == second->node && (first != second || !racesWithItself(*first))) ||
             order.isBeforeNextIteration(*first->node, *second->node, *loop))
           continue;
-        if (const Step *step = analyses.get<Steps>().sharedBy(*first->node, *second->node))
-          return races.push_back({*first, *second, Race::Cause::Iterations, step});
+        if (const Step *step = analyses.get<Steps>().sharedBy(*first->node, *second->node)) {
+          add(*first, *second, Race::Cause::Iterations, *step);
+          if (group.size() > fewAccesses)
+            return;
+        }
       }
     }
   }
@@ -165,7 +222,8 @@ void Races::findAcrossRegions(const Node &call) {
     for (const Access &access : own)
       for (const auto &[effect, other] : earlier[access.resource])
         if (mayRace(other, access))
-          found.push_back({other, access, Race::Cause::Regions, step});
+          found.push_back(
+              {other, access, Race::Cause::Regions, step, kindOf(other, access, analyses)});
     for (const Access &access : own)
       earlier[access.resource].insert({access.effect, access});
   }

@@ -3,6 +3,8 @@
 #include "analyzer/order/Steps.h"
 #include "analyzer/state/Accesses.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace tftidy {
 
 /// Two conflicting accesses that one step makes, in no fixed order.
@@ -13,15 +15,23 @@ struct Race {
     Regions,    ///< They are in replicas, or regions, that run at the same time.
   };
 
+  enum class Kind : std::uint8_t {
+    WriteWrite,
+    ReadWrite,
+    Initializer, ///< A read, and the write that gives the variable its first value.
+    NotOnVariable,
+  };
+
   Access first;
   Access second;
   Cause cause;
   const Step *step;
+  Kind kind;
 };
 
-/// The races in each body, among the resources that it tells apart. An access is in at least one
-/// race of each kind (with a read, with a write) that it has with earlier accesses, but not every
-/// pair is listed: n unordered writes give n - 1 races.
+/// The races in each body, among the resources that it tells apart. Not every pair is listed: n
+/// unordered writes give n - 1 races. Of a resource with few accesses, each node is in a listed
+/// race of every kind that it has; of one with many, some of the nodes are.
 class Races {
 public:
   explicit Races(Analyses &analyses);
@@ -33,12 +43,18 @@ public:
   const Step *stepOfRace(const Access &first, const Access &second);
 
 private:
+  /// Lists the race, unless both its nodes are already in races of its kind on this resource.
+  void add(const Access &first, const Access &second, Race::Cause cause, const Step &step);
+  bool takesPart(const Access &access);
+  bool mayRace(const Access &first, const Access &second);
   void findUnordered(Accesses::Group group);
+  void compareAllPairs(Accesses::Group group);
   void findAcrossIterations(Accesses::Group group);
   void findAcrossRegions(const Node &call);
 
   Analyses &analyses;
   std::vector<Race> races;
+  llvm::DenseSet<std::tuple<const Node *, const Resource *, Race::Kind>> listed;
 };
 
 } // namespace tftidy

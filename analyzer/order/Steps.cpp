@@ -45,6 +45,8 @@ Steps::Steps(Analyses &analyses)
   addFetches(analyses);
   addDeclared();
   for (const Body &body : graph.bodies) {
+    for (const Step &step : steps[body])
+      askedFor.insert_range(step.roots);
     if (body.result)
       steps[body].push_back({Step::Kind::Result, body.functionName, {body.result}, {}});
     else
@@ -88,13 +90,11 @@ void Steps::addDeclared() {
 }
 
 void Steps::addSinks(const Body &body) {
-  llvm::DenseSet<const Node *> declared;
-  for (const Step &step : steps[body])
-    declared.insert_range(step.roots);
+
   const Digraph &edges = topology.edges();
   std::vector<const Node *> sinks;
   for (const Node *node : body.nodes)
-    if (edges.successors(node->id).empty() && node->isOp() && !declared.contains(node))
+    if (edges.successors(node->id).empty() && node->isOp() && !isAskedFor(*node))
       sinks.push_back(node);
 
   // Groups such as `init` meet the most nodes, so they gain the most from a bit of their own.

@@ -3,6 +3,8 @@
 #include "analyzer/order/WorkBudget.h"
 #include "analyzer/structure/Topology.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 #include <string>
 
 namespace tftidy {
@@ -42,6 +44,8 @@ public:
   bool isRunByDeclaredStep(const Node &node) const {
     return (masks[node] & declaredSteps[*node.body]) != 0;
   }
+  /// True if a step that the model or the user declares asks for the node itself.
+  bool isAskedFor(const Node &node) const { return askedFor.contains(&node); }
   /// A quick test, which is false only if no step runs both nodes.
   bool mayShareStep(const Node &first, const Node &second) const {
     return (masks[first] & masks[second]) != 0;
@@ -72,6 +76,7 @@ private:
   WorkBudget &budget;
   BodyMap<std::vector<Step>> steps;
   BodyMap<Mask> declaredSteps;
+  llvm::DenseSet<const Node *> askedFor;
   NodeMap<Mask> masks;
   llvm::DenseMap<Vertex, llvm::SmallVector<const Step *, 1>> laterStepsByRoot;
   Walk fromFirst;

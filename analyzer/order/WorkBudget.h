@@ -11,8 +11,8 @@ public:
   explicit WorkBudget(Analyses &analyses) : left(base + (perNode * analyses.graph.nodes.size())) {}
 
   /// False if the budget is spent.
-  bool spend() {
-    left -= left > 0 ? 1 : 0;
+  bool spend(std::uint64_t amount = 1) {
+    left -= std::min(left, amount);
     return left > 0;
   }
   bool isSpent() const { return left == 0; }

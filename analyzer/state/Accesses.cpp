@@ -2,12 +2,17 @@
 
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/Steps.h"
+#include "analyzer/order/WorkBudget.h"
 #include "analyzer/state/Views.h"
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Topology.h"
 
 namespace tftidy {
 namespace {
+
+/// Each function of a long chain of calls may add an access to those of all its callers. The price
+/// is high, as they take memory and not only time.
+constexpr std::uint64_t costOfInherited = 50;
 
 /// What `node` does to a ref variable that it takes as a value.
 Effect effectOnBuffer(const Node &node, unsigned index) {
@@ -91,11 +96,14 @@ private:
     CallKind kind = node.call->kind;
     bool isProbed =
         kind == CallKind::OneOf && !node.inputs.empty() && isProbe(*node.inputs[0].value);
-    for (const Invocation &invocation : node.call->invocations) {
-      if (!invocation.body || !aliases.isSummarised(*invocation.body, node))
+    for (auto [index, invocation] : llvm::enumerate(node.call->invocations)) {
+      if (!invocation.body || !aliases.isSummarised(*invocation.body, node) ||
+          !analyses.get<WorkBudget>().spend(costOfInherited *
+                                            result.summaries[*invocation.body].size()))
         continue;
       for (Access access : result.summaries[*invocation.body]) {
         access.node = &node;
+        access.invocation = index;
         access.isCertain &= kind == CallKind::Once || kind == CallKind::Together;
         access.isProbed |= isProbed;
         if (kind == CallKind::Opaque)

@@ -17,6 +17,8 @@ struct Access {
   bool isCertain;
   /// True if it happens only after asking whether the variable is initialised.
   bool isProbed;
+  /// Which of the bodies that `node` runs leads to `leaf`, unless the access is direct.
+  std::uint32_t invocation = 0;
 
   bool isDirect() const { return node == leaf; }
   /// True for the effects that fail on a variable that has not been set.

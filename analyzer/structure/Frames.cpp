@@ -5,7 +5,9 @@ namespace tftidy {
 Frames::Frames(Analyses &analyses)
     : topology(analyses.get<Topology>()), frameOf(analyses.graph, &root) {
   const Graph &graph = analyses.graph;
-  if (llvm::none_of(graph.nodes, [](const Node *node) { return node->role() == Role::Enter; }))
+  if (llvm::none_of(graph.nodes, [](const Node *node) {
+        return node->role() == Role::Enter || node->role() == Role::Exit;
+      }))
     return;
 
   for (const Body &body : graph.bodies) {
@@ -13,6 +15,10 @@ Frames::Frames(Analyses &analyses)
       Frame *frame = frameOfInputs(*node);
       if (node->role() == Role::Enter)
         frame = enter(*node, frame);
+      if (frame == &root && node->role() == Role::Exit) {
+        exitsOfRoot.push_back(node);
+        frame = nullptr;
+      }
       if (frame && frame->parent) {
         if (node->role() == Role::LoopCond)
           frame->conditions.push_back(node);

@@ -38,6 +38,8 @@ public:
   llvm::ArrayRef<Mismatch> mismatches() const { return mismatched; }
   /// Enter nodes that come from another frame than the first Enter of their loop does.
   llvm::ArrayRef<const Node *> strayEnters() const { return strays; }
+  /// Exit nodes whose input is in no loop.
+  llvm::ArrayRef<const Node *> strayExits() const { return exitsOfRoot; }
 
 private:
   Frame *frameOfInputs(const Node &node);
@@ -50,6 +52,7 @@ private:
   NodeMap<Frame *> frameOf;
   std::vector<Mismatch> mismatched;
   std::vector<const Node *> strays;
+  std::vector<const Node *> exitsOfRoot;
 };
 
 } // namespace tftidy

@@ -153,14 +153,6 @@ constexpr llvm::StringLiteral mlirOnlyOps =
     "*Region LegacyCall ToBool _TfrtSetResource _TfrtGetResource TPUCompileMlirAndExecute "
     "Placeholder.input IfrtCall IfrtLoadVariable IfrtRestoreVariableOp";
 
-bool matchesAny(llvm::StringRef patterns, llvm::StringRef name) {
-  return llvm::any_of(llvm::split(patterns, ' '), [&](llvm::StringRef pattern) {
-    if (pattern.consume_front("*"))
-      return name.ends_with(pattern);
-    return pattern.consume_back("*") ? name.starts_with(pattern) : name == pattern;
-  });
-}
-
 template <typename Fact, std::size_t Size>
 Fact lookUp(const Row<Fact> (&table)[Size], llvm::StringRef name, Fact otherwise = {}) {
   for (const Row<Fact> &row : table)
@@ -170,6 +162,27 @@ Fact lookUp(const Row<Fact> (&table)[Size], llvm::StringRef name, Fact otherwise
 }
 
 } // namespace
+
+bool matchesAny(llvm::StringRef patterns, llvm::StringRef name) {
+  return llvm::any_of(llvm::split(patterns, ' '), [&](llvm::StringRef pattern) {
+    if (pattern.consume_front("*"))
+      return name.ends_with(pattern);
+    return pattern.consume_back("*") ? name.starts_with(pattern) : name == pattern;
+  });
+}
+
+std::vector<llvm::StringRef> semanticPatterns() {
+  std::vector<llvm::StringRef> patterns;
+  auto add = [&](const auto &...tables) {
+    (llvm::for_each(
+         tables, [&](const auto &row) { llvm::append_range(patterns, llvm::split(row.ops, ' ')); }),
+     ...);
+  };
+  add(roles, makers, takers, effects, calls);
+  for (llvm::StringRef ops : {elementwiseOps, shapeTakingOps, deviceSpanningOps, mlirOnlyOps})
+    llvm::append_range(patterns, llvm::split(ops, ' '));
+  return patterns;
+}
 
 Semantics semanticsOf(llvm::StringRef name) {
   CallShape call = lookUp(calls, name);

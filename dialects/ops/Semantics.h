@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 namespace tftidy {
 
@@ -93,6 +94,11 @@ struct Semantics {
 
 /// `name` is a GraphDef op name, or the full name of an op from a dialect other than `tf`.
 Semantics semanticsOf(llvm::StringRef name);
+
+/// `patterns` is a list of names with spaces between, each of which may start or end with `*`.
+bool matchesAny(llvm::StringRef patterns, llvm::StringRef name);
+/// Each pattern that `semanticsOf` looks for, so that a misspelt one can be found.
+std::vector<llvm::StringRef> semanticPatterns();
 
 /// True if the effect can change the state.
 bool isWrite(Effect effect);

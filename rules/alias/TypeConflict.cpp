@@ -25,21 +25,31 @@ static std::string differenceOf(const Node &first, const Node &second) {
   return "";
 }
 
+/// True if the node gives a ref to an Assign that insists on the declared shape.
+static bool hasCheckedAssign(const Node &declaration) {
+  return llvm::any_of(declaration.outputs.front().uses, [](const Use &use) {
+    return use.index == 0 && use.node->op->name == "Assign" &&
+           use.node->boolAttribute("validate_shape") == true;
+  });
+}
+
 /// True if it reported that the dtypes differ.
 static bool checkDeclarations(RuleContext &context, const Resource &resource) {
   const Node &first = resource.declaration();
   auto report = [&](const Node &other, const std::string &difference) {
+    const auto &colocation = context.get<Colocation>();
     return context
         .report(other, "{0} and {1} name one {2}, with {3}; rename one, or make them agree", first,
                 other, toString(resource.kind), difference)
+        .lowerTo(Severity::Warning, other.body != first.body ||
+                                        first.outputs.front().uses.empty() ||
+                                        other.outputs.front().uses.empty() ||
+                                        colocation.deviceOf(first) != colocation.deviceOf(other))
         .note(first, "{0} is declared here", first);
   };
   for (const Node *other : llvm::drop_begin(resource.declarations)) {
     if (std::string difference = differenceOf(first, *other); !difference.empty()) {
-      const auto &colocation = context.get<Colocation>();
-      report(*other, difference)
-          .lowerTo(Severity::Warning, other->body != first.body || colocation.deviceOf(first) !=
-                                                                       colocation.deviceOf(*other));
+      report(*other, difference);
       return true;
     }
   }
@@ -48,7 +58,7 @@ static bool checkDeclarations(RuleContext &context, const Resource &resource) {
     if (Shape otherShape = Contents::declaredBy(*other).shape;
         resource.isVariable() && !areCompatible(shape, otherShape)) {
       report(*other, say("shapes {0} and {1}", toString(shape), toString(otherShape)))
-          .lowerTo(Severity::Warning);
+          .lowerTo(Severity::Warning, !hasCheckedAssign(first) || !hasCheckedAssign(*other));
       break;
     }
   }
@@ -64,7 +74,7 @@ static std::string mistakeOf(const Access &access) {
   bool isMainHandle = access.leaf->inputs.front().value == access.through;
   if (isMainHandle && wanted != StateKind::None && resource.kind != StateKind::Other &&
       resource.kind != wanted)
-    return say("a {0}", toString(wanted));
+    return say(wanted == StateKind::Iterator ? "an {0}" : "a {0}", toString(wanted));
   mlir::Type used = variableDtypeOf(*access.leaf);
   mlir::Type declared = used ? Contents::declaredBy(resource.declaration()).dtype : nullptr;
   return declared && used != declared ? say("{0}, but it holds {1}", used, declared) : "";
@@ -80,9 +90,12 @@ static void check(RuleContext &context) {
   for (const Body *body : context.get<CallGraph>().calleesFirst()) {
     for (Accesses::Group group : context.get<Accesses>().in(*body)) {
       const Resource &resource = *group.front().resource;
-      for (const Access &access : group) {
+      auto mistaken = llvm::filter_to_vector(
+          group, [](const Access &access) { return !mistakeOf(access).empty(); });
+      std::ranges::stable_partition(mistaken, &Access::isCertain);
+      for (const Access &access : mistaken) {
         std::string mistake = mistakeOf(access);
-        if (mistake.empty() || blamed.contains(access.leaf) || !reported.insert(&resource).second)
+        if (blamed.contains(access.leaf) || !reported.insert(&resource).second)
           continue;
         blamed.insert(access.leaf);
         FindingBuilder finding =
@@ -118,8 +131,9 @@ const Rule aliasTypeConflict{
      .summary = "One resource is declared or used with types that cannot both be right.",
      .why = "TensorFlow does not compare the declarations of a shared resource when it loads a "
             "graph. The op that comes second fails when it runs, as does an op that takes a "
-            "variable for another dtype, or a table for a variable. If only the shapes differ, or "
-            "if it is not certain that both mean one resource, this is a warning.",
+            "variable for another dtype, or a table for a variable. Different shapes fail only "
+            "where an `Assign` checks them. Otherwise, or if it is not certain that both mean one "
+            "resource and are used, this is a warning.",
      .remedy = "Give the resources different names, or the same types.",
      .bad = bad,
      .good = good},

@@ -5,11 +5,13 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   for (auto [node, winner] : context.get<Colocation>().overrides())
-    context
-        .report(*node, "{0} asks for {1}, but will run on {2} with {3}; clear its device", *node,
-                quote(node->device), quote(winner->device), *winner)
-        .repair(Repair::Kind::ClearDevice, node)
-        .note(*winner, "{0} is on {1}", *winner, quote(winner->device));
+    // Python makes one such op with each variable, in whatever device scope it is.
+    if (node->op->semantics.effects[0] != Effect::Probe)
+      context
+          .report(*node, "{0} asks for {1}, but will run on {2} with {3}; clear its device", *node,
+                  quote(node->device), quote(winner->device), *winner)
+          .repair(Repair::Kind::ClearDevice, node)
+          .note(*winner, "{0} is on {1}", *winner, quote(winner->device));
 }
 
 constexpr llvm::StringLiteral bad = R"(

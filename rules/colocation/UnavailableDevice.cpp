@@ -13,9 +13,11 @@ static void check(RuleContext &context) {
   llvm::MapVector<std::string, std::vector<const Node *>, std::map<std::string, unsigned>>
       nodesByDevice;
   for (const Node *node : context.graph.nodes) {
-    const DeviceRequest *request = colocation.requestOf(*node);
-    if (request && !node->device.empty() && assumptions.devicesFor(request->spec).empty())
-      nodesByDevice[request->spec.str()].push_back(node);
+    // Soft placement drops a tie that is in conflict, and each node is left with its own request.
+    bool hasRequest = colocation.requestOf(*node) || assumptions.softPlacement;
+    if (DeviceSpec wanted = colocation.deviceOf(*node);
+        hasRequest && !node->device.empty() && assumptions.devicesFor(wanted).empty())
+      nodesByDevice[wanted.str()].push_back(node);
   }
 
   for (const auto &[device, nodes] : nodesByDevice) {

@@ -49,10 +49,16 @@ static void check(RuleContext &context) {
                 "{0} enters loop {1} from another frame than its other Enter nodes do; give it "
                 "another `frame_name`, or another input",
                 *enter, quote(loop.name))
+        .lowerTo(Severity::Warning, !context.get<Steps>().sharedBy(*enter, *loop.firstEnter))
         .note(*loop.firstEnter, "the input of {0} is {1}", *loop.firstEnter,
               spellFrame(*loop.parent));
   }
 
+  for (const Node *exit : frames.strayExits())
+    context
+        .report(*exit, "{0} leaves a loop, but its input is in none; remove it, or add the Enter",
+                *exit)
+        .lowerTo(Severity::Warning, !context.get<Steps>().isRunByDeclaredStep(*exit));
   // TensorFlow lets through the counter that it adds to a loop for its gradient.
   auto isCounter = [](const Node *condition) { return condition->name.contains("LoopCounter"); };
   for (const Frame &loop : frames.loops())
@@ -60,6 +66,8 @@ static void check(RuleContext &context) {
       context
           .report(*loop.conditions[1], "loop {0} has {1}; give each loop a `frame_name` of its own",
                   quote(loop.name), count(loop.conditions.size(), "LoopCond node"))
+          .lowerTo(Severity::Warning,
+                   !context.get<Steps>().sharedBy(*loop.conditions[0], *loop.conditions[1]))
           .note(*loop.conditions[0], "the first is {0}", *loop.conditions[0]);
 }
 

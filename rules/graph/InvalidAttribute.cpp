@@ -101,6 +101,25 @@ static std::string faultOfConstant(const Node &node) {
   return "";
 }
 
+/// The kernels of resource variables take any name; those of older state do not.
+static void checkStateName(RuleContext &context, const Node &node) {
+  StateKind kind = node.op->semantics.makes;
+  if (kind != StateKind::RefVariable && kind != StateKind::Table && kind != StateKind::Queue &&
+      kind != StateKind::Reader)
+    return;
+  auto canStart = [](char c) { return llvm::isAlnum(c) || c == '.'; };
+  auto canContinue = [&](char c) { return canStart(c) || c == '_' || c == '-' || c == '/'; };
+  auto report = [&](llvm::StringRef key, llvm::StringRef fault) {
+    context.report(node, "attribute {0} of {1} {2}", quote(key), node, fault)
+        .lowerTo(Severity::Warning, !context.get<Steps>().isRunByDeclaredStep(node));
+  };
+  if (llvm::StringRef container = node.stringAttribute("container");
+      !container.empty() && !(canStart(container.front()) && llvm::all_of(container, canContinue)))
+    report("container", "must be ASCII letters, digits and dots, and after the first also _ - /");
+  if (node.stringAttribute("shared_name").starts_with("_"))
+    report("shared_name", "must not start with an underscore");
+}
+
 static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
@@ -109,6 +128,7 @@ static void check(RuleContext &context) {
       if (mlir::Attribute value = node->attributes.get(wanted.name))
         if (std::string fault = faultOf(value, wanted); !fault.empty())
           context.report(*node, "attribute {0} of {1} {2}", quote(wanted.name), *node, fault);
+    checkStateName(context, *node);
     if (node->role() == Role::Constant)
       if (std::string fault = faultOfConstant(*node); !fault.empty())
         context.report(*node, "attribute 'value' of {0} {1}", *node, fault)
@@ -132,8 +152,9 @@ const Rule graphInvalidAttribute{
      .summary = "An attribute has a value that its op does not allow.",
      .why = "TensorFlow refuses an attribute of the wrong kind, a dtype or string that the op does "
             "not list, and a number or a length below the op's minimum. It fails to run a constant "
-            "whose tensor is not of its `dtype`, or whose data does not fill its shape; that is a "
-            "warning unless a known step runs the constant.",
+            "whose tensor does not fit its `dtype` or its shape, and a ref variable, table or "
+            "queue with an odd `container` or a `shared_name` that starts with `_`; those are "
+            "warnings unless a known step runs the node.",
      .remedy = "Give the attribute one of the values that the message lists.",
      .bad = bad,
      .good = good},

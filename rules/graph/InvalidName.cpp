@@ -22,6 +22,12 @@ static void check(RuleContext &context) {
       context.report(*node,
                      "{0} is not a legal node name; use only ASCII letters, digits and . _ / - >",
                      *node);
+    else if (!llvm::all_of(llvm::drop_begin(llvm::split(name, '>')), [](llvm::StringRef part) {
+               return !part.empty() && canStartName(part.front());
+             }))
+      context.report(*node,
+                     "{0} is not a legal node name; follow each > with a letter, a digit or a dot",
+                     *node);
     else if (!canStartName(name.front()) &&
              (name.front() != '_' || node->body->kind == BodyKind::Graph))
       context.report(
@@ -41,9 +47,9 @@ const Rule graphInvalidName{
     {.name = "graph-invalid-name",
      .severity = Severity::Error,
      .summary = "A node's name has characters that TensorFlow does not allow.",
-     .why = "A name starts with a letter, a digit or `.`, and goes on with those and `_`, `/`, `-` "
-            "and `>`. TensorFlow refuses any other. A leading `_` is kept for TensorFlow's own "
-            "nodes, and is allowed only inside functions.",
+     .why = "A name starts with a letter, a digit or `.`, and goes on with those and `_`, `/` and "
+            "`-`. Several such names may be joined with `>`. TensorFlow refuses any other. A "
+            "leading `_` is kept for TensorFlow's own nodes, and is allowed only inside functions.",
      .remedy = "Rename the node, and the inputs that name it.",
      .bad = bad,
      .good = good},

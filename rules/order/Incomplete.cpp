@@ -5,7 +5,7 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   if (context.get<WorkBudget>().isSpent())
-    context.report(Place(), "the graph has too many unordered accesses to compare them all, so "
+    context.report(Place(), "the graph has too many accesses to compare them all, so "
                             "some races may have been missed");
 }
 
@@ -14,8 +14,8 @@ const Rule orderIncomplete{
      .severity = Severity::Note,
      .summary = "The search for races stopped early.",
      .why = "The work is limited to a multiple of the graph's size, so that a check always ends. "
-            "It takes tens of thousands of separate steps that write one variable to reach the "
-            "limit, so there is no small example.",
+            "It takes thousands of separate steps that write one variable, or calls that nest "
+            "thousands deep, to reach the limit, so there is no small example.",
      .remedy = "Nothing need be wrong. Remove the nodes that no step uses; a program that adds an "
                "assign op on each call leaves many behind."},
     check,

@@ -4,7 +4,8 @@
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  reportRaces(context, RaceKind::Initializer, "the read may come before the variable has a value");
+  reportRaces(context, Race::Kind::Initializer,
+              "the read may come before the variable has a value");
 }
 
 constexpr llvm::StringLiteral bad = R"(

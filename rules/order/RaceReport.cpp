@@ -1,23 +1,12 @@
 #include "rules/order/RaceReport.h"
 
-#include "analyzer/order/Initialization.h"
-
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <map>
 
 namespace tftidy::rules {
-
-static RaceKind kindOf(const Race &race, RuleContext &context) {
-  if (!race.first.resource->isVariable() &&
-      race.first.leaf->op->semantics.takes != StateKind::ResourceVariable)
-    return RaceKind::NotOnVariable;
-  if (isWrite(race.first.effect) && isWrite(race.second.effect))
-    return RaceKind::WriteWrite;
-  const Access &write = isWrite(race.first.effect) ? race.first : race.second;
-  return !context.graph.traits.stateIsSetOutside && isInitializer(write, context.get<Accesses>())
-             ? RaceKind::Initializer
-             : RaceKind::ReadWrite;
-}
 
 static std::string describeAccesses(const Race &race) {
   const Access &first = race.first;
@@ -62,40 +51,71 @@ void explainAccess(FindingBuilder &finding, const Access &access) {
     finding.note(*access.leaf, "by way of {0}, in {1}", *access.leaf, *access.leaf->body);
 }
 
-void reportRaces(RuleContext &context, RaceKind kind, llvm::StringRef consequence) {
-  llvm::MapVector<std::pair<const Resource *, const Body *>, std::vector<const Race *>> groups;
-  // Two optimiser ops race on a variable and on each of its slots, for one reason.
-  llvm::DenseSet<std::pair<const Node *, const Node *>> pairs;
-  for (const Race &race : context.get<Races>().all())
-    if (kindOf(race, context) == kind && pairs.insert({race.first.node, race.second.node}).second)
-      groups[{race.first.resource, race.first.node->body}].push_back(&race);
+namespace {
 
-  for (const auto &[key, races] : groups) {
-    const Race &race = *races.front();
+/// The races of one kind that the same nodes have. Two optimiser ops race on a variable and on each
+/// of its slots, for one reason.
+struct Cluster {
+  const Race *example = nullptr;
+  llvm::SmallSetVector<const Node *, 2> nodes;
+  llvm::SmallVector<const Resource *, 1> resources;
+};
+
+} // namespace
+
+static std::vector<Cluster> clustersOf(llvm::ArrayRef<Race> races, Race::Kind kind) {
+  llvm::MapVector<std::pair<const Resource *, const Body *>, Cluster> byResource;
+  for (const Race &race : races) {
+    if (race.kind != kind)
+      continue;
+    Cluster &cluster = byResource[{race.first.resource, race.first.node->body}];
+    cluster.example = cluster.example ? cluster.example : &race;
+    cluster.nodes.insert_range(std::array{race.first.node, race.second.node});
+  }
+
+  std::vector<Cluster> clusters;
+  std::map<llvm::SmallVector<std::uint32_t>, std::size_t> byNodes;
+  for (auto &[key, cluster] : byResource) {
+    llvm::SmallVector<std::uint32_t> ids(llvm::map_range(cluster.nodes, std::mem_fn(&Node::id)));
+    llvm::sort(ids);
+    auto [entry, isNew] = byNodes.try_emplace(ids, clusters.size());
+    if (isNew)
+      clusters.push_back(std::move(cluster));
+    clusters[entry->second].resources.push_back(key.first);
+  }
+  return clusters;
+}
+
+void reportRaces(RuleContext &context, Race::Kind kind, llvm::StringRef consequence) {
+  for (const Cluster &cluster : clustersOf(context.get<Races>().all(), kind)) {
+    const Race &race = *cluster.example;
+    auto others = llvm::filter_to_vector(cluster.nodes, [&](const Node *node) {
+      return node != race.first.node && node != race.second.node;
+    });
     auto [circumstance, advice] = circumstanceAndAdvice(race.cause);
-    std::string more =
-        races.size() > 1 ? say(" (and {0})", count(races.size() - 1, "more such pair")) : "";
-    FindingBuilder finding =
-        context.report(*race.second.node, "{0} {1}{2}, so {3}; {4}", describeAccesses(race),
-                       circumstance, more, consequence, advice);
+    FindingBuilder finding = context.report(
+        *race.second.node, "{0} {1}{2}, so {3}; {4}", describeAccesses(race), circumstance,
+        others.empty() ? "" : say(" (as with {0})", count(others.size(), "more node")), consequence,
+        advice);
     if (race.first.leaf != race.second.leaf)
       explainAccess(finding, race.first);
     if (!race.second.isDirect())
       explainAccess(finding, race.second);
-    finding.note(key.first->declaration(), "{0} is declared here", *key.first);
+    finding.note(race.first.resource->declaration(), "{0} is declared here", *race.first.resource);
     explainStep(finding, *race.step);
     if (race.cause == Race::Cause::NoPath) {
       // A variable must be initialised first. Otherwise the order of the file is as good as any.
-      bool isReversed = kind == RaceKind::Initializer && isWrite(race.second.effect);
+      bool isReversed = kind == Race::Kind::Initializer && isWrite(race.second.effect);
       finding
           .repair(Repair::Kind::AddControlEdges, {(isReversed ? race.second : race.first).node,
                                                   (isReversed ? race.first : race.second).node})
           .unsafe("this picks one of the two orders, and whatever runs the later node will run the "
                   "earlier one too");
     }
-    for (const Race *other : llvm::drop_begin(races))
-      finding.note(*other->second.node, "{0} and {1} race too", *other->first.node,
-                   *other->second.node);
+    for (const Node *other : others)
+      finding.note(*other, "{0} is in such a race too", *other);
+    for (const Resource *resource : llvm::drop_begin(cluster.resources))
+      finding.note(resource->declaration(), "they race on {0} too", *resource);
   }
 }
 

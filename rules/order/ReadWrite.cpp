@@ -4,7 +4,7 @@
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  reportRaces(context, RaceKind::ReadWrite, "what is read depends on timing");
+  reportRaces(context, Race::Kind::ReadWrite, "what is read depends on timing");
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -14,7 +14,8 @@ static void check(RuleContext &context) {
         unset.idleSetter
             ? "loading the model neither restores nor initialises; run its initialiser from the "
               "main op"
-            : "nothing in the model sets; freeze the graph, or keep its initialiser or saver");
+            : "nothing in the model initialises; freeze the graph, or keep its initialiser or "
+              "saver");
     finding.lowerTo(Severity::Warning, !unset.isFetched)
         .note(resource.declaration(), "{0} is declared here", resource);
     if (unset.idleSetter)

@@ -4,7 +4,7 @@
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  reportRaces(context, RaceKind::NotOnVariable, "the outcome depends on timing");
+  reportRaces(context, Race::Kind::NotOnVariable, "the outcome depends on timing");
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -8,9 +8,9 @@ namespace tftidy::rules {
 
 /// An anonymous resource lives for as long as any handle to it does.
 static bool canBeDestroyed(const Resource &resource) {
-  return resource.scope != Resource::Scope::Private ||
-         resource.kind == StateKind::TemporaryVariable || resource.kind == StateKind::TensorArray ||
-         resource.kind == StateKind::Stack;
+  const Node &maker = resource.declaration();
+  return !maker.op->name.starts_with("Anonymous") &&
+         maker.stringAttribute("shared_name") != anonymousSharedName;
 }
 
 static bool mayBeRecreated(RuleContext &context, Accesses::Group group, const Access &destroy,
@@ -19,39 +19,62 @@ static bool mayBeRecreated(RuleContext &context, Accesses::Group group, const Ac
   return llvm::any_of(group, [&](const Access &access) {
     if (access.effect != Effect::Assign && access.effect != Effect::Unknown)
       return false;
-    return access.node == destroy.node || access.node == use.node ||
+    return !context.get<WorkBudget>().spend() || access.node == destroy.node ||
+           access.node == use.node ||
            (!order.isBefore(*access.node, *destroy.node) &&
             !order.isBefore(*use.node, *access.node) &&
             context.get<Steps>().sharedBy(*access.node, *use.node));
   });
 }
 
-static void checkResource(RuleContext &context, Accesses::Group group) {
+namespace {
+
+struct Hazard {
+  const Access *use;
+  const Access *destroy;
+  bool isCertain;
+};
+
+} // namespace
+
+/// One that is certain to fail, if there is any.
+static std::optional<Hazard> findHazard(RuleContext &context, Accesses::Group group) {
   auto &budget = context.get<WorkBudget>();
+  std::optional<Hazard> found;
   for (const Access &destroy : group) {
     if (destroy.effect != Effect::Destroy)
       continue;
-    const auto &branches = context.get<Branches>();
+    auto &branches = context.get<Branches>();
     for (const Access &use : group) {
       if (!budget.spend())
-        return;
-      if (!use.needsValue() || use.isProbed || use.node == destroy.node ||
-          branches.exclude(*use.node, *destroy.node) ||
+        return found;
+      bool needsObject =
+          use.needsValue() || use.effect == Effect::Put || use.effect == Effect::Take;
+      if (!needsObject || use.isProbed || use.node == destroy.node ||
+          branches.exclude(use, destroy) ||
           !context.get<HappensBefore>().isBefore(*destroy.node, *use.node) ||
           mayBeRecreated(context, group, destroy, use) || budget.isSpent())
         continue;
-      bool isCertain = use.isCertain && destroy.isCertain &&
-                       branches.implies(*use.node, *destroy.node) && !use.node->body->hasBranches;
-      context
-          .report(*use.node,
-                  "{0} {1} {2} after {3} has destroyed it; make that op wait for this one",
-                  *use.node, verbFor(use.effect), *use.resource, *destroy.node)
-          .lowerTo(Severity::Warning, !isCertain)
-          .note(*destroy.node, "{0} destroys it", *destroy.node)
-          .note(use.resource->declaration(), "{0} is declared here", *use.resource);
-      return;
+      if (use.isCertain && destroy.isCertain && branches.implies(use, destroy) &&
+          !use.node->body->hasBranches)
+        return Hazard{&use, &destroy, true};
+      found = found.value_or(Hazard{&use, &destroy, false});
     }
   }
+  return found;
+}
+
+static void checkResource(RuleContext &context, Accesses::Group group) {
+  std::optional<Hazard> hazard = findHazard(context, group);
+  if (!hazard)
+    return;
+  auto [use, destroy, isCertain] = *hazard;
+  context
+      .report(*use->node, "{0} {1} {2} after {3} has destroyed it; make that op wait for this one",
+              *use->node, verbFor(use->effect), *use->resource, *destroy->node)
+      .lowerTo(Severity::Warning, !isCertain)
+      .note(*destroy->node, "{0} destroys it", *destroy->node)
+      .note(use->resource->declaration(), "{0} is declared here", *use->resource);
 }
 
 static void check(RuleContext &context) {

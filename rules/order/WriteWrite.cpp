@@ -4,7 +4,7 @@
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  reportRaces(context, RaceKind::WriteWrite, "its value depends on timing");
+  reportRaces(context, Race::Kind::WriteWrite, "its value depends on timing");
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -1,6 +1,12 @@
+#include "dialects/ops/Counterparts.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
+
+static std::string adviceFor(const OpDef &op) {
+  std::string counterpart = resourceCounterpartOf(op.name);
+  return counterpart.empty() ? "" : "; use " + counterpart;
+}
 
 static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes) {
@@ -9,9 +15,8 @@ static void check(RuleContext &context) {
     if (kind != StateKind::None && !isVariable && !node->outputs.empty() &&
         node->outputs.front().isRef())
       context
-          .report(*node,
-                  "{0} is a {1}, whose handle is a deprecated ref; use its form for resources",
-                  *node, *node->op)
+          .report(*node, "{0} is a {1}, whose handle is a deprecated ref{2}", *node, *node->op,
+                  adviceFor(*node->op))
           .repair(Repair::Kind::MigrateState, node);
   }
 }
