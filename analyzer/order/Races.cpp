@@ -16,6 +16,13 @@ constexpr std::size_t fewAccesses = 128;
 /// What it takes from the budget to remember that an access is in a loop.
 constexpr std::uint64_t costOfLoop = 8;
 
+/// An access that may yet race with a later one.
+struct Live {
+  const Access *access;
+  /// Those of its list that come before this one in their group all happen before `access`.
+  const Access *firstUnordered;
+};
+
 /// False for the state whose users do not depend on the order of their accesses: the elements of
 /// a TensorArray are written once and passed along with a flow value, the gradient loop pops what
 /// its forward loop pushes, and a shuffling queue has no order.
@@ -125,40 +132,62 @@ const Step *Races::stepOfRace(const Access &first, const Access &second) {
 void Races::findUnordered(Accesses::Group group) {
   auto &steps = analyses.get<Steps>();
   auto &budget = analyses.get<WorkBudget>();
+  auto &order = analyses.get<HappensBefore>();
   // An earlier access can be forgotten once a write follows it wherever it runs: whatever races
   // with it later races with that write too.
   auto supersedes = [&](const Access &later, const Access &earlier) {
     return conflictsWithAllThat(later, earlier) &&
            steps.alwaysRunsWith(*earlier.node, *later.node) &&
            analyses.get<Branches>().implies(earlier, later) &&
-           analyses.get<HappensBefore>().isBefore(*earlier.node, *later.node);
+           order.isBefore(*earlier.node, *later.node);
   };
 
   // The accesses that may still race, by effect, so that those that commute are never compared.
-  llvm::SmallMapVector<Effect, std::vector<const Access *>, 4> live;
-  for (const Access &access : group) {
-    if (!takesPart(access))
-      continue;
-    for (auto &[effect, earlier] : live) {
-      if (!conflict(effect, access.effect))
-        continue;
-      for (std::size_t index = earlier.size(); index-- > 0 && budget.spend();) {
-        if (const Step *step = stepOfRace(*earlier[index], access)) {
-          add(*earlier[index], access, Race::Cause::NoPath, *step);
-          break;
-        }
-        if (supersedes(access, *earlier[index]))
-          earlier.erase(earlier.begin() + index);
+  llvm::SmallMapVector<Effect, std::vector<Live>, 4> live;
+  // Compares `access` with one list, and gives what would be its `firstUnordered` there.
+  auto compare = [&](const Access &access, std::vector<Live> &earlier, bool mayConflict) {
+    const Access *settled = group.data(); // All before this are known to precede `access`.
+    const Access *unordered = &access;
+    for (std::size_t index = earlier.size(); index-- > 0 && earlier[index].access >= settled;) {
+      auto [other, firstUnordered] = earlier[index];
+      if (!budget.spend())
+        return settled;
+      // Only a long list is worth the extra question.
+      if (group.size() > fewAccesses && order.isBefore(*other->node, *access.node)) {
+        settled = std::max(settled, firstUnordered);
+      } else if (!mayConflict) {
+        return settled;
+      } else if (const Step *step = stepOfRace(*other, access)) {
+        add(*other, access, Race::Cause::NoPath, *step);
+        return settled;
+      } else {
+        unordered = other;
       }
+      if (mayConflict && supersedes(access, *other))
+        earlier.erase(earlier.begin() + index);
     }
-    live[access.effect].push_back(&access);
+    return unordered;
+  };
+
+  for (const Access &access : group) {
+    // A sink runs only with what it waits for.
+    bool isSink = analyses.get<Topology>().edges().successors(access.node->id).empty();
+    if (!takesPart(access) || (isSink && !steps.isAskedFor(*access.node)))
+      continue;
+    for (auto &[effect, earlier] : live)
+      if (effect != access.effect && conflict(effect, access.effect))
+        compare(access, earlier, true);
+    std::vector<Live> &own = live[access.effect];
+    const Access *firstUnordered = compare(access, own, conflict(access.effect, access.effect));
+    own.push_back({&access, firstUnordered});
   }
 }
 
 void Races::compareAllPairs(Accesses::Group group) {
+  auto &budget = analyses.get<WorkBudget>();
   for (auto [index, second] : llvm::enumerate(group))
     for (const Access &first : group.take_front(index))
-      if (const Step *step = stepOfRace(first, second))
+      if (const Step *step = budget.spend() ? stepOfRace(first, second) : nullptr)
         add(first, second, Race::Cause::NoPath, *step);
 }
 

@@ -10,9 +10,9 @@
 namespace tftidy {
 namespace {
 
-/// Each function of a long chain of calls may add an access to those of all its callers. The price
-/// is high, as they take memory and not only time.
-constexpr std::uint64_t costOfInherited = 50;
+/// What an access takes from the budget where one node makes many: a call inherits those of its
+/// body, and a handle may name many resources. The price is high, as they take memory too.
+constexpr std::uint64_t costOfAccess = 50;
 
 /// What `node` does to a ref variable that it takes as a value.
 Effect effectOnBuffer(const Node &node, unsigned index) {
@@ -54,6 +54,9 @@ public:
 
 private:
   void add(ResourceSet targets, Access access) {
+    if (targets.known.size() > 1 &&
+        !analyses.get<WorkBudget>().spend(costOfAccess * targets.known.size()))
+      return;
     access.isCertain &= targets.only() != nullptr;
     for (const Resource *resource : targets.known) {
       access.resource = resource;
@@ -98,7 +101,7 @@ private:
         kind == CallKind::OneOf && !node.inputs.empty() && isProbe(*node.inputs[0].value);
     for (auto [index, invocation] : llvm::enumerate(node.call->invocations)) {
       if (!invocation.body || !aliases.isSummarised(*invocation.body, node) ||
-          !analyses.get<WorkBudget>().spend(costOfInherited *
+          !analyses.get<WorkBudget>().spend(costOfAccess *
                                             result.summaries[*invocation.body].size()))
         continue;
       for (Access access : result.summaries[*invocation.body]) {

@@ -14,10 +14,10 @@ const Rule orderIncomplete{
      .severity = Severity::Note,
      .summary = "The search for races stopped early.",
      .why = "The work is limited to a multiple of the graph's size, so that a check always ends. "
-            "It takes thousands of separate steps that write one variable, or calls that nest "
+            "It takes tens of thousands of unordered accesses to one variable, or calls that nest "
             "thousands deep, to reach the limit, so there is no small example.",
-     .remedy = "Nothing need be wrong. Remove the nodes that no step uses; a program that adds an "
-               "assign op on each call leaves many behind."},
+     .remedy =
+         "Nothing need be wrong. Remove the nodes that no step uses, and check the model again."},
     check,
 };
 

@@ -1,47 +1,70 @@
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/HappensBefore.h"
-#include "analyzer/order/Steps.h"
 #include "analyzer/state/Accesses.h"
 #include "analyzer/state/Views.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
 
-/// The node at which the graph means to keep the value that `user` takes: an Identity of its own
-/// that the write waits for; or the variable's `read`, if the write is made to wait for just that,
-/// or if the user takes the write's result as well.
-static const Node *keeperOf(const Provenance &value, const Node &write, const Node &user,
-                            HappensBefore &order) {
-  if (value.snapshot)
-    return order.isBefore(*value.snapshot, write) ? value.snapshot : nullptr;
-  bool takesBoth =
-      llvm::any_of(user.inputs, [&](const Input &input) { return input.value->node == &write; });
-  return llvm::is_contained(write.controls, value.borrower) ||
-                 (takesBoth && !order.isBefore(write, *value.borrower))
-             ? value.borrower
-             : nullptr;
-}
+namespace {
+
+/// The writes that change a ref variable's buffer in place.
+class Writes {
+public:
+  explicit Writes(Accesses::Group group) {
+    for (const Access &access : group) {
+      if (!isWrite(access.effect) || access.effect == Effect::Destroy ||
+          access.node->boolAttribute("validate_shape") == false)
+        continue;
+      all.push_back(&access);
+      byNode[access.node] = &access;
+      for (const Node *control : access.node->controls)
+        waitingFor[control].push_back(&access);
+    }
+  }
+
+  bool empty() const { return all.empty(); }
+
+  /// Those from which the graph means to keep the value that `user` takes. An Identity of its own
+  /// is meant to outlast any write that follows it. The variable's `read` is, if a write is made to
+  /// wait for just that, or if the user takes the write's result as well.
+  llvm::SmallVector<const Access *> outlastedBy(const Provenance &value, const Node &user,
+                                                HappensBefore &order) const {
+    if (value.snapshot)
+      return llvm::filter_to_vector(
+          all, [&](const Access *write) { return order.isBefore(*value.snapshot, *write->node); });
+    llvm::SmallVector<const Access *> writes = waitingFor.lookup(value.borrower);
+    for (const Input &input : user.inputs)
+      if (const Access *write = byNode.lookup(input.value->node);
+          write && !order.isBefore(*write->node, *value.borrower))
+        writes.push_back(write);
+    return writes;
+  }
+
+private:
+  llvm::SmallVector<const Access *> all;
+  llvm::DenseMap<const Node *, const Access *> byNode;
+  llvm::DenseMap<const Node *, llvm::SmallVector<const Access *>> waitingFor;
+};
+
+} // namespace
 
 static void checkVariable(RuleContext &context, Accesses::Group group) {
+  Writes writes(group);
+  if (writes.empty())
+    return;
   const auto &views = context.get<Views>();
   auto &budget = context.get<WorkBudget>();
-  auto writes = llvm::filter_to_vector(group, [](const Access &access) {
-    return isWrite(access.effect) && access.effect != Effect::Destroy &&
-           access.node->boolAttribute("validate_shape") != false;
-  });
+  auto &order = context.get<HappensBefore>();
   std::optional<FindingBuilder> finding;
   for (const Access &use : group) {
     const Provenance &value = views.of(*use.through);
-    if (use.effect != Effect::Read || !use.isDirect() || !value.borrower)
+    if (use.effect != Effect::Read || !use.isDirect() || !value.borrower || budget.isSpent())
       continue;
-    for (const Access &write : writes) {
-      if (!budget.spend())
-        return;
-      if (use.node == write.node || !context.get<Steps>().mayShareStep(*write.node, *use.node))
-        continue;
-      auto &order = context.get<HappensBefore>();
-      const Node *keeper = keeperOf(value, *write.node, *use.node, order);
-      if (!keeper || !order.isBefore(*write.node, *use.node) ||
+    const Node *keeper = value.snapshot ? value.snapshot : value.borrower;
+    auto outlasted = writes.outlastedBy(value, *use.node, order);
+    for (const Access &write : llvm::make_pointee_range(outlasted)) {
+      if (use.node == write.node || !order.isBefore(*write.node, *use.node) ||
           context.get<Branches>().exclude(use, write) || budget.isSpent())
         continue;
       if (!finding)

@@ -1,4 +1,5 @@
 #include "analyzer/state/Accesses.h"
+#include "analyzer/state/Resources.h"
 #include "analyzer/state/Shapes.h"
 #include "rules/Rule.h"
 
@@ -11,13 +12,13 @@ static bool takesWholeValue(const Node &node) {
          node.inputs.size() == 2;
 }
 
-static Shape wantedShape(const Access &access, const Shapes &shapes) {
+static Shape wantedShape(const Access &access, const Shapes &shapes, const Resources &resources) {
   if (access.through->isRef())
     return access.leaf->boolAttribute("validate_shape") == false ? std::nullopt
                                                                  : shapes.of(*access.through);
   // Declarations that disagree are another rule's finding, so ask only the one in use.
   const Resource &resource = *access.resource;
-  bool isDirect = llvm::is_contained(resource.declarations, access.through->node);
+  bool isDirect = resources.declaredBy(*access.through->node) == &resource;
   if (!isDirect && resource.declarations.size() > 1)
     return std::nullopt;
   return Contents::declaredBy(isDirect ? *access.through->node : resource.declaration()).shape;
@@ -32,7 +33,7 @@ static void check(RuleContext &context) {
           continue;
         const Shapes &shapes = context.get<Shapes>();
         const Value &value = *access.leaf->inputs[1].value;
-        Shape wanted = wantedShape(access, shapes);
+        Shape wanted = wantedShape(access, shapes, context.get<Resources>());
         if (areCompatible(wanted, shapes.of(value)))
           continue;
         context

@@ -45,12 +45,17 @@ public:
     // Steps treats a graph's first steps differently from the later ones.
     for (unsigned k = 0; seed % 2 == 1 && k < 64; ++k)
       text += nodeText("idle" + std::to_string(k), "NoOp", std::vector<std::string>(16, "^x"));
+    // Races takes short cuts on a variable with many accesses.
+    for (unsigned k = 0; isCrowded(seed) && k < 128; ++k)
+      text += nodeText("unused" + std::to_string(k), "ReadVariableOp", {"v"});
     Set outside = 0;
     while (tasks.size() < 10)
       outside |= random() % 3 == 0 ? addCond(outside) : addAccess(someOf(outside), std::nullopt);
     for (unsigned k = 0; k < 2; ++k)
       add("NoOp", {}, {.waitsFor = outside & static_cast<Set>(random() | random())});
   }
+
+  static bool isCrowded(unsigned seed) { return seed % 3 == 0; }
 
   /// The conflicting accesses that are ready at the same moment in some schedule of some sink.
   std::set<Pair> enumerateRaces() const {
@@ -182,12 +187,38 @@ TEST(Races, AgreeWithEverySchedule) {
     std::set<const Node *> listed;
     for (const Race &race : races.all())
       listed.insert({race.first.node, race.second.node});
-    ASSERT_EQ(listed, racers);
+    ASSERT_EQ(listed.empty(), racers.empty());
+    ASSERT_TRUE(RandomGraph::isCrowded(seed) ? std::ranges::includes(racers, listed)
+                                             : listed == racers);
     racyGraphs += pairs.empty() ? 0 : 1;
   }
   // Both answers must be common, or the test shows little.
   EXPECT_GT(racyGraphs, graphCount / 10);
   EXPECT_LT(racyGraphs, graphCount - (graphCount / 10));
+}
+
+TEST(Races, LongRunsOfWritesTakeLittleOfTheBudget) {
+  constexpr unsigned length = 3000;
+  std::string text = nodeText("v", "VarHandleOp") + nodeText("m0", "Placeholder");
+  for (unsigned k = 0; k < length; ++k) {
+    std::string id = std::to_string(k);
+    text += nodeText("p" + id, "Placeholder") + nodeText("s" + id, "Switch", {"m" + id, "p" + id}) +
+            nodeText("set" + id, "AssignVariableOp", {"v", "s" + id + ":1"}) +
+            nodeText("i" + id, "Identity", {"s" + id + ":1", "^set" + id}) +
+            nodeText("m" + std::to_string(k + 1), "Merge", {"s" + id, "i" + id}) +
+            nodeText("alone" + id, "AssignVariableOp", {"v", "m0"});
+  }
+  text += nodeText("late", "AssignVariableOp", {"v", "m" + std::to_string(length - 1)}) +
+          nodeText("step", "NoOp", {"^late", "^m" + std::to_string(length)});
+  Analysed model(text);
+  // Comparing every pair would take far more than the million that this leaves of the fixed part.
+  model.get<WorkBudget>().spend(99'000'000 + (500 * model.graph->nodes.size()));
+
+  llvm::ArrayRef<Race> races = model.get<Races>().all();
+  EXPECT_FALSE(model.get<WorkBudget>().isSpent());
+  ASSERT_EQ(races.size(), 1U);
+  EXPECT_EQ(races[0].first.node, &model["set" + std::to_string(length - 1)]);
+  EXPECT_EQ(races[0].second.node, &model["late"]);
 }
 
 } // namespace
