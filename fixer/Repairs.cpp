@@ -39,10 +39,9 @@ Plan planReferenceRemoval(const Node &missing, const Graph &graph) {
 }
 
 void replaceClassEntry(Draft &draft, const Repair &repair, mlir::Builder &builder) {
-  auto list = mlir::dyn_cast_if_present<mlir::ArrayAttr>(draft.attributes.get("_class"));
-  if (!list)
-    return;
-  llvm::SmallVector<mlir::Attribute> entries(list.getValue());
+  llvm::SmallVector<mlir::Attribute> entries;
+  if (auto list = mlir::dyn_cast_if_present<mlir::ArrayAttr>(draft.attributes.get("_class")))
+    entries.assign(list.begin(), list.end());
   llvm::erase(entries, builder.getStringAttr(repair.subject));
   if (mlir::Attribute added = builder.getStringAttr(repair.replacement);
       !repair.replacement.empty() && !llvm::is_contained(entries, added))

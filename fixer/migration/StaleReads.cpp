@@ -44,9 +44,13 @@ bool mayReturnArgument(const Node &call) {
 
 StaleReads::StaleReads(Analyses &analyses)
     : analyses(analyses), aliases(analyses.get<Aliases>()), frames(analyses.get<Frames>()),
-      views(analyses.graph) {
+      views(analyses.graph), followsMerge(analyses.graph) {
   for (const Body &body : analyses.graph.bodies) {
     for (const Node *node : analyses.get<Topology>().order(body)) {
+      bool follows = node->role() == Role::Merge;
+      node->forEachPredecessor([&](const Node &from) { follows |= followsMerge[from]; });
+      followsMerge[*node] = follows;
+
       for (auto [index, input] : llvm::enumerate(node->inputs)) {
         if (input.wantsRef() ||
             llvm::none_of(aliases.of(*input.value).known, std::mem_fn(&Resource::isRefVariable)))
@@ -145,9 +149,14 @@ bool StaleReads::isMissedBy(const View &view, const Access &write, const Node &u
   }
   if (&writer == &user || analyses.get<Branches>().exclude(*view.guard, writer))
     return false;
-  return view.missesLoopWrite ||
-         (order.isBefore(writer, user) &&
-          (&writer == view.readAt || !order.isBefore(writer, *view.readAt)));
+  if (view.missesLoopWrite || !order.isBefore(writer, user))
+    return view.missesLoopWrite;
+  // Through a cond or a loop, order may be claimed that does not always hold. Reading again is
+  // never wrong, so that is done if the user has another way to wait for the write.
+  bool isInDoubt = view.canBeReadAgain && followsMerge[*view.readAt] &&
+                   (user.inputs.size() > 1 || !user.controls.empty()) &&
+                   hasFixedSize(*write.resource);
+  return isInDoubt || &writer == view.readAt || !order.isBefore(writer, *view.readAt);
 }
 
 bool StaleReads::needsNewRead(const View &view, const Node &user, const Value &value) {

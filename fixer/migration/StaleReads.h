@@ -65,6 +65,7 @@ private:
   const Aliases &aliases;
   const Frames &frames;
   ValueMap<View> views;
+  NodeMap<bool> followsMerge;
   llvm::DenseSet<std::pair<const Node *, unsigned>> stale;
   llvm::DenseSet<const Resource *> readAgain;
   std::vector<Obstacle> found;
