@@ -19,7 +19,7 @@ struct Repair {
     SetSharedName,     ///< To each node's own name.
     ClearDevice,
     SortInputs,
-    AddControlEdges,  ///< From each other node to the last.
+    AddControlEdges,  ///< The nodes are pairs: from, to.
     RemoveReferences, ///< Those in lists of nodes, to the node, which is missing.
   };
 

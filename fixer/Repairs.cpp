@@ -14,21 +14,21 @@ llvm::SmallVector<const Node *> nodesOf(const Repair &repair, const Graph &graph
 
 Plan refuse(std::string reason) { return {{Verdict::Level::Refused, std::move(reason)}, ""}; }
 
-Plan planControlEdges(llvm::ArrayRef<const Node *> nodes, Analyses &analyses) {
-  const Node &last = *nodes.back();
+Plan planControlEdges(llvm::ArrayRef<const Node *> ends, Analyses &analyses) {
   const Frames &frames = analyses.get<Frames>();
-  for (const Node *node : nodes.drop_back()) {
-    if (!node->isOp() || !last.isOp() || frames.of(*node) != frames.of(last) ||
-        last.role() == Role::Enter || last.role() == Role::Exit)
-      return refuse(say("{0} and {1} are not in the same loop", *node, last));
-    if (!analyses.get<Branches>().implies(last, *node))
-      return refuse(say("{0} does not always run, and {1} would be skipped with it", *node, last));
-    if (analyses.get<HappensBefore>().isBefore(last, *node))
-      return refuse(say("{0} waits for {1} already", *node, last));
+  for (std::size_t index = 0; index < ends.size(); index += 2) {
+    const Node &from = *ends[index];
+    const Node &to = *ends[index + 1];
+    if (frames.of(from) != frames.of(to) || to.role() == Role::Enter || to.role() == Role::Exit)
+      return refuse(say("{0} and {1} are not in the same loop", from, to));
+    if (!analyses.get<Branches>().implies(to, from))
+      return refuse(say("{0} does not always run, and {1} would be skipped with it", from, to));
+    if (analyses.get<HappensBefore>().isBefore(to, from))
+      return refuse(say("{0} waits for {1} already", from, to));
   }
   return {{},
-          say("make {0} wait for {1}{2}", last, *nodes.front(),
-              nodes.size() > 2 ? " and the others" : "")};
+          say("make {0} wait for {1}{2}", *ends[1], *ends[0],
+              ends.size() > 2 ? ", and likewise for the others" : "")};
 }
 
 Plan planReferenceRemoval(const Node &missing, const Graph &graph) {
@@ -66,6 +66,8 @@ Plan planRepair(const Repair &repair, Analyses &analyses) {
   case Kind::Unfreeze:
     return planUnfreezing(nodes);
   case Kind::ReplaceClassEntry:
+    if (repair.subject == repair.replacement)
+      return {{}, "make `_class` a list"};
     return {{},
             repair.replacement.empty() ? say("remove {0} from `_class`", quote(repair.subject))
                                        : say("change {0} to {1} in `_class`", quote(repair.subject),
@@ -111,7 +113,9 @@ void addRepair(const Repair &repair, Analyses &analyses, OpTable &ops, Patch &pa
   case Kind::SortInputs: // An edited node always has its control inputs last.
     return editEach([](Draft &) {});
   case Kind::AddControlEdges:
-    return llvm::append_range(patch.edit(*nodes.back()).controls, llvm::drop_end(nodes));
+    for (std::size_t index = 0; index < nodes.size(); index += 2)
+      patch.edit(*nodes[index + 1]).controls.emplace_back(nodes[index]);
+    return;
   case Kind::RemoveReferences:
     for (const Reference &reference : analyses.graph.references)
       if (reference.node == nodes.front())

@@ -3,6 +3,7 @@
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/HappensBefore.h"
 #include "analyzer/order/Initialization.h"
+#include "analyzer/state/Observed.h"
 #include "analyzer/state/Views.h"
 #include "analyzer/structure/CallGraph.h"
 
@@ -40,6 +41,16 @@ bool isUnusedReadBack(const Node &node) {
                   &lookThroughCopies(*write->inputs.front().value) ==
                       &lookThroughCopies(*node.inputs.front().value);
          });
+}
+
+/// True for a read that is passed on, or is inside a loop, and whose numbers nothing looks at. A
+/// migrated graph has such reads, to keep the order that they stand for.
+bool isOnlyWaitedFor(const Node &node, Analyses &analyses) {
+  if (node.op->name != "ReadVariableOp" || node.outputs.size() != 1)
+    return false;
+  const Frame *frame = analyses.get<Frames>().of(node);
+  return (!node.outputs.front().uses.empty() || (frame && frame->parent)) &&
+         !analyses.get<Observed>().contains(node.outputs.front());
 }
 
 Race::Kind kindOf(const Access &first, const Access &second, Analyses &analyses) {
@@ -101,6 +112,8 @@ void Races::add(const Access &first, const Access &second, Race::Cause cause, co
 bool Races::takesPart(const Access &access) {
   if (access.effect != Effect::Read)
     return isWrite(access.effect) && hasOrder(access);
+  if (isOnlyWaitedFor(*access.leaf, analyses))
+    return false;
   return hasOrder(access) &&
          (!isUnusedReadBack(*access.leaf) || analyses.get<Steps>().isAskedFor(*access.leaf));
 }

@@ -20,6 +20,30 @@ bool isAlwaysReady(const Value &value) {
   return isSource && node->inputs.empty() && node->controls.empty();
 }
 
+/// The input by which a view has come to the node that gives it.
+const Value &sourceOf(const Value &view) {
+  return *view.node->inputs[view.node->role() == Role::Identity ? view.port : 0].value;
+}
+
+/// True if a user of `view` waits for more than it would by taking the handle, which goes through
+/// the same Switch and Enter nodes.
+bool waitsOnTheWay(const Value &view) {
+  constexpr unsigned longestWay = 32;
+  const Value *value = &view;
+  for (unsigned step = 0; step < longestWay && !value->isRef(); ++step, value = &sourceOf(*value)) {
+    const Node &node = *value->node;
+    if (node.role() != Role::Switch && node.role() != Role::Enter &&
+        (!node.controls.empty() || node.inputs.size() > 1))
+      return true;
+  }
+  return !value->isRef();
+}
+
+/// True if `earlier` has run by the time `user` does, whatever edges they have.
+bool followsInBlock(const Node &user, const Node &earlier) {
+  return user.runsInOrder && earlier.source->getBlock() == user.source->getBlock();
+}
+
 bool gathersRows(const Node &node) {
   if ((node.op->name != "Gather" && node.op->name != "GatherV2") ||
       node.inputs.size() != node.op->inputs.size())
@@ -87,8 +111,9 @@ bool Rewriter::readInPlace(const Node &user) {
   for (const Input &input : llvm::drop_begin(user.inputs, draft.inputs.size()))
     if (!isAlwaysReady(*input.value))
       draft.controls.emplace_back(input.value->node);
-  if (!value.isRef())
-    llvm::append_range(draft.controls, waitsOnTheWayTo(user, value));
+
+  if (waitsOnTheWay(value) && !followsInBlock(user, *value.node))
+    draft.controls.push_back(gateOn(user, value));
   return true;
 }
 
@@ -102,7 +127,8 @@ void Rewriter::readBefore(const Node &user, unsigned index) {
       patch.edit(user).inputs[index] = plain->second;
       return;
     }
-  } else if ((user.runsInOrder || user.role() == Role::Merge) && !isAlwaysReady(value)) {
+  } else if ((user.runsInOrder || user.role() == Role::Merge) && waitsOnTheWay(value) &&
+             !followsInBlock(user, *value.node)) {
     controls.push_back(gateOn(user, value));
   }
 
@@ -144,6 +170,13 @@ llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
   // A Merge does not wait for its other inputs, which may be dead.
   if (user.role() != Role::Merge) {
     llvm::SmallPtrSet<const Value *, 4> seen;
+    // The one view that is read again need not be waited for, if its handle waits for as much.
+    llvm::SmallPtrSet<const Value *, 4> read;
+    for (auto [index, input] : llvm::enumerate(user.inputs))
+      if (staleReads.isStale(user, index) || (input.value->isRef() && !input.wantsRef()))
+        read.insert(input.value);
+    if (read.size() == 1 && !(*read.begin())->isRef() && !waitsOnTheWay(**read.begin()))
+      seen = read;
     for (const Input &input : user.inputs)
       if (!isAlwaysReady(*input.value) && seen.insert(input.value).second)
         waits->push_back(gateOn(user, *input.value));
@@ -164,27 +197,6 @@ Actor Rewriter::gateOn(const Node &user, const Value &value) {
   Draft &gate = addOp(user, Side::Before, "Identity", Tensor(value), value.type, value.dtype);
   gate.device = user.runsInOrder ? "" : user.device;
   return &gate;
-}
-
-/// The input by which a view has come to the node that gives it.
-static const Value &sourceOf(const Value &view) {
-  return *view.node->inputs[view.node->role() == Role::Identity ? view.port : 0].value;
-}
-
-/// What `user` has waited for by taking `view`, if it takes the handle instead.
-llvm::SmallVector<Actor, 1> Rewriter::waitsOnTheWayTo(const Node &user, const Value &view) {
-  constexpr unsigned longestWay = 32;
-  const Value *value = &view;
-  for (unsigned step = 0; step < longestWay && !value->isRef(); ++step, value = &sourceOf(*value)) {
-    // The handle goes through the same Switch and Enter nodes, and waits for the same there.
-    const Node &node = *value->node;
-    if (node.role() != Role::Switch && node.role() != Role::Enter &&
-        (!node.controls.empty() || node.inputs.size() > 1) && !node.runsInOrder)
-      break;
-  }
-  if (value->isRef())
-    return {};
-  return {gateOn(user, view)};
 }
 
 Tensor Rewriter::handleOf(const Value &value) {

@@ -38,7 +38,7 @@ private:
   void readBefore(const Node &user, unsigned index);
   Tensor handleOf(const Value &value);
   llvm::ArrayRef<Actor> waitsOf(const Node &user);
-  llvm::SmallVector<Actor, 1> waitsOnTheWayTo(const Node &user, const Value &view);
+
   bool mayChangeShape(const Value &view);
   Actor gateOn(const Node &user, const Value &value);
 

@@ -7,13 +7,16 @@ namespace tftidy::rules {
 static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes) {
     ClassAttribute attribute = ClassAttribute::of(*node);
-    if (attribute.isMalformed)
-      context
-          .report(
-              *node,
-              "the `_class` of {0} is not a list of strings; write it as a list of \"loc:@NAME\"",
-              *node)
-          .lowerTo(Severity::Warning, !context.graph.traits.attributesAreComplete);
+    if (attribute.isMalformed) {
+      FindingBuilder finding = context.report(
+          *node,
+          "the `_class` of {0} is not a list of strings; write it as a list of \"loc:@NAME\"",
+          *node);
+      finding.lowerTo(Severity::Warning, !context.graph.traits.attributesAreComplete);
+      if (llvm::StringRef entry = node->stringAttribute("_class"); !entry.empty())
+        finding.repair(Repair::Kind::ReplaceClassEntry, node, entry, entry)
+            .unsafe("the node may move to another device");
+    }
     for (llvm::StringRef entry : attribute.ignored) {
       std::string meant = "loc:@" + entry.str();
       FindingBuilder finding =

@@ -58,6 +58,8 @@ namespace {
 struct Cluster {
   const Race *example = nullptr;
   llvm::SmallSetVector<const Node *, 2> nodes;
+  /// The two ends of each control edge that would settle a race.
+  llvm::SmallVector<const Node *, 2> edges;
   llvm::SmallVector<const Resource *, 1> resources;
 };
 
@@ -71,6 +73,11 @@ static std::vector<Cluster> clustersOf(llvm::ArrayRef<Race> races, Race::Kind ki
     Cluster &cluster = byResource[{race.first.resource, race.first.node->body}];
     cluster.example = cluster.example ? cluster.example : &race;
     cluster.nodes.insert_range(std::array{race.first.node, race.second.node});
+    // A variable must be initialised first. Otherwise the order of the file is as good as any.
+    bool isReversed = kind == Race::Kind::Initializer && isWrite(race.second.effect);
+    if (race.cause == Race::Cause::NoPath)
+      cluster.edges.append({(isReversed ? race.second : race.first).node,
+                            (isReversed ? race.first : race.second).node});
   }
 
   std::vector<Cluster> clusters;
@@ -103,15 +110,10 @@ void reportRaces(RuleContext &context, Race::Kind kind, llvm::StringRef conseque
       explainAccess(finding, race.second);
     finding.note(race.first.resource->declaration(), "{0} is declared here", *race.first.resource);
     explainStep(finding, *race.step);
-    if (race.cause == Race::Cause::NoPath) {
-      // A variable must be initialised first. Otherwise the order of the file is as good as any.
-      bool isReversed = kind == Race::Kind::Initializer && isWrite(race.second.effect);
-      finding
-          .repair(Repair::Kind::AddControlEdges, {(isReversed ? race.second : race.first).node,
-                                                  (isReversed ? race.first : race.second).node})
+    if (!cluster.edges.empty())
+      finding.repair(Repair::Kind::AddControlEdges, cluster.edges)
           .unsafe("this picks one of the two orders, and whatever runs the later node will run the "
                   "earlier one too");
-    }
     for (const Node *other : others)
       finding.note(*other, "{0} is in such a race too", *other);
     for (const Resource *resource : llvm::drop_begin(cluster.resources))

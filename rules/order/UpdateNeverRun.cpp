@@ -32,8 +32,9 @@ static void check(RuleContext &context) {
       updates.size() > 1 ? say(" or {0}", count(updates.size() - 1, "other")) : "",
       *trainers.front());
   finding.note(*trainers.front(), "{0} is the training op", *trainers.front());
-  auto ends = updates;
-  ends.push_back(trainers.front());
+  llvm::SmallVector<const Node *> ends;
+  for (const Node *update : updates)
+    ends.append({update, trainers.front()});
   finding.repair(Repair::Kind::AddControlEdges, ends)
       .unsafe("training will change state that it did not change before");
   for (const Node *other : llvm::drop_begin(updates))
