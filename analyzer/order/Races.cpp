@@ -161,8 +161,10 @@ void Races::findUnordered(Accesses::Group group) {
   auto compare = [&](const Access &access, std::vector<Live> &earlier, bool mayConflict) {
     const Access *settled = group.data(); // All before this are known to precede `access`.
     const Access *unordered = &access;
-    for (std::size_t index = earlier.size(); index-- > 0 && earlier[index].access >= settled;) {
+    for (std::size_t index = earlier.size(); index-- > 0;) {
       auto [other, firstUnordered] = earlier[index];
+      if (other < settled)
+        break;
       if (!budget.spend())
         return settled;
       // Only a long list is worth the extra question.

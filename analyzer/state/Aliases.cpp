@@ -13,6 +13,11 @@ constexpr ResourceSet unknown{{}, true};
 
 bool mayBeHandle(const Value &value) { return value.isHandle() || !value.dtype; }
 
+/// Such a node gives back the ref that it wrote.
+bool writesRef(const Node &node) {
+  return node.inputs.front().wantsRef() && isWrite(node.op->semantics.effects[0]);
+}
+
 /// The output that holds the next value of input `index`, if the node is a loop.
 const Value *carrierOf(const Node &node, unsigned index) {
   unsigned first = node.call->firstPassedInput;
@@ -69,7 +74,7 @@ bool Aliases::update(const Node &node) {
 
     if (forwardsInput(node, 0))
       forEachForwardedInput(output, take);
-    else if (first && node.role() == Role::Reshape)
+    else if (first && (node.role() == Role::Reshape || (output.isRef() && writesRef(node))))
       take(*first);
     else if (first && (node.role() == Role::Cast || node.role() == Role::Choice))
       llvm::for_each(node.inputs, takeHandle);
@@ -77,9 +82,7 @@ bool Aliases::update(const Node &node) {
       continue;
     else if (const Resource *made = resources.declaredBy(node); made && output.port == 0)
       hasChanged |= !sets[output] && extend(output, only(*made));
-    else if (first && output.isRef() && node.inputs.front().wantsRef() &&
-             isWrite(node.op->semantics.effects[0]))
-      take(*first); // A writer gives back the ref that it wrote.
+
     else
       hasChanged |= extend(output, unknown);
   }

@@ -5,7 +5,6 @@
 namespace tftidy {
 namespace {
 
-constexpr std::size_t mostComparisons = 2'000'000;
 constexpr std::size_t longestComparedName = 256;
 
 bool hasOwnName(const Node &node) {
@@ -19,8 +18,7 @@ bool isRescoped(llvm::StringRef longer, llvm::StringRef shorter) {
 
 } // namespace
 
-Names::Names(Analyses &analyses)
-    : graph(analyses.graph), tables(graph), comparisonsLeft(mostComparisons) {
+Names::Names(Analyses &analyses) : graph(analyses.graph), tables(graph) {
   for (const Body &body : graph.bodies) {
     auto &table = tables[body];
     table.reserve(body.nodes.size());

@@ -30,7 +30,7 @@ private:
   const Graph &graph;
   BodyMap<absl::flat_hash_map<std::string_view, const Node *>> tables;
   std::vector<const Node *> repeated;
-  std::size_t comparisonsLeft;
+  std::size_t comparisonsLeft = 2'000'000;
 };
 
 } // namespace tftidy

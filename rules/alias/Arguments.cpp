@@ -50,7 +50,7 @@ func.func private @swap(%from: !var, %to: !var, %x: tensor<f32>) -> tensor<f32> 
 }
 )";
 
-const Rule aliasArguments{
+constexpr Rule aliasArguments{
     {.name = "alias-arguments",
      .severity = Severity::Warning,
      .summary = "A call passes one resource as two arguments of a function that does not order its "

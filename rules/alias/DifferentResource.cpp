@@ -52,7 +52,7 @@ node { name: "y" op: "ReadVariableOp" input: "again"
        attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule aliasDifferentResource{
+constexpr Rule aliasDifferentResource{
     {.name = "alias-different-resource",
      .severity = Severity::Error,
      .summary = "A handle has the name of a variable that is set, but names another that is not.",

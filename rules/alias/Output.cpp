@@ -57,7 +57,7 @@ func.func @step(%w: tensor<4xf32> {tf.aliasing_output = 0 : i64}) -> tensor<4xf3
 }
 )";
 
-const Rule aliasOutput{
+constexpr Rule aliasOutput{
     {.name = "alias-output",
      .severity = Severity::Error,
      .summary = "A `tf.aliasing_output` names a result that cannot share the argument's buffer.",

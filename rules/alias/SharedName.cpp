@@ -86,7 +86,7 @@ node { name: "variance" op: "VarHandleOp"
        attr { key: "shared_name" value { s: "variance" } } }
 )";
 
-const Rule aliasSharedName{
+constexpr Rule aliasSharedName{
     {.name = "alias-shared-name",
      .severity = Severity::Warning,
      .summary = "Nodes that look like separate variables are one variable.",

@@ -125,7 +125,7 @@ node { name: "rate" op: "VarHandleOp"
 node { name: "y" op: "ReadVariableOp" input: "rate" attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule aliasTypeConflict{
+constexpr Rule aliasTypeConflict{
     {.name = "alias-type-conflict",
      .severity = Severity::Error,
      .summary = "One resource is declared or used with types that cannot both be right.",

@@ -34,7 +34,7 @@ node { name: "y" op: "ReadVariableOp" input: "handle"
        attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule aliasUnknownHandle{
+constexpr Rule aliasUnknownHandle{
     {.name = "alias-unknown-handle",
      .severity = Severity::Note,
      .summary = "A handle could not be traced to a resource.",

@@ -37,7 +37,7 @@ func.func @main() {
 }
 )";
 
-const Rule colocationAmbiguousVariable{
+constexpr Rule colocationAmbiguousVariable{
     {.name = "colocation-ambiguous-variable",
      .severity = Severity::Warning,
      .summary = "A ref variable in MLIR has several possible names, or none.",

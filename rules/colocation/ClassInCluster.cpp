@@ -31,7 +31,7 @@ func.func @main() {
 }
 )";
 
-const Rule colocationClassInCluster{
+constexpr Rule colocationClassInCluster{
     {.name = "colocation-class-in-cluster",
      .severity = Severity::Note,
      .summary = "An op inside a `tf_device.cluster` still has a `_class`.",

@@ -36,7 +36,7 @@ node { name: "a" op: "NoOp" device: "/device:GPU:0" }
 node { name: "b" op: "NoOp" device: "/device:GPU:1" }
 )";
 
-const Rule colocationDeviceConflict{
+constexpr Rule colocationDeviceConflict{
     {.name = "colocation-device-conflict",
      .severity = Severity::Error,
      .summary = "Nodes that `_class` ties together ask for different devices.",

@@ -40,7 +40,7 @@ node { name: "a" op: "NoOp" }
 node { name: "b" op: "NoOp" attr { key: "_class" value { list { s: "loc:@a" } } } }
 )";
 
-const Rule colocationMalformedClass{
+constexpr Rule colocationMalformedClass{
     {.name = "colocation-malformed-class",
      .severity = Severity::Error,
      .summary = "A `_class` attribute is not a list of `loc:@NAME` strings.",

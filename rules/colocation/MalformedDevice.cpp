@@ -28,7 +28,7 @@ constexpr llvm::StringLiteral good = R"(
 node { name: "a" op: "NoOp" device: "/device:GPU:0" }
 )";
 
-const Rule colocationMalformedDevice{
+constexpr Rule colocationMalformedDevice{
     {.name = "colocation-malformed-device",
      .severity = Severity::Error,
      .summary = "A device name does not parse.",

@@ -50,7 +50,7 @@ constexpr llvm::StringLiteral good = R"(
 node { name: "a" op: "NoOp" }
 )";
 
-const Rule colocationMissingTarget{
+constexpr Rule colocationMissingTarget{
     {.name = "colocation-missing-target",
      .severity = Severity::Error,
      .summary = "A `_class` entry names a node that is not in the graph.",

@@ -70,7 +70,7 @@ node { name: "text" op: "Placeholder" attr { key: "dtype" value { type: DT_STRIN
 node { name: "lower" op: "StringLower" input: "text" device: "/device:CPU:0" }
 )";
 
-const Rule colocationNoKernel{
+constexpr Rule colocationNoKernel{
     {.name = "colocation-no-kernel",
      .severity = Severity::Error,
      .summary = "No device that a colocation group may use has kernels for all its nodes.",

@@ -75,7 +75,7 @@ node { name: "y" op: "ReadVariableOp" input: "w" device: "/device:GPU:0"
        attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule colocationRemoteResource{
+constexpr Rule colocationRemoteResource{
     {.name = "colocation-remote-resource",
      .severity = Severity::Error,
      .summary = "A handle is used on another device than the one that holds its resource.",

@@ -41,7 +41,7 @@ node { name: "halves" op: "Split" input: "axis" input: "batch" device: "/device:
        attr { key: "T" value { type: DT_FLOAT } } attr { key: "num_split" value { i: 2 } } }
 )";
 
-const Rule colocationRemoteSplit{
+constexpr Rule colocationRemoteSplit{
     {.name = "colocation-remote-split",
      .severity = Severity::Note,
      .summary = "A `Split` is not in the colocation group of the tensor that it splits.",

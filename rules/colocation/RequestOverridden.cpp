@@ -29,7 +29,7 @@ node { name: "w" op: "VarHandleOp" device: "/device:CPU:0"
 node { name: "y" op: "ReadVariableOp" input: "w" attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule colocationRequestOverridden{
+constexpr Rule colocationRequestOverridden{
     {.name = "colocation-request-overridden",
      .severity = Severity::Note,
      .summary = "An op asks for one device, and will run on that of the state that it takes.",

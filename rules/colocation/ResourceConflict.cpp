@@ -44,7 +44,7 @@ node { name: "train" op: "ResourceApplyAdagrad" input: "w" input: "slot" input: 
        attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule colocationResourceConflict{
+constexpr Rule colocationResourceConflict{
     {.name = "colocation-resource-conflict",
      .severity = Severity::Error,
      .summary = "One op takes refs or handles of state that lives on different devices.",

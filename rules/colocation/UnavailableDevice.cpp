@@ -40,7 +40,7 @@ constexpr llvm::StringLiteral good = R"(
 node { name: "a" op: "NoOp" }
 )";
 
-const Rule colocationUnavailableDevice{
+constexpr Rule colocationUnavailableDevice{
     {.name = "colocation-unavailable-device",
      .severity = Severity::Error,
      .summary = "A node asks for a device that `--devices` does not list.",

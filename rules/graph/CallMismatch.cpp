@@ -88,7 +88,7 @@ node { name: "call" op: "PartitionedCall" input: "x"
 library { function { signature { name: "step" input_arg { name: "x" type: DT_FLOAT } } } }
 )";
 
-const Rule graphCallMismatch{
+constexpr Rule graphCallMismatch{
     {.name = "graph-call-mismatch",
      .severity = Severity::Error,
      .summary = "A call and its function disagree on the number or the dtypes of the arguments or "

@@ -27,7 +27,7 @@ node { name: "clip" op: "Relu6" input: "x" attr { key: "T" value { type: DT_FLOA
 node { name: "y" op: "Neg" input: "clip" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphCycle{
+constexpr Rule graphCycle{
     {.name = "graph-cycle",
      .severity = Severity::Error,
      .summary = "A node depends on its own result.",

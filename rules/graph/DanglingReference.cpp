@@ -51,7 +51,7 @@ graph_def { node { name: "train" op: "NoOp" } }
 collection_def { key: "train_op" value { node_list { value: "train" } } }
 )";
 
-const Rule graphDanglingReference{
+constexpr Rule graphDanglingReference{
     {.name = "graph-dangling-reference",
      .severity = Severity::Error,
      .summary =

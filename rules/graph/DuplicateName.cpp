@@ -51,7 +51,7 @@ node { name: "image" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOA
 node { name: "label" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }
 )";
 
-const Rule graphDuplicateName{
+constexpr Rule graphDuplicateName{
     {.name = "graph-duplicate-name",
      .severity = Severity::Error,
      .summary = "Two nodes, or two different functions, have one name.",

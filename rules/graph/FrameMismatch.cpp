@@ -89,7 +89,7 @@ node { name: "loop/sum" op: "AddV2" input: "loop/x" input: "loop/x"
 node { name: "y" op: "Exit" input: "loop/sum" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphFrameMismatch{
+constexpr Rule graphFrameMismatch{
     {.name = "graph-frame-mismatch",
      .severity = Severity::Error,
      .summary = "A node takes inputs from different loops, or from inside and outside a loop.",

@@ -44,7 +44,7 @@ node { name: "sum" op: "AddN" input: "x" input: "x"
        attr { key: "T" value { type: DT_FLOAT } } attr { key: "N" value { i: 2 } } }
 )";
 
-const Rule graphInputCount{
+constexpr Rule graphInputCount{
     {.name = "graph-input-count",
      .severity = Severity::Error,
      .summary = "A node has more or fewer inputs than its op takes.",

@@ -24,7 +24,7 @@ node { name: "ready" op: "NoOp" }
 node { name: "y" op: "Neg" input: "x" input: "^ready" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphInputOrder{
+constexpr Rule graphInputOrder{
     {.name = "graph-input-order",
      .severity = Severity::Error,
      .summary = "A data input comes after a control input.",

@@ -146,7 +146,7 @@ node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } 
 node { name: "root" op: "Sqrt" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphInvalidAttribute{
+constexpr Rule graphInvalidAttribute{
     {.name = "graph-invalid-attribute",
      .severity = Severity::Error,
      .summary = "An attribute has a value that its op does not allow.",

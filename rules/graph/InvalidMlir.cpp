@@ -22,7 +22,7 @@ func.func @main(%x: tensor<f32>) -> tensor<f32> {
 }
 )";
 
-const Rule graphInvalidMlir{
+constexpr Rule graphInvalidMlir{
     {.name = "graph-invalid-mlir",
      .severity = Severity::Error,
      .summary = "The MLIR parses, but breaks a rule of its dialect.",

@@ -43,7 +43,7 @@ constexpr llvm::StringLiteral good = R"(
 node { name: "logits" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphInvalidName{
+constexpr Rule graphInvalidName{
     {.name = "graph-invalid-name",
      .severity = Severity::Error,
      .summary = "A node's name has characters that TensorFlow does not allow.",

@@ -24,7 +24,7 @@ node { name: "y" op: "Cast" input: "x"
        attr { key: "DstT" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphMissingAttribute{
+constexpr Rule graphMissingAttribute{
     {.name = "graph-missing-attribute",
      .severity = Severity::Error,
      .summary = "A node lacks an attribute that has no default.",

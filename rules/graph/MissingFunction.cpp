@@ -64,7 +64,7 @@ node { name: "call" op: "PartitionedCall"
 library { function { signature { name: "step" } } }
 )";
 
-const Rule graphMissingFunction{
+constexpr Rule graphMissingFunction{
     {.name = "graph-missing-function",
      .severity = Severity::Error,
      .summary = "A call or a branch names a function that is not in the library.",

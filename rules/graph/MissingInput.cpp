@@ -38,7 +38,7 @@ node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } 
 node { name: "y" op: "Relu" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphMissingInput{
+constexpr Rule graphMissingInput{
     {.name = "graph-missing-input",
      .severity = Severity::Error,
      .summary = "An input names a node that is not in the graph.",

@@ -33,7 +33,7 @@ node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } 
 node { name: "y" op: "Relu" input: "x:0" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphOutputIndex{
+constexpr Rule graphOutputIndex{
     {.name = "graph-output-index",
      .severity = Severity::Error,
      .summary = "An input names an output that its node does not have.",

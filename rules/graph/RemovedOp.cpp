@@ -24,7 +24,7 @@ node { name: "reader" op: "TextLineReaderV2" }
 versions { producer: 134 }
 )";
 
-const Rule graphRemovedOp{
+constexpr Rule graphRemovedOp{
     {.name = "graph-removed-op",
      .severity = Severity::Error,
      .summary = "An op was removed before the GraphDef version that the graph claims.",

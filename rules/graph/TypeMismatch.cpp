@@ -18,7 +18,7 @@ node { name: "training" op: "Placeholder" attr { key: "dtype" value { type: DT_B
 node { name: "testing" op: "LogicalNot" input: "training" }
 )";
 
-const Rule graphTypeMismatch{
+constexpr Rule graphTypeMismatch{
     {.name = "graph-type-mismatch",
      .severity = Severity::Error,
      .summary = "A tensor is not of the dtype that its user takes.",

@@ -40,7 +40,7 @@ node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } 
 node { name: "y" op: "Sub" input: "x" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphUnknownAttribute{
+constexpr Rule graphUnknownAttribute{
     {.name = "graph-unknown-attribute",
      .severity = Severity::Warning,
      .summary = "A node has an attribute that its op does not.",

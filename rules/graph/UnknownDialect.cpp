@@ -16,7 +16,7 @@ func.func @main(%x: tensor<f32>) -> tensor<f32> {
 }
 )";
 
-const Rule graphUnknownDialect{
+constexpr Rule graphUnknownDialect{
     {.name = "graph-unknown-dialect",
      .severity = Severity::Note,
      .summary = "The MLIR has ops of a dialect that tf-tidy does not know.",

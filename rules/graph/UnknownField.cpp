@@ -10,7 +10,7 @@ constexpr llvm::StringLiteral good = R"(
 node { name: "a" op: "NoOp" device: "/cpu:0" }
 )";
 
-const Rule graphUnknownField{
+constexpr Rule graphUnknownField{
     {.name = "graph-unknown-field",
      .severity = Severity::Note,
      .summary = "A text protobuf has a field that tf-tidy does not know.",

@@ -38,7 +38,7 @@ node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } 
 node { name: "y" op: "Sigmoid" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule graphUnknownOp{
+constexpr Rule graphUnknownOp{
     {.name = "graph-unknown-op",
      .severity = Severity::Note,
      .summary = "An op is neither TensorFlow's nor declared in the model.",

@@ -34,7 +34,7 @@ node { name: "a" op: "NoOp" }
 versions { producer: 134 min_consumer: 12 }
 )";
 
-const Rule graphUnsupportedVersion{
+constexpr Rule graphUnsupportedVersion{
     {.name = "graph-unsupported-version",
      .severity = Severity::Error,
      .summary = "The graph's `versions` shut out current TensorFlow.",

@@ -44,7 +44,7 @@ func.func @store(%v: !var, %x: tensor<f32>) {
 }
 )";
 
-const Rule orderDroppedEffect{
+constexpr Rule orderDroppedEffect{
     {.name = "order-dropped-effect",
      .severity = Severity::Warning,
      .summary =

@@ -9,7 +9,7 @@ static void check(RuleContext &context) {
                             "some races may have been missed");
 }
 
-const Rule orderIncomplete{
+constexpr Rule orderIncomplete{
     {.name = "order-incomplete",
      .severity = Severity::Note,
      .summary = "The search for races stopped early.",

@@ -42,7 +42,7 @@ node { name: "copy/Assign" op: "AssignVariableOp" input: "copy" input: "w/read"
 node { name: "init" op: "NoOp" input: "^w/Assign" input: "^copy/Assign" }
 )";
 
-const Rule orderInitializerRace{
+constexpr Rule orderInitializerRace{
     {.name = "order-initializer-race",
      .severity = Severity::Warning,
      .summary = "A step initialises a variable and reads it, in no fixed order.",

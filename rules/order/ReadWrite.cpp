@@ -31,7 +31,7 @@ node { name: "value" op: "ReadVariableOp" input: "count" input: "^bump"
 node { name: "step" op: "NoOp" input: "^bump" input: "^value" }
 )";
 
-const Rule orderReadWrite{
+constexpr Rule orderReadWrite{
     {.name = "order-read-write",
      .severity = Severity::Warning,
      .summary = "One step reads a variable and writes it, in no fixed order.",

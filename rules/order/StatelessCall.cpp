@@ -73,7 +73,7 @@ func.func @main(%go: tensor<i1>, %v: !var, %x: tensor<f32>) {
 }
 )";
 
-const Rule orderStatelessCall{
+constexpr Rule orderStatelessCall{
     {.name = "order-stateless-call",
      .severity = Severity::Warning,
      .summary = "A call that is marked as stateless runs an op that has effects.",

@@ -40,7 +40,7 @@ node { name: "init" op: "AssignVariableOp" input: "w" input: "x"
        attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule orderUninitialized{
+constexpr Rule orderUninitialized{
     {.name = "order-uninitialized",
      .severity = Severity::Error,
      .summary = "A variable or table is used, and nothing sets it.",

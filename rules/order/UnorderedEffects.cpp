@@ -29,7 +29,7 @@ node { name: "change" op: "Sub" input: "second" input: "first"
        attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule orderUnorderedEffects{
+constexpr Rule orderUnorderedEffects{
     {.name = "order-unordered-effects",
      .severity = Severity::Warning,
      .summary = "One step uses a queue, table or iterator twice, in no fixed order, and the order "

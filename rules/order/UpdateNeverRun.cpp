@@ -59,7 +59,7 @@ collection_def { key: "train_op" value { node_list { value: "train" } } }
 collection_def { key: "update_ops" value { node_list { value: "bn/update" } } }
 )";
 
-const Rule orderUpdateNeverRun{
+constexpr Rule orderUpdateNeverRun{
     {.name = "order-update-never-run",
      .severity = Severity::Warning,
      .summary = "An entry of the `update_ops` collection is not run by any training step.",

@@ -101,7 +101,7 @@ node { name: "free" op: "DestroyResourceOp" input: "w" input: "^y" }
 node { name: "y" op: "ReadVariableOp" input: "w" attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule orderUseAfterDestroy{
+constexpr Rule orderUseAfterDestroy{
     {.name = "order-use-after-destroy",
      .severity = Severity::Error,
      .summary = "A resource is used after the op that destroys it.",

@@ -31,7 +31,7 @@ node { name: "add" op: "AssignAddVariableOp" input: "w" input: "x" input: "^rese
 node { name: "step" op: "NoOp" input: "^reset" input: "^add" }
 )";
 
-const Rule orderWriteWrite{
+constexpr Rule orderWriteWrite{
     {.name = "order-write-write",
      .severity = Severity::Warning,
      .summary = "One step writes a variable twice, in no fixed order.",

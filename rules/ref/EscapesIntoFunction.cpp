@@ -53,7 +53,7 @@ node { name: "call" op: "Step" input: "w" }
 library { function { signature { name: "Step" input_arg { name: "w" type: DT_FLOAT } } } }
 )";
 
-const Rule refEscapesIntoFunction{
+constexpr Rule refEscapesIntoFunction{
     {.name = "ref-escapes-into-function",
      .severity = Severity::Error,
      .summary = "A ref is passed into a function or out of one.",

@@ -31,7 +31,7 @@ node { name: "queue" op: "FIFOQueueV2"
        attr { key: "component_types" value { list { type: DT_FLOAT } } } }
 )";
 
-const Rule refHandle{
+constexpr Rule refHandle{
     {.name = "ref-handle",
      .severity = Severity::Note,
      .summary = "A queue, table, reader or stack has a deprecated ref as its handle.",

@@ -31,7 +31,7 @@ node { name: "update" op: "Sub" input: "mean" input: "mean"
 node { name: "mean" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule refInputNotRef{
+constexpr Rule refInputNotRef{
     {.name = "ref-input-not-ref",
      .severity = Severity::Error,
      .summary = "An op that needs a ref is given a value.",

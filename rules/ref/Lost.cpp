@@ -29,7 +29,7 @@ node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } 
 node { name: "set" op: "Assign" input: "w" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule refLost{
+constexpr Rule refLost{
     {.name = "ref-lost",
      .severity = Severity::Error,
      .summary =

@@ -109,7 +109,7 @@ node { name: "change" op: "Sub" input: "new" input: "old"
        attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule refOverwrittenRead{
+constexpr Rule refOverwrittenRead{
     {.name = "ref-overwritten-read",
      .severity = Severity::Warning,
      .summary = "A value that was read from a ref variable before a write is used after it.",

@@ -32,7 +32,7 @@ node { name: "set" op: "AssignVariableOp" input: "w" input: "x"
        attr { key: "dtype" value { type: DT_FLOAT } } }
 )";
 
-const Rule refResourceMismatch{
+constexpr Rule refResourceMismatch{
     {.name = "ref-resource-mismatch",
      .severity = Severity::Error,
      .summary = "A resource handle is used as a ref or a value, or the reverse.",

@@ -68,7 +68,7 @@ node { name: "x" op: "Placeholder"
 node { name: "set" op: "Assign" input: "w" input: "x" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule refShapeMismatch{
+constexpr Rule refShapeMismatch{
     {.name = "ref-shape-mismatch",
      .severity = Severity::Error,
      .summary = "A variable is given a value of another shape.",

@@ -90,7 +90,7 @@ node { name: "grow" op: "Assign" input: "v" input: "x"
 node { name: "y" op: "Neg" input: "grow" attr { key: "T" value { type: DT_FLOAT } } }
 )";
 
-const Rule refStaleRead{
+constexpr Rule refStaleRead{
     {.name = "ref-stale-read",
      .severity = Severity::Warning,
      .summary = "An op waits for an assignment, but the read that it uses does not.",

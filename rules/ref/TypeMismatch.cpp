@@ -20,7 +20,7 @@ node { name: "w" op: "VariableV2"
 node { name: "w/read" op: "Identity" input: "w" attr { key: "T" value { type: DT_HALF } } }
 )";
 
-const Rule refTypeMismatch{
+constexpr Rule refTypeMismatch{
     {.name = "ref-type-mismatch",
      .severity = Severity::Error,
      .summary = "A ref variable is not of the dtype that its user takes.",

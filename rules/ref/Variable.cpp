@@ -22,7 +22,7 @@ node { name: "w" op: "VarHandleOp"
        attr { key: "shared_name" value { s: "w" } } }
 )";
 
-const Rule refVariable{
+constexpr Rule refVariable{
     {.name = "ref-variable",
      .severity = Severity::Warning,
      .summary = "A variable is a deprecated ref variable.",
