@@ -17,7 +17,7 @@ public:
         path);
     arguments.single({"-o,--output", "OUT", "Where to write, or - for standard output"},
                      options.output);
-    options.target = "as OUT ends: .pb, .pbtxt, .meta or .mlir";
+    options.target = "as OUT ends: .pb, .pbtxt, .meta, .mlir or .mlirbc";
     arguments.choice("--to", "The format to write", convertTargets(), options.target);
     options.target.clear();
     arguments.flag("--text", "Write protobuf text, as for .pbtxt", options.isText);

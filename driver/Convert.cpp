@@ -29,7 +29,8 @@ constexpr std::pair<llvm::StringLiteral, ModelKind> kindsByExtension[] = {
     {".pb", ModelKind::GraphDef},
     {".pbtxt", ModelKind::GraphDef},
     {".meta", ModelKind::MetaGraph},
-    {".mlir", ModelKind::Mlir}};
+    {".mlir", ModelKind::Mlir},
+    {".mlirbc", ModelKind::Mlir}};
 
 llvm::Expected<ModelKind> targetOf(const ConvertOptions &options) {
   for (auto [name, kind] : kindsByName)
@@ -155,7 +156,8 @@ private:
   }
 
   llvm::Error writeMlir(mlir::ModuleOp module) const {
-    return writeStream([&](llvm::raw_ostream &os) { return exportMlir(module, os); });
+    MlirForm form = options.output.ends_with(".mlirbc") ? MlirForm::Bytecode : MlirForm::Custom;
+    return writeStream([&](llvm::raw_ostream &os) { return exportMlir(module, os, form); });
   }
 
   llvm::Error writeProtobuf() {

@@ -168,6 +168,8 @@ bool StaleReads::needsNewRead(const View &view, const Node &user, const Value &v
     const Access *growth = nullptr;
     // Writes come in order, so those after a growth go to the new buffer.
     for (const Access &write : writesTo(*variable, *user.body)) {
+      if (!analyses.get<WorkBudget>().spend())
+        return false; // Every migration is then refused.
       if ((isProbed && write.effect == Effect::Assign) || !isMissedBy(view, write, user) ||
           (growth && order.isBefore(*growth->node, *write.node)))
         continue;
@@ -279,7 +281,7 @@ void StaleReads::checkStorage(const Node &user, const Value &value) {
   };
   for (const Resource *variable : aliases.of(value).known)
     for (const Access &write : writesTo(*variable, *user.body))
-      if (changesWhatIsKept(write))
+      if (analyses.get<WorkBudget>().spend() && changesWhatIsKept(write))
         return found.push_back({Obstacle::Kind::Stored, &user, write});
 }
 
