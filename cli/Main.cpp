@@ -26,12 +26,8 @@ int main(int argc, char **argv) {
   llvm::install_out_of_memory_new_handler();
 
   std::unique_ptr<Command> commands[] = {
-      makeCheckCommand(),
-      makeInspectCommand(),
-      makeFixCommand(),
-      makeConvertCommand(),
-      makeRulesCommand(),
-      makeExplainCommand(),
+      makeCheckCommand(),   makeInspectCommand(), makeFixCommand(),
+      makeConvertCommand(), makeRulesCommand(),   makeExplainCommand(),
   };
   ExitStatus status = ExitStatus::Trouble;
   if (llvm::Error error = runCommandLine({argv, argv + argc}, commands).moveInto(status))

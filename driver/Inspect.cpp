@@ -41,7 +41,8 @@ llvm::Error forEachProgram(llvm::StringRef path, const CheckOptions &options, Vi
   if (!assumptions)
     return assumptions.takeError();
   return llvm::handleErrors(
-      visitPrograms(path, options.splitInputFile, *assumptions, visit), [&](const ReadError &error) {
+      visitPrograms(path, options.splitInputFile, *assumptions, visit),
+      [&](const ReadError &error) {
         std::string line = error.line == 0 ? "" : ":" + std::to_string(error.line);
         return llvm::createStringError(ModelFile::nameOf(path) + line + ": " + error.cause);
       });
@@ -79,9 +80,10 @@ std::vector<const Node *> nodesOfFindings(const rules::Selection &selection, llv
 
 llvm::Expected<Inspection> inspect(llvm::StringRef path, const CheckOptions &options) {
   Inspection inspection{.path = ModelFile::nameOf(path)};
-  if (llvm::Error error = forEachProgram(path, options, [&](Analyses &analyses, llvm::StringRef tags) {
-        inspection.programs.emplace_back(factsOf(analyses)).metaGraph = tags;
-      }))
+  if (llvm::Error error =
+          forEachProgram(path, options, [&](Analyses &analyses, llvm::StringRef tags) {
+            inspection.programs.emplace_back(factsOf(analyses)).metaGraph = tags;
+          }))
     return error;
   return inspection;
 }

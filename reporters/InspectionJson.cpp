@@ -37,7 +37,9 @@ private:
   }
 
   void members(const Mention &mention) {
-    auto orNull = [](std::uint32_t number) { return number ? std::optional(number) : std::nullopt; };
+    auto orNull = [](std::uint32_t number) {
+      return number ? std::optional(number) : std::nullopt;
+    };
     text("label", mention.label);
     text("node", mention.place.node.value_or(""));
     text("function", mention.place.function);
