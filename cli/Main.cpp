@@ -6,6 +6,9 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 using namespace tftidy;
 
@@ -16,6 +19,22 @@ void outOfMemory(void *, const char *, bool) {
   std::_Exit(static_cast<int>(ExitStatus::Trouble));
 }
 
+/// A large graph is walked all over, so page faults and TLB misses are much of its cost. This keeps
+/// freed memory for reuse, and asks for huge pages past what a small check touches. It commits
+/// nothing.
+void prepareHeap() {
+  constexpr std::size_t small = std::size_t{16} << 20;
+  constexpr std::size_t large = std::size_t{512} << 20;
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  auto *heap = static_cast<char *>(std::malloc(large));
+  if (!heap)
+    return;
+  char *start = heap + small - (reinterpret_cast<std::uintptr_t>(heap) % getpagesize());
+  madvise(start, large - small, MADV_HUGEPAGE);
+  std::free(heap);
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -24,6 +43,7 @@ int main(int argc, char **argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   llvm::install_bad_alloc_error_handler(outOfMemory);
   llvm::install_out_of_memory_new_handler();
+  prepareHeap();
 
   std::unique_ptr<Command> commands[] = {
       makeCheckCommand(),   makeInspectCommand(), makeFixCommand(),
