@@ -27,3 +27,7 @@ foreach(part raw_hash_set hash city low_level_hash throw_delegate raw_logging_in
   find_library(abseil_${part} libabsl_${part}.a REQUIRED)
   target_link_libraries(tftidy_abseil INTERFACE ${abseil_${part}})
 endforeach()
+
+# The regular expressions and the fingerprints of the string ops must be TensorFlow's own.
+find_library(RE2_LIBRARY libre2.a REQUIRED)
+find_library(FARMHASH_LIBRARY libfarmhash.a REQUIRED)

@@ -38,8 +38,9 @@ public:
     unsigned size = 0;
     const char *error = nullptr;
     std::uint64_t value = 0;
-    if (!bytes.empty())
-      value = llvm::decodeULEB128(bytes.bytes_begin(), &size, bytes.bytes_end(), &error);
+    // Ten bytes hold 64 bits.
+    if (llvm::StringRef most = bytes.take_front(10); !most.empty())
+      value = llvm::decodeULEB128(most.bytes_begin(), &size, most.bytes_end(), &error);
     if (error || size == 0) {
       fail();
       return 0;

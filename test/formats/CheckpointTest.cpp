@@ -125,8 +125,8 @@ TEST(Snappy, ExpandsEachKindOfCopy) {
 }
 
 TEST(Snappy, RefusesMalformedData) {
-  for (const std::string &packed :
-       {""s, "\x05\0x\x01\x02"s, "\x05\0x\x01\0"s, "\x03\x08x"s, "\xFF\xFF\xFF\xFF\x7F\0x"s})
+  for (const std::string &packed : {""s, std::string(11, '\x80') + '\0', "\x05\0x\x01\x02"s,
+                                    "\x05\0x\x01\0"s, "\x03\x08x"s, "\xFF\xFF\xFF\xFF\x7F\0x"s})
     EXPECT_EQ(uncompressSnappy(packed), std::nullopt);
 }
 

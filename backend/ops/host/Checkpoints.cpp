@@ -1,0 +1,176 @@
+// A model never writes a file. What it saves stays in the session, where a restore finds it first.
+
+#include "backend/ops/Families.h"
+#include "backend/ops/host/Elements.h"
+#include "backend/ops/host/ModelAsset.h"
+#include "backend/tensor/Arrays.h"
+#include "formats/Checkpoint.h"
+
+#include <map>
+
+namespace tftidy::backend {
+namespace {
+
+struct SavedSlice {
+  ArraySlice slice;
+  Tensor value;
+};
+using SavedFile = std::map<std::string, std::vector<SavedSlice>>;
+
+struct SavedFiles : Object {
+  std::vector<Tensor> contents() const override {
+    std::vector<Tensor> tensors;
+    for (const auto &[prefix, file] : byPrefix)
+      for (const auto &[key, slices] : file)
+        for (const SavedSlice &saved : slices)
+          tensors.insert(tensors.end(), {Tensor::ofString(key), saved.value});
+    return tensors;
+  }
+
+  std::map<std::string, SavedFile> byPrefix;
+  /// The model's own checkpoint, once it has been opened.
+  std::optional<Checkpoint> onDisk;
+};
+
+SavedFiles &savedFiles(const OpCall &op) {
+  return static_cast<SavedFiles &>(
+      *op.shared("checkpoints", "", [] { return std::make_shared<SavedFiles>(); }));
+}
+
+template <typename T>
+T orFail(llvm::Expected<T> result, RunFailure::Kind kind = RunFailure::Kind::Graph) {
+  if (!result)
+    throw RunFailure(kind, llvm::toString(result.takeError()));
+  return std::move(*result);
+}
+
+/// Input `index`, which has a string for each of `count` tensors.
+llvm::ArrayRef<std::string> stringsFor(const OpCall &op, int index, int count) {
+  llvm::ArrayRef<std::string> strings = op.input(index).strings();
+  require(std::ssize(strings) == count, "input {0} has {1} strings for {2} tensors", index,
+          strings.size(), count);
+  return strings;
+}
+
+void addSlice(SavedFile &file, const std::string &key, SavedSlice added) {
+  std::vector<SavedSlice> &slices = file[key];
+  for (const SavedSlice &saved : slices)
+    require(saved.value.dtype() == added.value.dtype() &&
+                saved.slice.fullShape == added.slice.fullShape && saved.slice != added.slice,
+            "two tensors are saved under the key {0}", quote(key));
+  slices.push_back(std::move(added));
+}
+
+void save(OpCall &op, bool hasSlices) {
+  std::vector<Tensor> values = op.inputs(hasSlices ? 3 : 2);
+  llvm::ArrayRef<std::string> keys = stringsFor(op, 1, values.size());
+  SavedFile file;
+  for (auto [index, key, value] : llvm::enumerate(keys, values)) {
+    llvm::StringRef spec = hasSlices ? stringsFor(op, 2, values.size())[index] : llvm::StringRef();
+    ArraySlice slice =
+        spec.empty() ? ArraySlice::whole(value.shape()) : orFail(ArraySlice::parse(spec));
+    requireShape(value, Shape(slice.shape()), "the saved slice");
+    addSlice(file, key, {std::move(slice), snapshotOf(op.machine, value)});
+  }
+  savedFiles(op).byPrefix[op.input(0).onlyString()] = std::move(file);
+}
+
+void mergeInto(SavedFile &merged, const SavedFile &file) {
+  for (const auto &[key, slices] : file)
+    for (const SavedSlice &saved : slices)
+      addSlice(merged, key, saved);
+}
+
+void merge(OpCall &op) {
+  auto &files = savedFiles(op).byPrefix;
+  SavedFile merged;
+  for (const std::string &prefix : op.input(0).strings()) {
+    if (auto file = files.extract(prefix))
+      mergeInto(merged, file.mapped());
+    else
+      require(op.flag("allow_missing_files"), "nothing was saved as {0}", quote(prefix));
+  }
+  files[op.input(1).onlyString()] = std::move(merged);
+}
+
+/// What the session has saved under `pattern`, in which a question mark is any character.
+std::optional<SavedFile> findSaved(const SavedFiles &files, llvm::StringRef pattern) {
+  std::optional<SavedFile> found;
+  auto matches = [](char wanted, char given) { return wanted == '?' || wanted == given; };
+  for (const auto &[prefix, file] : files.byPrefix)
+    if (std::ranges::equal(pattern, prefix, matches))
+      mergeInto(found ? *found : found.emplace(), file);
+  return found;
+}
+
+Tensor restoreSaved(const SavedFile &file, const std::string &key, llvm::StringRef spec) {
+  auto found = file.find(key);
+  require(found != file.end(), "no tensor was saved under the key {0}", quote(key));
+  const SavedSlice &first = found->second.front();
+  ArraySlice wanted =
+      spec.empty() ? ArraySlice::whole(first.slice.fullShape) : orFail(ArraySlice::parse(spec));
+  require(wanted.fullShape == first.slice.fullShape, "{0} was saved with the shape {1}, not {2}",
+          quote(key), Shape(first.slice.fullShape), Shape(wanted.fullShape));
+  if (wanted == first.slice)
+    return first.value;
+
+  std::vector<ArrayPiece> pieces;
+  for (const auto &[slice, value] : found->second)
+    pieces.push_back(value.dtype() == DType::String ? ArrayPiece{slice, {}, value.strings()}
+                                                    : ArrayPiece{slice, value.bytes()});
+  return toTensor(
+      orFail(assemble(static_cast<tensorflow::DataType>(first.value.dtype()), wanted, pieces)));
+}
+
+Checkpoint &ownCheckpoint(const OpCall &op, llvm::StringRef prefix) {
+  const std::string &own = op.files().checkpoint;
+  if (own.empty() || prefix != own)
+    failMachine("{0} is not the model's checkpoint, and no other is read", quote(prefix));
+  std::optional<Checkpoint> &checkpoint = savedFiles(op).onDisk;
+  if (!checkpoint)
+    checkpoint = orFail(Checkpoint::open(own), RunFailure::Kind::Machine);
+  return *checkpoint;
+}
+
+Tensor restoreStored(Checkpoint &checkpoint, llvm::StringRef key, llvm::StringRef spec) {
+  // A key that is missing is the graph's fault, and a damaged file is not.
+  auto kind = checkpoint.find(key) ? RunFailure::Kind::Machine : RunFailure::Kind::Graph;
+  return toTensor(orFail(checkpoint.read(key, spec), kind));
+}
+
+void restore(OpCall &op) {
+  const std::string &prefix = op.input(0).onlyString();
+  std::optional<SavedFile> saved = findSaved(savedFiles(op), prefix);
+  for (auto [index, key] : llvm::enumerate(stringsFor(op, 1, op.outputCount()))) {
+    llvm::StringRef spec =
+        op.inputCount() > 2 ? stringsFor(op, 2, op.outputCount())[index] : llvm::StringRef();
+    Tensor value = saved ? restoreSaved(*saved, key, spec)
+                         : restoreStored(ownCheckpoint(op, prefix), key, spec);
+    require(value.dtype() == op.outputType(index), "{0} was saved as {1}, and is wanted as {2}",
+            quote(key), value.dtype(), op.outputType(index));
+    op.setOutput(index, std::move(value));
+  }
+}
+
+} // namespace
+
+void addCheckpointOps(OpLibrary &ops) {
+  ops.add("Save", [](OpCall &op) { save(op, /*hasSlices=*/false); });
+  ops.add("SaveV2 SaveSlices", [](OpCall &op) { save(op, /*hasSlices=*/true); });
+  ops.add("MergeV2Checkpoints", merge);
+  ops.add("Restore RestoreSlice RestoreV2", restore);
+  ops.add("ShardedFilename", [](OpCall &op) {
+    op.setOutput(Tensor::ofString(llvm::formatv("{0}-{1:D5}-of-{2:D5}", op.input(0).onlyString(),
+                                                op.intInput(1), op.intInput(2))));
+  });
+  ops.add("ShardedFilespec", [](OpCall &op) {
+    op.setOutput(Tensor::ofString(
+        llvm::formatv("{0}-{1}-of-{2:D5}", op.input(0).onlyString(), "?????", op.intInput(1))));
+  });
+  ops.add("ReadFile", [](OpCall &op) {
+    op.setOutput(
+        Tensor::ofString(readAsset(op.files(), op.input(0).onlyString())->getBuffer().str()));
+  });
+}
+
+} // namespace tftidy::backend

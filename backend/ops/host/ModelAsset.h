@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backend/executor/OpCall.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace tftidy::backend {
+
+/// The file in the model's assets folder that `path` stands for. A path from elsewhere, such as one
+/// on the machine where the model was made, stands for the asset with the same last name. Nothing
+/// outside that folder is ever opened, even through a link.
+std::unique_ptr<llvm::MemoryBuffer> readAsset(const ModelFiles &files, llvm::StringRef path);
+
+} // namespace tftidy::backend
