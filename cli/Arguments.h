@@ -1,15 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
-
-namespace CLI {
-class App;
-} // namespace CLI
 
 namespace tftidy {
 
-/// Declares the arguments of one command. It keeps CLI11, which is slow to compile, in one file.
+/// The arguments of one command, as data. The parser, the man page and the completions are all
+/// made from it.
 class Arguments {
 public:
   struct Description {
@@ -18,25 +17,53 @@ public:
     std::string help;
   };
 
-  explicit Arguments(CLI::App &app) : app(app) {}
+  struct Argument : Description {
+    bool isPositional() const { return !names.starts_with('-'); }
+    bool takesValue() const { return !std::holds_alternative<bool *>(target) && !isToggle(); }
+    bool isToggle() const { return std::holds_alternative<std::optional<bool> *>(target); }
+    bool isList() const { return std::holds_alternative<std::vector<std::string> *>(target); }
 
-  void flag(const std::string &names, const std::string &help, bool &value);
+    std::variant<bool *, std::optional<bool> *, std::string *, std::vector<std::string> *> target;
+    std::vector<std::string> choices = {};
+    bool splitsAtCommas = false;
+  };
+
+  void flag(const std::string &names, const std::string &help, bool &value) {
+    all.push_back({{names, "", help}, &value});
+  }
+
+  /// `--name` and `--no-name`, for a setting that the configuration may have too.
+  void toggle(const std::string &name, const std::string &help, std::optional<bool> &value) {
+    all.push_back({{"--" + name + ",--no-" + name, "", help}, &value});
+  }
 
   /// If it is given twice, the last one counts.
-  void single(const Description &description, std::string &value);
+  void single(const Description &description, std::string &value) {
+    all.push_back({description, &value});
+  }
 
-  /// Like `single`, but one of `choices`. What `value` holds now is the default.
+  /// Like `single`, but one of `choices`. What `value` holds now is the default, if anything.
   void choice(const std::string &names, const std::string &help,
-              const std::vector<std::string> &choices, std::string &value);
+              const std::vector<std::string> &choices, std::string &value) {
+    std::string placeholder;
+    for (const std::string &one : choices)
+      placeholder += (placeholder.empty() ? "" : "|") + one;
+    all.push_back({{names, placeholder, value.empty() ? help : help + " (default: " + value + ")"},
+                   &value,
+                   choices});
+  }
 
   /// One value each time that it is given.
-  void repeated(const Description &description, std::vector<std::string> &values);
+  void repeated(const Description &description, std::vector<std::string> &values) {
+    all.push_back({description, &values});
+  }
 
   /// Like `repeated`, and each value may be several with commas between them.
-  void commaList(const Description &description, std::vector<std::string> &values);
+  void commaList(const Description &description, std::vector<std::string> &values) {
+    all.push_back({description, &values, {}, /*splitsAtCommas=*/true});
+  }
 
-private:
-  CLI::App &app;
+  std::vector<Argument> all;
 };
 
 } // namespace tftidy

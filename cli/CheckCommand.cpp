@@ -1,88 +1,110 @@
 #include "cli/Command.h"
-#include "cli/SharedFlags.h"
-#include "cli/Version.h"
+#include "cli/ReportFlags.h"
 #include "driver/Check.h"
-#include "driver/Output.h"
-#include "reporters/Reporter.h"
+#include "reporters/Escape.h"
 
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
 
 namespace tftidy {
 namespace {
 
+/// One line, which is redrawn as each file is done and cleared after the last.
+void showProgress(std::size_t done, std::size_t total) {
+  constexpr std::size_t width = 24;
+  if (total == 1)
+    return;
+  std::string line = "\r\x1B[K";
+  if (std::size_t filled = width * done / total; done < total)
+    line += llvm::formatv("[{0}{1}] {2} of {3} files", std::string(filled, '='),
+                          std::string(width - filled, ' '), done, total);
+  llvm::errs() << line;
+}
+
 class CheckCommand : public Command {
 public:
+  explicit CheckCommand(ExtraRules extraRules) : options{.extraRules = extraRules} {}
+
   llvm::StringRef name() const override { return "check"; }
   llvm::StringRef summary() const override { return "Report the faults of models"; }
 
   void declare(Arguments &arguments) override {
-    std::vector<std::string> formats;
-    for (const ReportFormat &known : reportFormats)
-      formats.push_back(known.name.str());
-
     arguments.repeated({"PATH", "",
                         "A GraphDef, MetaGraphDef, SavedModel or MLIR file; a folder to search; "
                         "or - for standard input"},
                        paths);
-    declareCriteria(arguments, options);
+    criteria.declare(arguments, options);
     arguments.flag("--split-input-file", "Check each part of an MLIR file between '// -----' lines",
                    options.splitInputFile);
-
-    arguments.choice("--format", "The form of the report", formats, format);
-    arguments.single({"-o,--output", "FILE", "Write the report there, not to standard output"},
-                     output);
+    arguments.single({"--baseline", "FILE", "Hide the findings that FILE lists"}, options.baseline);
+    arguments.flag("--write-baseline", "Put the findings in the baseline", options.writesBaseline);
+    arguments.flag("--no-baseline", "Use no baseline", hasNoBaseline);
+    arguments.single({"--shard", "I/N", "Check only part I, from 1, of N equal parts of the files"},
+                     shard);
+    arguments.single({"-j,--jobs", "N", "How many files to check at once (default: one a core)"},
+                     jobs);
+    reports.declare(arguments);
     verdict.declare(arguments);
   }
 
   llvm::Expected<ExitStatus> run() override {
-    options.wantsEdits = format == "sarif";
+    if (llvm::Error error = completeOptions())
+      return error;
     llvm::Expected<Report> report = check(paths, options);
     if (!report)
       return report.takeError();
     verdict.printFailures(*report);
-    if (llvm::Error error = write(*report))
+    if (options.writesBaseline)
+      llvm::errs() << "Wrote " << counted(unlistedIn(*report).baselined, "finding") << " to "
+                   << printable(options.baseline) << ".\n";
+
+    std::vector<std::string> otherInputs = options.opLibraries;
+    llvm::append_values(otherInputs, options.baseline, options.configuration.path);
+    if (llvm::Error error = reports.write(*report, verdict, options.extraRules, otherInputs))
       return error;
     return verdict.statusOf(*report);
   }
 
 private:
-  bool overwritesInput(const Report &report) const {
-    auto isOutput = [&](const auto &input) {
-      return llvm::sys::fs::equivalent(input.path, output);
-    };
-    return output != standardOutput &&
-           (llvm::any_of(report.files, isOutput) || llvm::any_of(report.failures, isOutput));
-  }
+  llvm::Error completeOptions() {
+    if (llvm::Error error = reports.complete())
+      return error;
+    if (llvm::Error error = criteria.complete(options))
+      return error;
+    verdict.complete(options.configuration);
+    if (hasNoBaseline || options.baseline.empty())
+      options.baseline = hasNoBaseline ? "" : options.configuration.baseline;
 
-  llvm::Error write(const Report &report) const {
-    if (overwritesInput(report))
-      return llvm::createStringError("the report would replace '" + output +
-                                     "', which is an input");
+    if (!jobs.empty() && (!llvm::to_integer(jobs, options.jobs, 10) || options.jobs == 0))
+      return llvm::createStringError("--jobs: '" + jobs + "' is not a number of 1 or more");
+    if (!shard.empty()) {
+      auto [first, second] = llvm::StringRef(shard).split('/');
+      auto &[index, count] = options.shard.emplace();
+      if (!llvm::to_integer(first, index, 10) || !llvm::to_integer(second, count, 10) ||
+          index == 0 || index > count)
+        return llvm::createStringError("--shard: '" + shard + "' is not I/N, with I from 1 to N");
+    }
 
-    llvm::SmallString<128> workingFolder;
-    std::ignore = llvm::sys::fs::current_path(workingFolder); // Without it, paths stay absolute.
-    std::vector<const RuleInfo *> rules = ruleCatalog();
-    ReportOptions style{
-        .rules = rules,
-        .toolVersion = version,
-        .workingFolder = workingFolder,
-        .color = verdict.usesColor(output == standardOutput && llvm::outs().is_displayed()),
-        .showAll = verdict.showAll};
-    const ReportFormat *chosen = llvm::find_if(
-        reportFormats, [&](const ReportFormat &known) { return known.name == format; });
-    return writeOutput(output, [&](llvm::raw_ostream &os) { chosen->write(os, report, style); });
+    options.wantsEdits = reports.writes("sarif");
+    options.wantsDrawings = reports.writes("html") || (options.shard && reports.writes("json"));
+    if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
+      options.onProgress = showProgress;
+    return llvm::Error::success();
   }
 
   std::vector<std::string> paths;
   CheckOptions options;
-  std::string format = reportFormats[0].name.str();
-  std::string output = standardOutput.str();
+  bool hasNoBaseline = false;
+  std::string shard;
+  std::string jobs;
+  CriteriaFlags criteria;
+  ReportFlags reports;
   VerdictFlags verdict;
 };
 
 } // namespace
 
-std::unique_ptr<Command> makeCheckCommand() { return std::make_unique<CheckCommand>(); }
+std::unique_ptr<Command> makeCheckCommand(ExtraRules extraRules) {
+  return std::make_unique<CheckCommand>(extraRules);
+}
 
 } // namespace tftidy

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/Arguments.h"
+#include "driver/Check.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -32,11 +33,17 @@ public:
   virtual llvm::Expected<ExitStatus> run() = 0;
 };
 
-std::unique_ptr<Command> makeCheckCommand();
+std::unique_ptr<Command> makeCheckCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeConvertCommand();
-std::unique_ptr<Command> makeExplainCommand();
-std::unique_ptr<Command> makeInspectCommand();
-std::unique_ptr<Command> makeFixCommand();
-std::unique_ptr<Command> makeRulesCommand();
+std::unique_ptr<Command> makeExplainCommand(ExtraRules extraRules);
+std::unique_ptr<Command> makeInspectCommand(ExtraRules extraRules);
+std::unique_ptr<Command> makeFixCommand(ExtraRules extraRules);
+std::unique_ptr<Command> makeRulesCommand(ExtraRules extraRules);
+std::unique_ptr<Command> makeMergeCommand(ExtraRules extraRules);
+std::unique_ptr<Command> makeManCommand(ExtraRules extraRules);
+std::unique_ptr<Command> makeCompletionsCommand(ExtraRules extraRules);
+
+/// Every command, in the order that the help lists them.
+std::vector<std::unique_ptr<Command>> makeCommands(ExtraRules extraRules);
 
 } // namespace tftidy

@@ -14,10 +14,41 @@
 namespace tftidy {
 namespace {
 
+using Argument = Arguments::Argument;
+
 template <typename Value>
-CLI::Option *addOption(CLI::App &app, const Arguments::Description &description, Value &value) {
-  CLI::Option *option = app.add_option(description.names, value, description.help);
-  return option->type_name(description.placeholder)->required(option->get_positional());
+CLI::Option *addOption(CLI::App &app, const Argument &argument, Value &value) {
+  return app.add_option(argument.names, value, argument.help)
+      ->type_name(argument.placeholder)
+      ->required(argument.isPositional());
+}
+
+void addArgument(CLI::App &app, const Argument &argument, bool *value) {
+  app.add_flag(argument.names, *value, argument.help);
+}
+
+void addArgument(CLI::App &app, const Argument &argument, std::optional<bool> *value) {
+  auto [on, off] = llvm::StringRef(argument.names).split(',');
+  app.add_flag_callback(on.str(), [value] { *value = true; }, argument.help);
+  app.add_flag_callback(off.str(), [value] { *value = false; }, "The opposite, which wins");
+}
+
+void addArgument(CLI::App &app, const Argument &argument, std::string *value) {
+  addOption(app, argument, *value)
+      ->take_last()
+      ->check([choices = argument.choices](const std::string &given) -> std::string {
+        if (choices.empty() || llvm::is_contained(choices, given))
+          return "";
+        return "'" + given + "' is not one of " + llvm::join(choices, ", ");
+      });
+}
+
+void addArgument(CLI::App &app, const Argument &argument, std::vector<std::string> *values) {
+  // Only a positional one takes several words, or an option would swallow the paths.
+  CLI::Option *option =
+      addOption(app, argument, *values)->allow_extra_args(argument.isPositional());
+  if (argument.splitsAtCommas)
+    option->delimiter(',');
 }
 
 llvm::Expected<ExitStatus> answer(llvm::StringRef text) {
@@ -34,34 +65,6 @@ llvm::Error badUsage(const CLI::App &app, const std::string &cause) {
 
 } // namespace
 
-void Arguments::flag(const std::string &names, const std::string &help, bool &value) {
-  app.add_flag(names, value, help);
-}
-
-void Arguments::single(const Description &description, std::string &value) {
-  addOption(app, description, value)->take_last();
-}
-
-void Arguments::choice(const std::string &names, const std::string &help,
-                       const std::vector<std::string> &choices, std::string &value) {
-  addOption(app, {names, llvm::join(choices, "|"), help + " (default: " + value + ")"}, value)
-      ->take_last()
-      ->check([choices](const std::string &given) -> std::string {
-        if (llvm::is_contained(choices, given))
-          return "";
-        return "'" + given + "' is not one of " + llvm::join(choices, ", ");
-      });
-}
-
-void Arguments::repeated(const Description &description, std::vector<std::string> &values) {
-  CLI::Option *option = addOption(app, description, values);
-  option->allow_extra_args(option->get_positional()); // Or an option would swallow the paths.
-}
-
-void Arguments::commaList(const Description &description, std::vector<std::string> &values) {
-  addOption(app, description, values)->allow_extra_args(false)->delimiter(',');
-}
-
 llvm::Expected<ExitStatus> runCommandLine(llvm::ArrayRef<const char *> words,
                                           llvm::ArrayRef<std::unique_ptr<Command>> commands) {
   CLI::App app("Finds faults in TensorFlow graphs.", "tf-tidy");
@@ -70,9 +73,15 @@ llvm::Expected<ExitStatus> runCommandLine(llvm::ArrayRef<const char *> words,
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   for (const std::unique_ptr<Command> &command : commands) {
-    Arguments arguments(
-        *app.add_subcommand(command->name().str(), command->summary().str())->group("Commands"));
+    CLI::App &own =
+        *app.add_subcommand(command->name().str(), command->summary().str())->group("Commands");
+    // To set up every command would cost a good part of a small check.
+    if (!llvm::is_contained(words, command->name()))
+      continue;
+    Arguments arguments;
     command->declare(arguments);
+    for (const Argument &argument : arguments.all)
+      std::visit([&](auto *target) { addArgument(own, argument, target); }, argument.target);
   }
 
   try {

@@ -19,6 +19,8 @@ const RuleInfo *nearestRule(llvm::ArrayRef<const RuleInfo *> rules, llvm::String
 
 class ExplainCommand : public Command {
 public:
+  explicit ExplainCommand(ExtraRules extraRules) : extraRules(extraRules) {}
+
   llvm::StringRef name() const override { return "explain"; }
   llvm::StringRef summary() const override { return "Explain a rule, with examples"; }
 
@@ -27,7 +29,7 @@ public:
   }
 
   llvm::Expected<ExitStatus> run() override {
-    const RuleInfo *rule = nearestRule(ruleCatalog(), ruleName);
+    const RuleInfo *rule = nearestRule(ruleCatalog(extraRules), ruleName);
     if (!rule || rule->name != ruleName)
       return llvm::createStringError(
           "there is no rule '" + ruleName + "'; " +
@@ -39,11 +41,14 @@ public:
   }
 
 private:
+  ExtraRules extraRules;
   std::string ruleName;
 };
 
 } // namespace
 
-std::unique_ptr<Command> makeExplainCommand() { return std::make_unique<ExplainCommand>(); }
+std::unique_ptr<Command> makeExplainCommand(ExtraRules extraRules) {
+  return std::make_unique<ExplainCommand>(extraRules);
+}
 
 } // namespace tftidy

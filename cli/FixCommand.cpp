@@ -8,6 +8,8 @@ namespace {
 
 class FixCommand : public Command {
 public:
+  explicit FixCommand(ExtraRules extraRules) : options{.check = {.extraRules = extraRules}} {}
+
   llvm::StringRef name() const override { return "fix"; }
   llvm::StringRef summary() const override {
     return "Migrate ref variables, and mend other faults";
@@ -31,12 +33,15 @@ public:
     arguments.single(
         {"--target-version", "X.Y", "The oldest TensorFlow that is to load the result"},
         options.targetVersion);
-    declareCriteria(arguments, options.check);
+    criteria.declare(arguments, options.check);
     arguments.choice("--format", "The form of the summary", {"text", "json"}, format);
     verdict.declare(arguments);
   }
 
   llvm::Expected<ExitStatus> run() override {
+    if (llvm::Error error = criteria.complete(options.check))
+      return error;
+    verdict.complete(options.check.configuration);
     llvm::Expected<FixReport> report = fix(paths, options);
     if (!report)
       return report.takeError();
@@ -63,11 +68,14 @@ private:
   std::vector<std::string> paths;
   FixOptions options;
   std::string format = "text";
+  CriteriaFlags criteria;
   VerdictFlags verdict;
 };
 
 } // namespace
 
-std::unique_ptr<Command> makeFixCommand() { return std::make_unique<FixCommand>(); }
+std::unique_ptr<Command> makeFixCommand(ExtraRules extraRules) {
+  return std::make_unique<FixCommand>(extraRules);
+}
 
 } // namespace tftidy

@@ -1,4 +1,4 @@
-#include "cli/Command.h"
+#include "cli/SharedFlags.h"
 #include "driver/Inspect.h"
 #include "driver/Output.h"
 #include "reporters/InspectionReport.h"
@@ -8,6 +8,8 @@ namespace {
 
 class InspectCommand : public Command {
 public:
+  explicit InspectCommand(ExtraRules extraRules) : options{.extraRules = extraRules} {}
+
   llvm::StringRef name() const override { return "inspect"; }
   llvm::StringRef summary() const override {
     return "Show a model's steps, state and colocation groups, or draw a part of it";
@@ -23,12 +25,7 @@ public:
         {"--finding", "RULE", "Draw this rule's findings; with --node, those about that node"},
         focus.rule);
     arguments.single({"--radius", "N", "How many edges away a drawing goes (default: 1)"}, radius);
-    arguments.repeated({"--fetch", "NAME", "A node to run; all of them make one Session.run"},
-                       options.fetches);
-    arguments.commaList({"--devices", "DEVICE,...", "The devices that the model is to run on"},
-                        options.devices);
-    arguments.flag("--soft-placement", "Judge as with allow_soft_placement=True",
-                   options.softPlacement);
+    criteria.declareUse(arguments, options);
     arguments.flag("--split-input-file", "Read each part of an MLIR file between '// -----' lines",
                    options.splitInputFile);
   }
@@ -36,6 +33,8 @@ public:
   llvm::Expected<ExitStatus> run() override {
     if (llvm::StringRef(radius).getAsInteger(10, focus.radius))
       return llvm::createStringError("--radius: '" + radius + "' is not a number of edges");
+    if (llvm::Error error = criteria.complete(options))
+      return error;
     if (llvm::Error error = focus.node.empty() && focus.rule.empty() ? list() : draw())
       return error;
     return ExitStatus::Success;
@@ -65,6 +64,7 @@ private:
 
   std::string path;
   CheckOptions options;
+  CriteriaFlags criteria;
   Focus focus;
   std::string radius = "1";
   std::string format = "text";
@@ -73,6 +73,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Command> makeInspectCommand() { return std::make_unique<InspectCommand>(); }
+std::unique_ptr<Command> makeInspectCommand(ExtraRules extraRules) {
+  return std::make_unique<InspectCommand>(extraRules);
+}
 
 } // namespace tftidy

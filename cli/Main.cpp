@@ -1,3 +1,5 @@
+#include "cli/Main.h"
+
 #include "cli/CommandLine.h"
 #include "reporters/Escape.h"
 
@@ -10,8 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-using namespace tftidy;
-
+namespace tftidy {
 namespace {
 
 void outOfMemory(void *, const char *, bool) {
@@ -37,7 +38,21 @@ void prepareHeap() {
 
 } // namespace
 
-int main(int argc, char **argv) {
+std::vector<std::unique_ptr<Command>> makeCommands(ExtraRules extraRules) {
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(makeCheckCommand(extraRules));
+  commands.push_back(makeInspectCommand(extraRules));
+  commands.push_back(makeFixCommand(extraRules));
+  commands.push_back(makeConvertCommand());
+  commands.push_back(makeMergeCommand(extraRules));
+  commands.push_back(makeRulesCommand(extraRules));
+  commands.push_back(makeExplainCommand(extraRules));
+  commands.push_back(makeManCommand(extraRules));
+  commands.push_back(makeCompletionsCommand(extraRules));
+  return commands;
+}
+
+int runMain(int argc, const char *const *argv, ExtraRules extraRules) {
   // A closed pipe and a file size limit become failed writes, which are reported like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -45,14 +60,15 @@ int main(int argc, char **argv) {
   llvm::install_out_of_memory_new_handler();
   prepareHeap();
 
-  std::unique_ptr<Command> commands[] = {
-      makeCheckCommand(),   makeInspectCommand(), makeFixCommand(),
-      makeConvertCommand(), makeRulesCommand(),   makeExplainCommand(),
-  };
+  std::vector<std::unique_ptr<Command>> commands = makeCommands(extraRules);
   ExitStatus status = ExitStatus::Trouble;
   if (llvm::Error error = runCommandLine({argv, argv + argc}, commands).moveInto(status))
-    llvm::errs() << "tf-tidy: error: " << printable(llvm::toString(std::move(error))) << '\n';
+    llvm::handleAllErrors(std::move(error), [](const llvm::ErrorInfoBase &cause) {
+      llvm::errs() << "tf-tidy: error: " << printable(cause.message()) << '\n';
+    });
 
   llvm::errs().clear_error(); // Or LLVM would put a status of its own in place of ours.
   return static_cast<int>(status);
 }
+
+} // namespace tftidy

@@ -8,6 +8,8 @@ namespace {
 
 class RulesCommand : public Command {
 public:
+  explicit RulesCommand(ExtraRules extraRules) : extraRules(extraRules) {}
+
   llvm::StringRef name() const override { return "rules"; }
   llvm::StringRef summary() const override { return "List the rules"; }
 
@@ -18,18 +20,21 @@ public:
 
   llvm::Expected<ExitStatus> run() override {
     auto *write = format == "markdown" ? writeRulesPage : writeRuleList;
-    if (llvm::Error error =
-            writeOutput(standardOutput, [&](llvm::raw_ostream &os) { write(os, ruleCatalog()); }))
+    if (llvm::Error error = writeOutput(
+            standardOutput, [&](llvm::raw_ostream &os) { write(os, ruleCatalog(extraRules)); }))
       return error;
     return ExitStatus::Success;
   }
 
 private:
+  ExtraRules extraRules;
   std::string format = "text";
 };
 
 } // namespace
 
-std::unique_ptr<Command> makeRulesCommand() { return std::make_unique<RulesCommand>(); }
+std::unique_ptr<Command> makeRulesCommand(ExtraRules extraRules) {
+  return std::make_unique<RulesCommand>(extraRules);
+}
 
 } // namespace tftidy

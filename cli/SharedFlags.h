@@ -6,19 +6,37 @@
 
 namespace tftidy {
 
-/// The flags that say which rules run, and how the model will be used.
-void declareCriteria(Arguments &arguments, CheckOptions &options);
+/// The flags that fill in `CheckOptions`, and with them the configuration file.
+class CriteriaFlags {
+public:
+  /// Those that say how a model will be used, and where the configuration is.
+  void declareUse(Arguments &arguments, CheckOptions &options);
+  /// Those too, and the ones that say which rules run on which files.
+  void declare(Arguments &arguments, CheckOptions &options);
+  /// Only those that say where the configuration is.
+  void declareConfiguration(Arguments &arguments);
+
+  /// Call it once the command line has been parsed.
+  llvm::Error complete(CheckOptions &options) const;
+
+private:
+  std::string configuration;
+  bool isIsolated = false;
+  std::vector<std::string> severities;
+};
 
 /// The flags that say how findings are shown, and which of them are a failure.
 struct VerdictFlags {
   void declare(Arguments &arguments);
+  /// Takes what no flag has said from the configuration.
+  void complete(const Configuration &configuration);
 
   bool usesColor(bool onTerminal) const;
   /// To standard error.
   void printFailures(const Report &report) const;
   ExitStatus statusOf(const Report &report) const;
 
-  std::string failOn = "error";
+  std::string failOn;
   std::string color = "auto";
   bool showAll = false;
 };

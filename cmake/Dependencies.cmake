@@ -19,7 +19,6 @@ set_property(TARGET LLVMSupport PROPERTY INTERFACE_LINK_LIBRARIES LLVMDemangle l
 set(Protobuf_USE_STATIC_LIBS ON)
 find_package(Protobuf REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(CLI11 REQUIRED)
 
 # Debian's CMake package for abseil names only the shared libraries.
 add_library(tftidy_abseil INTERFACE)

@@ -85,4 +85,9 @@ struct Neighbourhood {
   std::vector<Edge> edges;
 };
 
+inline llvm::StringRef toString(Neighbourhood::Edge::Kind kind) {
+  constexpr llvm::StringLiteral names[] = {"value", "handle", "control", "colocation"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
 } // namespace tftidy

@@ -6,29 +6,23 @@
 
 namespace tftidy {
 
-llvm::Expected<Assumptions> assumptionsOf(const CheckOptions &options) {
-  Assumptions assumptions{
-      .fetches = options.fetches, .feeds = options.feeds, .softPlacement = options.softPlacement};
-  for (const std::string &name : options.devices) {
-    std::optional<DeviceSpec> device = DeviceSpec::parse(name);
-    if (!device || (*device)[DeviceSpec::Type].empty())
-      return llvm::createStringError("--devices: " + quote(name) +
-                                     " does not name a device; write it like '/device:GPU:0' or "
-                                     "'/job:worker/replica:0/task:1/device:CPU:0'");
-    // What is left out is as in a local session.
-    for (auto part : {DeviceSpec::Job, DeviceSpec::Replica, DeviceSpec::Task, DeviceSpec::Number})
-      if ((*device)[part].empty())
-        device->set(part, part == DeviceSpec::Job ? "localhost" : "0");
-    assumptions.devices.push_back(*device);
-  }
-  return assumptions;
+llvm::Expected<DeviceSpec> parseDevice(llvm::StringRef name) {
+  std::optional<DeviceSpec> device = DeviceSpec::parse(name);
+  if (!device || (*device)[DeviceSpec::Type].empty())
+    return llvm::createStringError(quote(name) +
+                                   " does not name a device; write it like '/device:GPU:0' or "
+                                   "'/job:worker/replica:0/task:1/device:CPU:0'");
+  for (auto part : {DeviceSpec::Job, DeviceSpec::Replica, DeviceSpec::Task, DeviceSpec::Number})
+    if ((*device)[part].empty())
+      device->set(part, part == DeviceSpec::Job ? "localhost" : "0");
+  return *device;
 }
 
-FetchTracker::FetchTracker(const Assumptions &assumptions) {
-  for (const std::string &fetch : assumptions.fetches)
-    unmatched.push_back({"--fetch", fetch, ""});
-  for (const std::string &feed : assumptions.feeds)
-    unmatched.push_back({"--feed", feed, ""});
+FetchTracker::FetchTracker(const Criteria &criteria) {
+  for (const std::string &fetch : criteria.assumptions.fetches)
+    unmatched.push_back({criteria.fetchesName, fetch, ""});
+  for (const std::string &feed : criteria.assumptions.feeds)
+    unmatched.push_back({criteria.feedsName, feed, ""});
 }
 
 void FetchTracker::add(Analyses &program) {

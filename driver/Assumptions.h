@@ -1,17 +1,17 @@
 #pragma once
 
 #include "analyzer/Analyses.h"
-#include "driver/Check.h"
+#include "driver/Criteria.h"
 
 namespace tftidy {
 
-/// The result points into `options`.
-llvm::Expected<Assumptions> assumptionsOf(const CheckOptions &options);
+/// What `name` leaves out is as in a local session. The result points into it.
+llvm::Expected<DeviceSpec> parseDevice(llvm::StringRef name);
 
 /// Makes sure that each fetch and feed names a node in at least one program of a file.
 class FetchTracker {
 public:
-  explicit FetchTracker(const Assumptions &assumptions);
+  explicit FetchTracker(const Criteria &criteria);
 
   void add(Analyses &program);
   /// A `ReadError` for the first fetch that no program had.

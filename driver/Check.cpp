@@ -1,45 +1,153 @@
 #include "driver/Check.h"
 
-#include "driver/Criteria.h"
+#include "driver/BaselineFile.h"
+#include "driver/Drawings.h"
 #include "driver/Examination.h"
 #include "driver/FixEdits.h"
-#include "formats/ModelSearch.h"
+#include "driver/UnusedOverrides.h"
+
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/thread.h"
+
+#include <atomic>
+#include <mutex>
+#include <variant>
 
 namespace tftidy {
+namespace {
 
-static llvm::Expected<FileReport> checkFile(llvm::Expected<ModelFile> file,
-                                            const CheckOptions &options, const Criteria &criteria) {
-  if (!file)
-    return file.takeError();
-  llvm::Expected<Model> model = importModel(std::move(*file), options.splitInputFile);
+/// What all the files of one check share. None of it changes while they are checked.
+struct Job {
+  const CheckOptions &options;
+  const Rulebook &rulebook;
+  const BaselineFile *baseline; ///< Null unless it is to hide findings.
+};
+
+struct OtherKind {};
+struct InOtherShard {};
+struct Checked {
+  FileReport report;
+  UsedOverrides usedOverrides;
+};
+using Outcome = std::variant<InOtherShard, OtherKind, Checked, Failure>;
+
+llvm::Expected<Checked> checkFile(ModelFile file, const Job &job) {
+  const CheckOptions &options = job.options;
+  Criteria criteria = job.rulebook.criteriaFor(file.path());
+  llvm::Expected<Model> model =
+      importModel(std::move(file), {options.splitInputFile, criteria.customOps.get()});
   if (!model)
     return model.takeError();
   llvm::Expected<FileReport> report = checkModel(*model, criteria);
-  if (report && options.wantsEdits && !options.splitInputFile)
+  if (!report)
+    return report.takeError();
+
+  Suppressions suppressions(model->file, criteria);
+  suppressions.applyTo(*report);
+  if (job.baseline)
+    job.baseline->hide(*report, criteria);
+  placeInText(*report, model->file.text());
+  if (options.wantsEdits && !options.splitInputFile)
     addEdits(*report, model->file, criteria);
+  if (options.wantsDrawings)
+    addDrawings(*report, *model);
+  return Checked{std::move(*report), std::move(suppressions.usedOverrides)};
+}
+
+Outcome checkInput(const ModelInput &input, const Job &job) {
+  llvm::Expected<std::optional<ModelFile>> file = input.open();
+  if (!file)
+    return failureOf(input.name(), file.takeError());
+  if (!*file)
+    return OtherKind();
+  llvm::Expected<Checked> checked = checkFile(std::move(**file), job);
+  if (!checked)
+    return failureOf(input.name(), checked.takeError());
+  return std::move(*checked);
+}
+
+/// A shard takes every Nth input, so that a folder of large models is shared out.
+std::vector<Outcome> checkInputs(llvm::ArrayRef<ModelInput> inputs, const Job &job) {
+  Shard shard = job.options.shard.value_or(Shard());
+  std::vector<std::size_t> own;
+  for (std::size_t index = shard.index - 1; index < inputs.size(); index += shard.count)
+    own.push_back(index);
+
+  std::vector<Outcome> outcomes(inputs.size());
+  std::atomic<std::size_t> next = 0;
+  std::mutex progressLock;
+  std::size_t done = 0;
+  auto work = [&] {
+    for (std::size_t turn = next++; turn < own.size(); turn = next++) {
+      outcomes[own[turn]] = checkInput(inputs[own[turn]], job);
+      std::scoped_lock lock(progressLock);
+      if (job.options.onProgress)
+        job.options.onProgress(++done, own.size());
+    }
+  };
+
+  // The limits on nesting are those that fit the usual stack of a main thread.
+  constexpr std::optional<unsigned> stackBytes = 8U << 20;
+  constexpr std::size_t mostThreads = 256;
+  std::size_t threads = std::min(own.size(), mostThreads);
+  if (threads > 1)
+    threads = std::min<std::size_t>(
+        threads, llvm::hardware_concurrency(job.options.jobs).compute_thread_count());
+  std::vector<llvm::thread> helpers;
+  while (helpers.size() + 1 < threads)
+    helpers.emplace_back(stackBytes, work);
+  work();
+  for (llvm::thread &helper : helpers)
+    helper.join();
+  return outcomes;
+}
+
+Report checkAll(const FoundModels &found, const Job &job) {
+  std::vector<Outcome> outcomes = checkInputs(found.inputs, job);
+  Report report{.shard = job.options.shard};
+  UsedOverrides used;
+  for (Outcome &outcome : outcomes) {
+    if (auto *checked = std::get_if<Checked>(&outcome)) {
+      report.files.push_back(std::move(checked->report));
+      used.insert_range(checked->usedOverrides);
+    } else if (auto *failure = std::get_if<Failure>(&outcome)) {
+      report.failures.push_back(std::move(*failure));
+    }
+  }
+  auto isOtherKind = [&](std::size_t i) { return std::holds_alternative<OtherKind>(outcomes[i]); };
+  for (const SearchedFolder &folder : found.folders)
+    if (llvm::all_of(folder.inputs, isOtherKind))
+      report.failures.push_back(failureOf(folder.path, folder.barren()));
+
+  FileReport unused = unusedOverrides(job.options.configuration, job.rulebook, report, used);
+  if (job.baseline && !unused.findings.empty())
+    job.baseline->hide(unused, job.rulebook.criteriaFor(unused.path));
+  if (!unused.findings.empty())
+    report.files.push_back(std::move(unused));
   return report;
 }
+
+} // namespace
 
 llvm::Expected<Report> check(llvm::ArrayRef<std::string> paths, const CheckOptions &options) {
-  llvm::Expected<Criteria> criteria = criteriaOf(options);
-  if (!criteria)
-    return criteria.takeError();
+  llvm::Expected<Rulebook> rulebook = Rulebook::make(options);
+  if (!rulebook)
+    return rulebook.takeError();
+  if (options.writesBaseline && options.baseline.empty())
+    return llvm::createStringError(
+        "--write-baseline needs a file: give --baseline FILE, or 'baseline' in the configuration");
+  std::optional<BaselineFile> baseline;
+  if (!options.baseline.empty())
+    if (llvm::Error error =
+            BaselineFile::open(options.baseline, options.writesBaseline).moveInto(baseline))
+      return error;
 
-  Report report;
-  forEachModel(paths, [&](llvm::StringRef path, llvm::Expected<ModelFile> file) {
-    if (llvm::Expected<FileReport> checked = checkFile(std::move(file), options, *criteria))
-      report.files.push_back(std::move(*checked));
-    else
-      report.failures.push_back(failureOf(path, checked.takeError()));
-  });
+  Job job{options, *rulebook, baseline && !options.writesBaseline ? &*baseline : nullptr};
+  Report report = checkAll(findModels(paths, rulebook->search()), job);
+  if (options.writesBaseline)
+    if (llvm::Error error = baseline->update(report))
+      return error;
   return report;
-}
-
-std::vector<const RuleInfo *> ruleCatalog() {
-  std::vector<const RuleInfo *> catalog;
-  for (const rules::Rule *rule : rules::allRules())
-    catalog.push_back(&rule->info);
-  return catalog;
 }
 
 } // namespace tftidy

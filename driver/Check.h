@@ -2,25 +2,54 @@
 
 #include "diagnostics/Finding.h"
 #include "diagnostics/RuleInfo.h"
+#include "driver/Configuration.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace tftidy {
 
+namespace rules {
+struct Rule;
+} // namespace rules
+
+/// Rules that a program adds to the built-in ones.
+using ExtraRules = llvm::ArrayRef<const rules::Rule *>;
+
 struct CheckOptions {
-  std::vector<std::string> select; ///< Globs of rule names; empty for all rules.
+  ExtraRules extraRules;
+  Configuration configuration;
+
+  // Each of these that is set wins over the configuration.
+  std::vector<std::string> select; ///< Globs of rule names.
   std::vector<std::string> ignore;
+  std::vector<SeverityChange> severities;
   std::vector<std::string> fetches; ///< The nodes of one more step.
   std::vector<std::string> feeds;   ///< Tensors that some step is given.
   std::vector<std::string> devices; ///< The devices that exist; empty if that is unknown.
-  bool softPlacement = false;
+  std::optional<bool> softPlacement;
+  std::vector<std::string> opLibraries;
+  std::vector<std::string> exclude;
+  std::optional<bool> honoursGitignore;
+
+  /// Pass over named files as a search would.
+  bool filtersNamedFiles = false;
   bool splitInputFile = false;
+
+  // The rest is for `check` alone.
+  std::string baseline;
+  bool writesBaseline = false;
+  std::optional<Shard> shard;
+  unsigned jobs = 0; ///< How many files to check at once; 0 for one on each core.
+  /// Called after each input, by one thread at a time.
+  std::function<void(std::size_t done, std::size_t total)> onProgress;
   /// Work out the edits of each fix in a text file, which costs a pass over the file for each.
   bool wantsEdits = false;
+  bool wantsDrawings = false;
 };
 
 /// Checks each model that `paths` name. An error means that the options are wrong; an input that
@@ -28,6 +57,10 @@ struct CheckOptions {
 llvm::Expected<Report> check(llvm::ArrayRef<std::string> paths, const CheckOptions &options);
 
 /// Every rule, in the order of their names.
-std::vector<const RuleInfo *> ruleCatalog();
+std::vector<const RuleInfo *> ruleCatalog(ExtraRules extraRules = {});
+
+// Each of these is an error that says what is wrong with a setting, if anything is.
+llvm::Error validateRuleGlob(llvm::StringRef glob, ExtraRules extraRules);
+llvm::Error validateDevice(llvm::StringRef name);
 
 } // namespace tftidy

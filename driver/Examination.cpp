@@ -19,20 +19,12 @@ const rules::Rule &ruleFor(Remark::Kind kind) {
   llvm_unreachable("unknown kind of remark");
 }
 
-void addSourceLines(FileReport &report, llvm::StringRef text) {
-  for (const Finding &finding : report.findings) {
-    report.sourceLines.try_emplace(finding.place.position.line);
-    for (const Related &related : finding.related)
-      report.sourceLines.try_emplace(related.place.position.line);
-  }
-  report.sourceLines.erase(0);
-
-  std::uint32_t current = 1;
-  for (auto &[line, content] : report.sourceLines) {
-    for (; current < line; ++current)
-      text = text.split('\n').second;
-    content = text.split('\n').first.rtrim('\r');
-  }
+/// Its message, as far as that has no line or other number in it.
+std::string subjectOf(const Remark &remark) {
+  return llvm::StringRef(remark.message)
+      .take_until([](char c) { return llvm::isDigit(c) || c == ',' || c == ';' || c == '\n'; })
+      .trim()
+      .str();
 }
 
 } // namespace
@@ -61,15 +53,19 @@ llvm::Expected<FileReport> checkModel(Model &model, const Criteria &criteria) {
       report.findings.push_back({.rule = rule.info.name,
                                  .severity = rule.info.severity,
                                  .message = remark.message,
-                                 .place = {.position = remark.position}});
+                                 .place = {.position = remark.position},
+                                 .subject = subjectOf(remark)});
 
-  FetchTracker names(criteria.assumptions);
-  for (Program &program : model.programs) {
+  FetchTracker names(criteria);
+  for (auto [index, program] : llvm::enumerate(model.programs)) {
     Examination examination(program, criteria);
     names.add(examination.analyses);
-    if (model.programs.size() > 1)
-      for (Finding &finding : examination.findings)
+    if (model.programs.size() > 1) {
+      for (Finding &finding : examination.findings) {
         finding.metaGraph = program.tags;
+        finding.program = index;
+      }
+    }
     if (report.findings.empty())
       report.findings = std::move(examination.findings);
     else
@@ -78,14 +74,28 @@ llvm::Expected<FileReport> checkModel(Model &model, const Criteria &criteria) {
   if (!model.programs.empty())
     if (llvm::Error error = names.finish())
       return error;
-
-  if (model.file.isText()) {
-    llvm::stable_sort(report.findings, [](const Finding &a, const Finding &b) {
-      return a.place.position < b.place.position;
-    });
-    addSourceLines(report, model.file.text());
-  }
   return report;
+}
+
+void placeInText(FileReport &report, llvm::StringRef text) {
+  if (text.empty())
+    return;
+  llvm::stable_sort(report.findings, [](const Finding &a, const Finding &b) {
+    return a.place.position < b.place.position;
+  });
+  for (const Finding &finding : report.findings) {
+    report.sourceLines.try_emplace(finding.place.position.line);
+    for (const Related &related : finding.related)
+      report.sourceLines.try_emplace(related.place.position.line);
+  }
+  report.sourceLines.erase(0);
+
+  std::uint32_t current = 1;
+  for (auto &[line, content] : report.sourceLines) {
+    for (; current < line; ++current)
+      text = text.split('\n').second;
+    content = text.split('\n').first.rtrim('\r');
+  }
 }
 
 Failure failureOf(llvm::StringRef path, llvm::Error error) {

@@ -17,8 +17,11 @@ struct Examination {
   std::vector<Finding> findings;
 };
 
-/// The findings of all its programs, with their source lines. Errors are `ReadError`s.
+/// The findings of all its programs, with none suppressed. Errors are `ReadError`s.
 llvm::Expected<FileReport> checkModel(Model &model, const Criteria &criteria);
+
+/// Puts the findings in the order of `text`, and adds their lines of it. It is empty for a binary.
+void placeInText(FileReport &report, llvm::StringRef text);
 
 /// Takes a `ReadError`, or any other error that keeps a file from being dealt with.
 Failure failureOf(llvm::StringRef path, llvm::Error error);

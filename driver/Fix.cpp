@@ -4,6 +4,7 @@
 #include "driver/FixedContent.h"
 #include "driver/NodeChanges.h"
 #include "driver/Output.h"
+#include "driver/Suppressions.h"
 #include "formats/Content.h"
 #include "formats/ModelSearch.h"
 #include "formats/OutputFile.h"
@@ -33,15 +34,17 @@ const Finding *addedError(const FileReport &after, llvm::StringMap<std::size_t> 
 }
 
 llvm::Expected<Result> fixFile(llvm::Expected<ModelFile> file, const FixOptions &options,
-                               const FixPolicy &policy, const Criteria &criteria) {
+                               const FixPolicy &policy, const Rulebook &rulebook) {
   if (!file)
     return file.takeError();
+  Criteria criteria = rulebook.criteriaFor(file->path());
   Result result{.fixes = {.path = file->path()},
                 .isSavedModel = file->kind() == ModelKind::SavedModel,
                 .isText = file->isText()};
   llvm::StringMap<std::size_t> errorsBefore;
   {
-    llvm::Expected<Model> model = importModel(std::move(*file));
+    llvm::Expected<Model> model =
+        importModel(std::move(*file), {.customOps = criteria.customOps.get()});
     if (!model)
       return model.takeError();
     if (llvm::Error error = fixModel(*model, criteria, policy, result.fixes).moveInto(errorsBefore))
@@ -57,12 +60,12 @@ llvm::Expected<Result> fixFile(llvm::Expected<ModelFile> file, const FixOptions 
 
   // The bytes are read afresh, so that this judges what is written and not what was meant.
   bool goesElsewhere = !options.output.empty() && options.output != standardOutput;
-  llvm::Expected<Model> fixed =
-      importContent(goesElsewhere ? options.output : result.fixes.path, result.content);
+  llvm::Expected<Model> fixed = importContent(goesElsewhere ? options.output : result.fixes.path,
+                                              result.content, criteria.customOps.get());
   if (!fixed)
     return llvm::createStringError("nothing was written, as the result could not be read back: " +
                                    llvm::toString(fixed.takeError()));
-  if (llvm::Error error = checkModel(*fixed, criteria).moveInto(result.remaining))
+  if (llvm::Error error = checkModel(*fixed, withEveryRule(criteria)).moveInto(result.remaining))
     return error;
   if (const Finding *error =
           result.fixes.hasChanged() ? addedError(result.remaining, errorsBefore) : nullptr)
@@ -70,7 +73,9 @@ llvm::Expected<Result> fixFile(llvm::Expected<ModelFile> file, const FixOptions 
         "nothing was written, as the result would have a new error: " + error->message + " [" +
         error->rule + "]; leave out the fix that causes it with --select or --ignore");
   llvm::erase_if(result.remaining.findings,
-                 [&](const Finding &finding) { return !policy.covers(finding.rule); });
+                 [&](const Finding &finding) { return !criteria.runs(finding.rule); });
+  Suppressions(fixed->file, criteria).applyTo(result.remaining);
+  placeInText(result.remaining, fixed->file.text());
   return result;
 }
 
@@ -123,21 +128,19 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   llvm::Expected<FixPolicy> policy = FixPolicy::make(options);
   if (!policy)
     return policy.takeError();
-  // Every rule runs, whichever are to be fixed, so that any new error is seen.
-  CheckOptions everyRule = options.check;
-  everyRule.select = everyRule.ignore = {};
-  llvm::Expected<Criteria> criteria = criteriaOf(everyRule);
-  if (!criteria)
-    return criteria.takeError();
+  llvm::Expected<Rulebook> rulebook = Rulebook::make(options.check);
+  if (!rulebook)
+    return rulebook.takeError();
 
   FixReport report;
   std::vector<Result> results;
-  forEachModel(paths, [&](llvm::StringRef path, llvm::Expected<ModelFile> file) {
-    if (llvm::Expected<Result> result = fixFile(std::move(file), options, *policy, *criteria))
+  auto visit = [&](llvm::StringRef path, llvm::Expected<ModelFile> file) {
+    if (llvm::Expected<Result> result = fixFile(std::move(file), options, *policy, *rulebook))
       results.push_back(std::move(*result));
     else
       report.remaining.failures.push_back(failureOf(path, result.takeError()));
-  });
+  };
+  forEachModel(paths, visit, rulebook->search());
   if (!report.remaining.failures.empty())
     return report;
 

@@ -45,15 +45,12 @@ std::vector<LineEdit> byLines(llvm::StringRef text, llvm::ArrayRef<TextEdit> edi
 
 llvm::Expected<std::vector<TextEdit>> editsFor(const Finding &finding, const ModelFile &file,
                                                const Criteria &criteria) {
-  llvm::Expected<Model> model = importContent(file.path(), file.text());
+  llvm::Expected<Model> model = importContent(file.path(), file.text(), criteria.customOps.get());
   if (!model)
     return model.takeError();
   // A view of the same text has the same ids.
-  auto program = llvm::find_if(model->programs, [&](const Program &p) {
-    return finding.metaGraph.empty() || p.tags == finding.metaGraph;
-  });
-  Criteria noRules{{}, criteria.assumptions};
-  Examination examination(*program, noRules);
+  Criteria noRules{.assumptions = criteria.assumptions};
+  Examination examination(model->programs[finding.program], noRules);
   if (finding.repair->kind == Repair::Kind::MigrateState)
     examination.fixer.migrate(&*finding.repair);
   else

@@ -3,6 +3,8 @@
 #include "analyzer/Spell.h"
 #include "analyzer/view/BuildGraph.h"
 #include "dialects/ops/Registry.h"
+#include "driver/Assumptions.h"
+#include "driver/Suppressions.h"
 
 namespace tftidy {
 namespace {
@@ -45,15 +47,8 @@ bool fixOnce(Examination &examination, const FixPolicy &policy, FileFixes &fixes
 } // namespace
 
 llvm::Expected<FixPolicy> FixPolicy::make(const FixOptions &options) {
-  llvm::Expected<rules::Selection> selection =
-      rules::Selection::make(options.check.select, options.check.ignore);
-  if (!selection)
-    return selection.takeError();
   FixPolicy policy;
   policy.allowsUnsafe = options.allowsUnsafe;
-  for (const rules::Rule *rule : rules::allRules())
-    if (selection->contains(*rule))
-      policy.rules.insert(rule->info.name);
 
   for (const std::string &text : options.variables) {
     llvm::Expected<llvm::GlobPattern> glob = llvm::GlobPattern::create(text);
@@ -76,8 +71,7 @@ llvm::Expected<FixPolicy> FixPolicy::make(const FixOptions &options) {
 }
 
 bool FixPolicy::accepts(const Finding &finding, const Graph &graph) const {
-  if (!finding.fix || !covers(finding.rule) ||
-      (finding.fix->safety == Safety::Unsafe && !allowsUnsafe))
+  if (!finding.fix || (finding.fix->safety == Safety::Unsafe && !allowsUnsafe))
     return false;
   if (!isMigration(finding))
     return true;
@@ -90,19 +84,29 @@ bool FixPolicy::accepts(const Finding &finding, const Graph &graph) const {
          });
 }
 
+Criteria withEveryRule(Criteria criteria) {
+  criteria.selection = llvm::cantFail(rules::Selection::make({}, {}, criteria.knownRules));
+  return criteria;
+}
+
 llvm::Expected<llvm::StringMap<std::size_t>> fixModel(Model &model, const Criteria &criteria,
                                                       const FixPolicy &policy, FileFixes &fixes) {
   llvm::StringMap<std::size_t> errors;
-  FetchTracker fetches(criteria.assumptions);
+  FetchTracker fetches(criteria);
+  Criteria everyRule = withEveryRule(criteria);
+  Suppressions suppressions(model.file, criteria);
   for (Program &program : model.programs) {
     std::size_t fixedBefore = fixes.fixed.size();
     for (unsigned round = 0; round < mostRounds; ++round) {
-      Examination examination(program, criteria);
+      Examination examination(program, everyRule);
       if (round == 0) {
         fetches.add(examination.analyses);
         for (const Finding &finding : examination.findings)
           errors[finding.rule] += finding.severity == Severity::Error ? 1 : 0;
       }
+      llvm::erase_if(examination.findings, [&](const Finding &finding) {
+        return !criteria.runs(finding.rule) || suppressions.hides(finding);
+      });
       if (!fixOnce(examination, policy, fixes))
         break;
     }

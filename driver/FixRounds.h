@@ -4,7 +4,6 @@
 #include "driver/Fix.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/VersionTuple.h"
 
@@ -16,19 +15,20 @@ public:
   /// The result points into `options`.
   static llvm::Expected<FixPolicy> make(const FixOptions &options);
 
-  bool covers(llvm::StringRef rule) const { return rules.contains(rule); }
   bool accepts(const Finding &finding, const Graph &graph) const;
   /// Empty unless the user names a release that is older than ours.
   llvm::VersionTuple oldTarget;
   bool allowsUnsafe = false;
 
 private:
-  llvm::StringSet<> rules;
   std::vector<llvm::GlobPattern> variables;
 };
 
-/// Changes the model's modules, and adds what it does to `fixes`. Returns how many errors of each
-/// rule the model had before.
+/// `criteria`, but with every rule, whichever are to be fixed, so that any new error is seen.
+Criteria withEveryRule(Criteria criteria);
+
+/// Mends the findings that `criteria` select and nothing suppresses, in the model's modules, and
+/// adds what it does to `fixes`. Returns how many errors of each rule the model had before.
 llvm::Expected<llvm::StringMap<std::size_t>> fixModel(Model &model, const Criteria &criteria,
                                                       const FixPolicy &policy, FileFixes &fixes);
 

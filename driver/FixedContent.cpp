@@ -67,12 +67,13 @@ llvm::Expected<std::string> contentOf(Model &model) {
   return applyEdits(model.file.text(), *edits);
 }
 
-llvm::Expected<Model> importContent(llvm::StringRef name, llvm::StringRef content) {
+llvm::Expected<Model> importContent(llvm::StringRef name, llvm::StringRef content,
+                                    const tensorflow::OpList *customOps) {
   llvm::Expected<ModelFile> file = ModelFile::fromContent(
       name, llvm::MemoryBuffer::getMemBuffer(content, name, /*RequiresNullTerminator=*/false));
   if (!file)
     return file.takeError();
-  return importModel(std::move(*file));
+  return importModel(std::move(*file), {.customOps = customOps});
 }
 
 } // namespace tftidy

@@ -12,6 +12,7 @@ llvm::Expected<std::string> contentOf(Model &model);
 llvm::Expected<std::vector<TextEdit>> editsOf(Model &model);
 
 /// Reads a model from `content`, which must outlive it.
-llvm::Expected<Model> importContent(llvm::StringRef name, llvm::StringRef content);
+llvm::Expected<Model> importContent(llvm::StringRef name, llvm::StringRef content,
+                                    const tensorflow::OpList *customOps);
 
 } // namespace tftidy

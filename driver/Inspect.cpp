@@ -12,24 +12,28 @@
 namespace tftidy {
 namespace {
 
+/// More would be too many to read, and slow to lay out.
+constexpr std::size_t mostDrawn = 200;
+
 using Visitor = llvm::function_ref<void(Analyses &analyses, llvm::StringRef metaGraph)>;
 
-llvm::Error visitPrograms(llvm::StringRef path, bool splitInputFile, const Assumptions &assumptions,
+llvm::Error visitPrograms(llvm::StringRef path, bool splitInputFile, const Criteria &criteria,
                           Visitor visit) {
   llvm::Expected<ModelFile> file = ModelFile::open(path);
   if (!file)
     return file.takeError();
-  llvm::Expected<Model> model = importModel(std::move(*file), splitInputFile);
+  llvm::Expected<Model> model =
+      importModel(std::move(*file), {splitInputFile, criteria.customOps.get()});
   if (!model)
     return model.takeError();
   for (const Remark &remark : model->remarks)
     if (remark.kind == Remark::Kind::InvalidMlir)
       return readError(remark.message, remark.position.line, remark.position.column);
 
-  FetchTracker fetches(assumptions);
+  FetchTracker fetches(criteria);
   for (Program &program : model->programs) {
     std::unique_ptr<Graph> graph = buildGraph(*program.module, *program.ops);
-    Analyses analyses(*graph, assumptions);
+    Analyses analyses(*graph, criteria.assumptions);
     fetches.add(analyses);
     visit(analyses, program.tags);
   }
@@ -37,11 +41,12 @@ llvm::Error visitPrograms(llvm::StringRef path, bool splitInputFile, const Assum
 }
 
 llvm::Error forEachProgram(llvm::StringRef path, const CheckOptions &options, Visitor visit) {
-  llvm::Expected<Assumptions> assumptions = assumptionsOf(options);
-  if (!assumptions)
-    return assumptions.takeError();
+  llvm::Expected<Rulebook> rulebook = Rulebook::make(options);
+  if (!rulebook)
+    return rulebook.takeError();
   return llvm::handleErrors(
-      visitPrograms(path, options.splitInputFile, *assumptions, visit),
+      visitPrograms(path, options.splitInputFile, rulebook->criteriaFor(ModelFile::nameOf(path)),
+                    visit),
       [&](const ReadError &error) {
         std::string line = error.line == 0 ? "" : ":" + std::to_string(error.line);
         return llvm::createStringError(ModelFile::nameOf(path) + line + ": " + error.cause);
@@ -90,8 +95,8 @@ llvm::Expected<Inspection> inspect(llvm::StringRef path, const CheckOptions &opt
 
 llvm::Expected<Neighbourhood> neighbourhoodOf(llvm::StringRef path, const Focus &focus,
                                               const CheckOptions &options) {
-  llvm::Expected<rules::Selection> selection =
-      rules::Selection::make(focus.rule.empty() ? "*" : focus.rule, {});
+  llvm::Expected<rules::Selection> selection = rules::Selection::make(
+      focus.rule.empty() ? "*" : focus.rule, {}, rulesWith(options.extraRules));
   if (!selection)
     return selection.takeError();
 
@@ -100,7 +105,7 @@ llvm::Expected<Neighbourhood> neighbourhoodOf(llvm::StringRef path, const Focus 
         addSurroundings(drawing,
                         focus.rule.empty() ? nodesNamed(focus.node, analyses.graph)
                                            : nodesOfFindings(*selection, focus.node, analyses),
-                        focus.radius, analyses);
+                        focus.radius, analyses, mostDrawn);
       }))
     return error;
   if (!drawing.nodes.empty())

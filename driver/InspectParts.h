@@ -8,8 +8,8 @@ namespace tftidy {
 
 ProgramFacts factsOf(Analyses &analyses);
 
-/// Adds `focus`, and the nodes within `radius` edges of it, as far as a drawing has room.
+/// Adds `focus`, and the nodes within `radius` edges of it, up to `mostNodes` in all.
 void addSurroundings(Neighbourhood &drawing, llvm::ArrayRef<const Node *> focus, unsigned radius,
-                     Analyses &analyses);
+                     Analyses &analyses, std::size_t mostNodes);
 
 } // namespace tftidy

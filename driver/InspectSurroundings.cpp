@@ -9,16 +9,14 @@
 namespace tftidy {
 namespace {
 
-/// More would be too many to read, and slow to lay out.
-constexpr std::size_t mostNodes = 200;
-
 using NodeSet = llvm::SetVector<const Node *>;
 
 auto neighboursOf(const Node &node, const Digraph &edges) {
   return llvm::concat<const Vertex>(edges.predecessors(node.id), edges.successors(node.id));
 }
 
-NodeSet nodesAround(llvm::ArrayRef<const Node *> focus, unsigned radius, Analyses &analyses) {
+NodeSet nodesAround(llvm::ArrayRef<const Node *> focus, unsigned radius, Analyses &analyses,
+                    std::size_t mostNodes) {
   const Digraph &edges = analyses.get<Topology>().edges();
   NodeSet shown(llvm::from_range, focus.take_front(mostNodes));
   for (std::size_t next = 0; radius > 0 && next < shown.size(); --radius)
@@ -45,8 +43,8 @@ std::vector<std::string> linesOf(const Node &node) {
 } // namespace
 
 void addSurroundings(Neighbourhood &drawing, llvm::ArrayRef<const Node *> focus, unsigned radius,
-                     Analyses &analyses) {
-  NodeSet shown = nodesAround(focus, radius, analyses);
+                     Analyses &analyses, std::size_t mostNodes) {
+  NodeSet shown = nodesAround(focus, radius, analyses, mostNodes);
   llvm::DenseMap<const Node *, std::size_t> indexOf;
   for (auto [rank, node] : llvm::enumerate(shown)) {
     indexOf[node] = drawing.nodes.size();

@@ -86,7 +86,8 @@ void compare(const Body &before, const Body &after, std::vector<NodeChange> &cha
 } // namespace
 
 llvm::Expected<std::vector<NodeChange>> listChanges(Model &model) {
-  llvm::Expected<Model> original = importContent(model.file.path(), model.file.content());
+  llvm::Expected<Model> original =
+      importContent(model.file.path(), model.file.content(), model.options.customOps);
   if (!original)
     return original.takeError();
   std::vector<NodeChange> changes;

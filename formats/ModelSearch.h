@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/ModelFile.h"
+#include "formats/PathPatterns.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -8,17 +9,58 @@
 #include "llvm/Support/Error.h"
 
 #include <string>
+#include <vector>
 
 namespace tftidy {
+
+struct SearchOptions {
+  std::vector<PathPatterns> excludes;
+  bool honoursGitignore = true;
+  /// Pass over a named file too, if it is excluded or is not a model. A hook names whatever
+  /// changed.
+  bool filtersNamedFiles = false;
+};
+
+/// A path that may hold a model. Nothing of it has been read yet.
+struct ModelInput {
+  /// Nothing if a search came upon a file of another kind. Errors are `ReadError`s.
+  llvm::Expected<std::optional<ModelFile>> open() const;
+
+  /// What reports call it.
+  std::string name() const { return path == "-" ? ModelFile::nameOf(path) : path; }
+
+  std::string path;
+  bool mustBeModel = false;
+  std::string failure; ///< Why it cannot be opened, if the search knows already.
+};
+
+/// A folder that the user named.
+struct SearchedFolder {
+  /// The `ReadError` for when none of its inputs turns out to be a model.
+  llvm::Error barren() const;
+
+  std::string path;
+  std::vector<std::size_t> inputs;
+  bool hasExclusions = false;
+};
+
+struct FoundModels {
+  std::vector<ModelInput> inputs;
+  std::vector<SearchedFolder> folders;
+};
+
+/// Lists what `paths` name, each file once.
+///
+/// A folder that is not a SavedModel is searched in the order of its names, for SavedModels and for
+/// `.pb`, `.pbtxt`, `.meta` and `.mlir` files, gzipped or not. The search passes over hidden names,
+/// links to folders, and what is excluded or ignored by git.
+FoundModels findModels(llvm::ArrayRef<std::string> paths, const SearchOptions &options);
 
 /// Takes the name that reports give an input, and the model or the `ReadError` that stopped it.
 using ModelVisitor = llvm::function_ref<void(llvm::StringRef path, llvm::Expected<ModelFile>)>;
 
-/// Opens each model that `paths` name, once, and one at a time.
-///
-/// A folder that is not a SavedModel is searched in the order of its names, for SavedModels and for
-/// `.pb`, `.pbtxt`, `.meta` and `.mlir` files, gzipped or not. The search passes over hidden names,
-/// links to folders, and files that turn out not to be models. To find none is an error.
-void forEachModel(llvm::ArrayRef<std::string> paths, ModelVisitor visit);
+/// Opens each model that `paths` name, one at a time. A folder that holds none is an error.
+void forEachModel(llvm::ArrayRef<std::string> paths, ModelVisitor visit,
+                  const SearchOptions &options = {});
 
 } // namespace tftidy

@@ -177,4 +177,14 @@ llvm::Expected<ParsedText> parseTextProto(llvm::StringRef text, const TextField 
   return ParsedText{std::move(wire), std::move(parser.unknownFields)};
 }
 
+llvm::Expected<std::vector<UnknownField>> mergeTextProto(llvm::StringRef text,
+                                                         protobuf::Message &message) {
+  Parser parser(text);
+  if (llvm::Error error = outlineText(text).takeError())
+    return error;
+  if (llvm::Error error = parser.merge(text, message))
+    return error;
+  return std::move(parser.unknownFields);
+}
+
 } // namespace tftidy

@@ -10,6 +10,10 @@
 #include <string>
 #include <vector>
 
+namespace google::protobuf {
+class Message;
+} // namespace google::protobuf
+
 namespace tftidy {
 
 /// A field in protobuf text that we do not know: a misspelling, or one from a newer TensorFlow.
@@ -28,5 +32,9 @@ struct ParsedText {
 /// Turns the text of a model into its binary form, without the fields that we do not know.
 llvm::Expected<ParsedText> parseTextProto(llvm::StringRef text, const TextField &outline,
                                           ModelKind kind);
+
+/// Merges a text that is not a model into `message`, and returns the fields that were skipped.
+llvm::Expected<std::vector<UnknownField>> mergeTextProto(llvm::StringRef text,
+                                                         google::protobuf::Message &message);
 
 } // namespace tftidy

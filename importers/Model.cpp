@@ -2,12 +2,13 @@
 
 #include "dialects/Context.h"
 #include "importers/mlir/MlirImporter.h"
+#include "importers/protobuf/OpLibrary.h"
 #include "importers/protobuf/ProtobufImporter.h"
 
 namespace tftidy {
 
-static llvm::Error readMlir(Model &model, bool splitInputFile) {
-  auto chunks = importMlir(model.file.content(), *model.context, splitInputFile);
+static llvm::Error readMlir(Model &model) {
+  auto chunks = importMlir(model.file.content(), *model.context, model.options.splitInputFile);
   if (!chunks)
     return chunks.takeError();
   for (MlirChunk &chunk : *chunks) {
@@ -19,6 +20,8 @@ static llvm::Error readMlir(Model &model, bool splitInputFile) {
       model.programs.push_back(
           {std::move(chunk.module), std::make_unique<OpTable>(model.context.get())});
   }
+  for (Program &program : model.programs)
+    declareOps(model.options.customOps, *program.ops, model.context.get());
   return llvm::Error::success();
 }
 
@@ -28,13 +31,14 @@ static llvm::Error readProtobuf(Model &model) {
                              "the field '" + field.name + "' is not one of " + field.message +
                                  ", and was skipped; correct it if it is misspelt",
                              {field.position.line, field.position.column}});
-  return importProtobuf(model.file, *model.context).moveInto(model.programs);
+  return importProtobuf(model.file, *model.context, model.options.customOps)
+      .moveInto(model.programs);
 }
 
-llvm::Expected<Model> importModel(ModelFile file, bool splitInputFile) {
-  Model model{std::move(file), makeContext(), {}, {}};
-  if (llvm::Error error = model.file.kind() == ModelKind::Mlir ? readMlir(model, splitInputFile)
-                                                               : readProtobuf(model))
+llvm::Expected<Model> importModel(ModelFile file, const ImportOptions &options) {
+  Model model{std::move(file), makeContext(), {}, {}, options};
+  if (llvm::Error error =
+          model.file.kind() == ModelKind::Mlir ? readMlir(model) : readProtobuf(model))
     return error;
   return model;
 }

@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+namespace tensorflow {
+class OpList;
+} // namespace tensorflow
+
 namespace tftidy {
 
 /// Something that was noticed while a file was read, and that did not stop the reading.
@@ -19,15 +23,22 @@ struct Remark {
   Position position;
 };
 
+struct ImportOptions {
+  bool splitInputFile = false;
+  /// Ops that the model may use without declaring them. They must outlive it.
+  const tensorflow::OpList *customOps = nullptr;
+};
+
 /// A file and all that it holds. Each member depends on those before it.
 struct Model {
   ModelFile file;
   std::unique_ptr<mlir::MLIRContext> context;
   std::vector<Program> programs; ///< A chunk of MLIR that does not verify has none.
   std::vector<Remark> remarks;
+  ImportOptions options;
 };
 
 /// Errors are `ReadError`s.
-llvm::Expected<Model> importModel(ModelFile file, bool splitInputFile = false);
+llvm::Expected<Model> importModel(ModelFile file, const ImportOptions &options = {});
 
 } // namespace tftidy

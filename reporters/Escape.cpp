@@ -25,10 +25,11 @@ Character takeCharacter(llvm::StringRef &text) {
   return character;
 }
 
-/// Control characters, line separators, and the marks that change the direction of text.
+/// Control characters, line separators, the marks that change the direction of text, and the two
+/// non-characters that XML forbids.
 bool actsOnDisplay(llvm::UTF32 code) {
   return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
-         (code >= 0x2066 && code <= 0x2069);
+         (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
 }
 
 /// The escape that C and JSON share for this character, if it has one.
@@ -91,6 +92,11 @@ llvm::raw_ostream &operator<<(llvm::raw_ostream &os, JsonString string) {
     else
       os << (bytes == "\"" || bytes == "\\" ? "\\" : "") << bytes;
   }
+}
+
+llvm::raw_ostream &operator<<(llvm::raw_ostream &os, Markup markup) {
+  llvm::printHTMLEscaped(printable(markup.text), os);
+  return os;
 }
 
 std::string percentEncode(llvm::StringRef path) {

@@ -18,6 +18,12 @@ struct JsonString {
 };
 llvm::raw_ostream &operator<<(llvm::raw_ostream &os, JsonString string);
 
+/// Prints as `printable` text that may stand between tags or in an attribute, in HTML or XML.
+struct Markup {
+  llvm::StringRef text;
+};
+llvm::raw_ostream &operator<<(llvm::raw_ostream &os, Markup markup);
+
 /// A path with everything percent-encoded but `/` and the characters that URIs leave unreserved.
 std::string percentEncode(llvm::StringRef path);
 

@@ -1,5 +1,7 @@
 // Written straight to the stream, one finding a line: there may be hundreds of thousands.
 
+#include "diagnostics/Fingerprint.h"
+#include "diagnostics/Inspection.h"
 #include "reporters/Escape.h"
 #include "reporters/Reporter.h"
 
@@ -35,6 +37,23 @@ void writePlace(llvm::raw_ostream &os, const Place &place) {
   writeOrNull(os, place.function);
 }
 
+void writeDrawing(llvm::raw_ostream &os, const Neighbourhood &drawing) {
+  os << R"({"nodes": [)";
+  llvm::interleaveComma(drawing.nodes, os, [&](const Neighbourhood::Node &node) {
+    os << R"({"lines": [)";
+    llvm::interleaveComma(node.lines, os, [&](llvm::StringRef line) { os << JsonString{line}; });
+    os << R"(], "focus": )" << llvm::toStringRef(node.isFocus) << R"(, "more": )"
+       << llvm::toStringRef(node.hasHiddenEdges) << '}';
+  });
+  os << R"(], "edges": [)";
+  llvm::interleaveComma(drawing.edges, os, [&](const Neighbourhood::Edge &edge) {
+    os << R"({"from": )" << edge.from << R"(, "to": )" << edge.to << R"(, "kind": ")"
+       << toString(edge.kind) << "\"}";
+  });
+  os << "]}";
+}
+
+/// All but the brace that closes the object.
 void writeFinding(llvm::raw_ostream &os, const Finding &finding, llvm::StringRef path) {
   os << R"({"rule": )" << JsonString{finding.rule} << R"(, "severity": ")"
      << toString(finding.severity) << R"(", "message": )" << JsonString{finding.message}
@@ -56,7 +75,28 @@ void writeFinding(llvm::raw_ostream &os, const Finding &finding, llvm::StringRef
     os << "null";
   if (!finding.obstacle.empty())
     os << R"(, "obstacle": )" << JsonString{finding.obstacle};
-  os << '}';
+  os << R"(, "subject": )" << JsonString{finding.subject};
+}
+
+void writeShard(llvm::raw_ostream &os, const Report &report) {
+  os << ",\n " << R"("shard": {"index": )" << report.shard->index << R"(, "count": )"
+     << report.shard->count << "},\n " << R"("sources": [)";
+  llvm::ListSeparator comma(",");
+  for (const FileReport &file : report.files)
+    for (const auto &[line, text] : file.sourceLines)
+      os << comma << "\n  " << R"({"file": )" << JsonString{file.path} << R"(, "line": )" << line
+         << R"(, "text": )" << JsonString{text} << '}';
+  os << ']';
+}
+
+void writeStatistics(llvm::raw_ostream &os, const Report &report) {
+  os << ",\n " << R"("statistics": [)";
+  llvm::ListSeparator comma(",");
+  for (const RuleCount &count : countByRule(report))
+    os << comma << "\n  " << R"({"rule": )" << JsonString{count.rule} << R"(, "severity": ")"
+       << toString(count.severity) << R"(", "findings": )" << count.findings << R"(, "files": )"
+       << count.files << R"(, "fixable": )" << count.fixable << '}';
+  os << ']';
 }
 
 /// All but the brace that closes the object.
@@ -74,10 +114,22 @@ void writeMembers(llvm::raw_ostream &os, const Report &report) {
 
   os << "],\n \"findings\": [";
   llvm::ListSeparator comma(",");
-  for (const FileReport &file : report.files)
-    for (const Finding &finding : file.findings)
+  for (const FileReport &file : report.files) {
+    Fingerprinter fingerprinter;
+    for (const Finding &finding : file.findings) {
       writeFinding(os << comma << "\n  ", finding, file.path);
+      os << R"(, "fingerprint": ")" << fingerprinter.next(finding) << '"';
+      if (report.shard && finding.drawing)
+        writeDrawing(os << R"(, "drawing": )", *finding.drawing);
+      os << '}';
+    }
+  }
   os << ']';
+
+  if (auto [suppressed, baselined, resolved] = unlistedIn(report);
+      suppressed + baselined + resolved > 0)
+    os << ",\n " << R"("unlisted": {"suppressed": )" << suppressed << R"(, "baselined": )"
+       << baselined << R"(, "resolved": )" << resolved << '}';
 }
 
 /// One more member, with a line for each item of each file.
@@ -99,16 +151,22 @@ void writeItems(
 
 } // namespace
 
-void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &) {
+void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &options) {
   writeMembers(os, report);
+  if (report.shard)
+    writeShard(os, report);
+  if (options.statistics)
+    writeStatistics(os, report);
   os << "}\n";
 }
 
 void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
   writeMembers(os, report.remaining);
-  writeItems(
-      os, "fixed", report, &FileFixes::fixed,
-      [&](const Finding &finding, llvm::StringRef path) { writeFinding(os, finding, path); });
+  writeItems(os, "fixed", report, &FileFixes::fixed,
+             [&](const Finding &finding, llvm::StringRef path) {
+               writeFinding(os, finding, path);
+               os << '}';
+             });
   writeItems(os, "renamed", report, &FileFixes::renamings,
              [&](const Renaming &renaming, llvm::StringRef path) {
                os << R"({"file": )" << JsonString{path} << R"(, "before": )"

@@ -24,7 +24,13 @@ std::string wrap(llvm::StringRef prose) {
   return wrapped;
 }
 
-/// Drops the blank lines around an example and the indent that its lines share, then adds `indent`.
+std::string fenced(llvm::StringRef example) {
+  bool isMlir = example.contains("func.func") || example.ltrim().starts_with("module");
+  return (isMlir ? "```mlir\n" : "```textproto\n") + reindent(example, "") + "```\n";
+}
+
+} // namespace
+
 std::string reindent(llvm::StringRef example, llvm::StringRef indent) {
   auto lines = llvm::split(example.ltrim('\n').rtrim(), '\n');
   std::size_t shared = llvm::StringRef::npos;
@@ -37,17 +43,10 @@ std::string reindent(llvm::StringRef example, llvm::StringRef indent) {
   return text;
 }
 
-std::string fenced(llvm::StringRef example) {
-  bool isMlir = example.contains("func.func") || example.ltrim().starts_with("module");
-  return (isMlir ? "```mlir\n" : "```textproto\n") + reindent(example, "") + "```\n";
-}
-
 std::string reportedLabel(const RuleInfo &rule) {
   return rule.exampleFlags.empty() ? "Reported:"
                                    : "Reported, with `" + rule.exampleFlags.str() + "`:";
 }
-
-} // namespace
 
 std::string ruleHelpText(const RuleInfo &rule) {
   std::string help;

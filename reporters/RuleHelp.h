@@ -10,6 +10,12 @@
 
 namespace tftidy {
 
+/// Drops the blank lines around an example and the indent that its lines share, then adds `indent`.
+std::string reindent(llvm::StringRef example, llvm::StringRef indent);
+
+/// What introduces the faulty example.
+std::string reportedLabel(const RuleInfo &rule);
+
 /// The whole explanation, for a terminal.
 std::string ruleHelpText(const RuleInfo &rule);
 

@@ -3,10 +3,8 @@
 #include "reporters/Reporter.h"
 #include "reporters/RuleHelp.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Path.h"
 
 namespace tftidy {
 namespace {
@@ -40,15 +38,9 @@ std::string literal(llvm::StringRef text) {
 
 Object text(std::string content) { return Object{{"text", std::move(content)}}; }
 
-std::string uriOf(llvm::StringRef path, llvm::StringRef workingFolder) {
-  if (path == "<stdin>")
-    return "stdin";
-  llvm::SmallString<128> tidy = path;
-  llvm::sys::path::remove_dots(tidy, /*remove_dot_dot=*/true);
-  llvm::StringRef relative = tidy.empty() ? "." : tidy.str();
-  if (!workingFolder.empty())
-    relative.consume_front(workingFolder.rtrim('/').str() + "/");
-  return (relative.starts_with("/") ? "file://" : "") + percentEncode(relative);
+std::string uriOf(llvm::StringRef path, const ReportOptions &options) {
+  std::string relative = options.inRepository(path);
+  return (relative.starts_with('/') ? "file://" : "") + percentEncode(relative);
 }
 
 /// Consumers need a line, so a place in a binary file is put on the first.
@@ -117,6 +109,8 @@ std::size_t packedBytes(const Finding &finding) {
   std::size_t bytes = bytesAt(finding.place, finding.message);
   for (const Related &related : keptRelated(finding))
     bytes += bytesAt(related.place, related.message);
+  if (!finding.related.empty())
+    bytes *= 2; // The code flow may repeat them too far on for gzip to notice.
   if (finding.fix)
     for (const LineEdit &edit : finding.fix->edits)
       bytes += edit.text.size();
@@ -137,6 +131,20 @@ Object fixOf(const Fix &fix, const std::string &uri) {
                 {"properties", Object{{"safety", toString(fix.safety)}}}};
 }
 
+/// The chain that explains a finding, for a viewer to step through: its place, then the related.
+Object codeFlow(const Finding &finding, const FileReport &file, const std::string &uri) {
+  Array steps;
+  auto addStep = [&](const Place &place, llvm::StringRef message) {
+    Object step = location(place, file, uri);
+    step["message"] = text(literal(message));
+    steps.emplace_back(Object{{"location", std::move(step)}});
+  };
+  addStep(finding.place, finding.message);
+  for (const Related &related : keptRelated(finding))
+    addStep(related.place, related.message);
+  return Object{{"threadFlows", Array{Object{{"locations", std::move(steps)}}}}};
+}
+
 Object result(const Finding &finding, const FileReport &file, const std::string &uri,
               std::string fingerprint) {
   Object entry{
@@ -154,21 +162,23 @@ Object result(const Finding &finding, const FileReport &file, const std::string 
   }
   if (finding.fix && !finding.fix->edits.empty())
     entry["fixes"] = Array{fixOf(*finding.fix, uri)};
-  if (!relatedLocations.empty())
+  if (!relatedLocations.empty()) {
     entry["relatedLocations"] = std::move(relatedLocations);
+    entry["codeFlows"] = Array{codeFlow(finding, file, uri)};
+  }
   return entry;
 }
 
 /// Writes the most severe findings that fit, and returns how many did not.
 std::size_t writeResults(llvm::json::OStream &json, const Report &report,
                          const ReportOptions &options) {
-  std::vector<Fingerprinter> fingerprinters(report.files.begin(), report.files.end());
+  std::vector<Fingerprinter> fingerprinters(report.files.size());
   std::size_t written = 0;
   std::size_t bytes = 0;
   std::size_t omitted = 0;
   for (Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     for (auto [file, fingerprinter] : llvm::zip(report.files, fingerprinters)) {
-      std::string uri = uriOf(file.path, options.workingFolder);
+      std::string uri = uriOf(file.path, options);
       for (const Finding &finding : file.findings) {
         if (finding.severity != severity)
           continue;
@@ -215,7 +225,7 @@ Object tool(const ReportOptions &options) {
 Object invocation(const Report &report, const ReportOptions &options, std::size_t omitted) {
   Array notifications;
   for (const Failure &failure : report.failures) {
-    Object place = physicalLocation(uriOf(failure.path, options.workingFolder), failure.position);
+    Object place = physicalLocation(uriOf(failure.path, options), failure.position);
     notifications.emplace_back(
         Object{{"level", "error"},
                {"message", text(literal(failure.cause))},
@@ -238,6 +248,11 @@ void writeSarifReport(llvm::raw_ostream &os, const Report &report, const ReportO
   auto writeRun = [&] {
     std::size_t omitted = 0;
     json.attribute("tool", tool(options));
+    // GitHub lets an upload replace the last of its category, so each shard needs its own.
+    if (report.shard)
+      json.attribute("automationDetails",
+                     Object{{"id", llvm::formatv("tf-tidy/shard-{0}-of-{1}/", report.shard->index,
+                                                 report.shard->count)}});
     json.attribute("columnKind", "unicodeCodePoints");
     json.attributeArray("results", [&] { omitted = writeResults(json, report, options); });
     json.attribute("invocations", Array{invocation(report, options, omitted)});

@@ -4,7 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace tftidy {
 namespace {
@@ -24,12 +24,6 @@ llvm::StringRef styleOf(Severity severity) {
          : severity == Severity::Warning ? "\x1B[1;35m"
                                          : "\x1B[1;36m";
 }
-
-std::string counted(std::size_t count, llvm::StringRef noun) {
-  return (llvm::Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
-}
-
-std::string quoted(llvm::StringRef name) { return "'" + printable(name) + "'"; }
 
 class Printer {
 public:
@@ -71,24 +65,23 @@ public:
     }
   }
 
-  void printSummary(const Report &report) {
-    std::vector<std::string> counts;
-    for (Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-      std::size_t count = 0;
-      for (const FileReport &file : report.files)
-        count += llvm::count_if(file.findings,
-                                [&](const Finding &found) { return found.severity == severity; });
-      if (count > 0)
-        counts.push_back(counted(count, toString(severity)));
+  void printStatistics(const Report &report) {
+    std::vector<RuleCount> counts = countByRule(report);
+    if (counts.empty())
+      return;
+    print(bold, "findings  files  fixable  severity  rule") << '\n';
+    for (const RuleCount &count : counts) {
+      os << llvm::formatv("{0,8}  {1,5}  {2,7}  ", count.findings, count.files, count.fixable);
+      print(styleOf(count.severity), llvm::formatv("{0,-8}", toString(count.severity)))
+          << "  " << count.rule << '\n';
     }
+    os << '\n';
+  }
 
-    std::string summary = counts.empty() ? "No findings" : llvm::join(counts, ", ");
-    summary += " in " + counted(report.files.size(), "file");
-    if (report.files.empty())
-      summary = "Nothing was checked";
-    if (!report.failures.empty())
-      summary += "; " + counted(report.failures.size(), "input") + " could not be read";
-    print(bold, summary + ".") << '\n';
+  void printSummary(const Report &report) {
+    print(bold, summaryOf(report)) << '\n';
+    for (const std::string &remark : remarksOnUnlisted(report))
+      os << remark << '\n';
     printFixable(report);
     if (!lastRule.empty())
       print(faint, "To learn more, run: tf-tidy explain " + lastRule) << '\n';
@@ -156,18 +149,10 @@ private:
     os << '\n';
   }
 
-  /// Says where the place is, as far as the message does not.
   void printContext(const Place &place, llvm::StringRef message, llvm::StringRef function,
                     llvm::StringRef metaGraph) {
-    std::vector<std::string> parts;
-    if (place.node && !place.position && !message.contains("'" + *place.node + "'"))
-      parts.push_back("at node " + quoted(*place.node));
-    if (!function.empty())
-      parts.push_back("in function " + quoted(function));
-    if (!metaGraph.empty())
-      parts.push_back("in the meta graph tagged " + quoted(metaGraph));
-    if (!parts.empty())
-      os << "  " << llvm::join(parts, ", ") << '\n';
+    if (std::string context = contextOf(place, message, function, metaGraph); !context.empty())
+      os << "  " << printable(context) << '\n';
   }
 
   void printSource(const FileReport &file, Position position) {
@@ -192,9 +177,12 @@ private:
 
 void writeTextReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &options) {
   Printer printer(os, options);
-  for (Severity severity : {Severity::Note, Severity::Warning, Severity::Error})
-    for (const FileReport &file : report.files)
-      printer.printFindings(file, severity);
+  if (options.statistics)
+    printer.printStatistics(report);
+  else
+    for (Severity severity : {Severity::Note, Severity::Warning, Severity::Error})
+      for (const FileReport &file : report.files)
+        printer.printFindings(file, severity);
   printer.printSummary(report);
 }
 

@@ -11,7 +11,12 @@ constexpr const Rule *table[] = {
 #undef RULE
 };
 
-llvm::Expected<std::vector<const Rule *>> rulesMatching(llvm::ArrayRef<std::string> globs) {
+} // namespace
+
+llvm::ArrayRef<const Rule *> allRules() { return table; }
+
+llvm::Expected<std::vector<const Rule *>> rulesMatching(llvm::ArrayRef<std::string> globs,
+                                                        llvm::ArrayRef<const Rule *> known) {
   std::vector<const Rule *> matching;
   for (const std::string &text : globs) {
     llvm::Expected<llvm::GlobPattern> glob = llvm::GlobPattern::create(text, /*MaxSubPatterns=*/64);
@@ -19,33 +24,35 @@ llvm::Expected<std::vector<const Rule *>> rulesMatching(llvm::ArrayRef<std::stri
       return llvm::createStringError(quote(text) +
                                      " is not a glob: " + llvm::toString(glob.takeError()));
     std::size_t before = matching.size();
-    llvm::copy_if(table, std::back_inserter(matching), [&](const Rule *rule) {
+    llvm::copy_if(known, std::back_inserter(matching), [&](const Rule *rule) {
       return glob->match(rule->info.name) || rule->info.name.split('-').first == text;
     });
-    if (matching.size() == before)
-      return llvm::createStringError("no rule matches " + quote(text) +
-                                     suggest(text, llvm::map_to_vector(table, [](const Rule *rule) {
-                                               return rule->info.name;
-                                             })));
+    if (matching.size() > before)
+      continue;
+    std::vector<llvm::StringRef> names;
+    for (const Rule *rule : known)
+      llvm::append_values(names, rule->info.name, rule->info.name.split('-').first);
+    std::string suggestion = suggest(text, names);
+    auto longer = llvm::find_if(names, [&](llvm::StringRef name) { return name.contains(text); });
+    if (suggestion.empty() && longer != names.end())
+      suggestion = suggest(*longer, *longer);
+    return llvm::createStringError("no rule matches " + quote(text) + suggestion);
   }
   return matching;
 }
 
-} // namespace
-
-llvm::ArrayRef<const Rule *> allRules() { return table; }
-
 llvm::Expected<Selection> Selection::make(llvm::ArrayRef<std::string> select,
-                                          llvm::ArrayRef<std::string> ignore) {
-  llvm::Expected<std::vector<const Rule *>> selected = rulesMatching(select);
+                                          llvm::ArrayRef<std::string> ignore,
+                                          llvm::ArrayRef<const Rule *> known) {
+  llvm::Expected<std::vector<const Rule *>> selected = rulesMatching(select, known);
   if (!selected)
     return selected.takeError();
-  llvm::Expected<std::vector<const Rule *>> ignored = rulesMatching(ignore);
+  llvm::Expected<std::vector<const Rule *>> ignored = rulesMatching(ignore, known);
   if (!ignored)
     return ignored.takeError();
 
   Selection selection;
-  for (const Rule *rule : table)
+  for (const Rule *rule : known)
     if ((select.empty() || llvm::is_contained(*selected, rule)) &&
         !llvm::is_contained(*ignored, rule))
       selection.rules.push_back(rule);

@@ -9,16 +9,22 @@
 
 namespace tftidy::rules {
 
-/// Every rule, in the order of their names.
+/// Every built-in rule, in the order of their names.
 llvm::ArrayRef<const Rule *> allRules();
+
+/// The rules of `known` that match one of the globs. A family's name stands for its rules. A glob
+/// that matches no rule is an error.
+llvm::Expected<std::vector<const Rule *>> rulesMatching(llvm::ArrayRef<std::string> globs,
+                                                        llvm::ArrayRef<const Rule *> known);
 
 /// The rules that a user has turned on.
 class Selection {
 public:
   /// The rules that match a glob of `select`, or all if it is empty, less those that match one of
-  /// `ignore`. A family's name stands for its rules. A glob that matches no rule is an error.
+  /// `ignore`.
   static llvm::Expected<Selection> make(llvm::ArrayRef<std::string> select,
-                                        llvm::ArrayRef<std::string> ignore);
+                                        llvm::ArrayRef<std::string> ignore,
+                                        llvm::ArrayRef<const Rule *> known = allRules());
 
   bool contains(const Rule &rule) const { return llvm::is_contained(rules, &rule); }
 

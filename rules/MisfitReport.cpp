@@ -13,6 +13,7 @@ FindingBuilder reportMisfit(RuleContext &context, const Misfits::Misfit &misfit,
   const Value &value = *misfit.value;
   FindingBuilder finding = context.report(*first.node, "{0} needs {1}, but {2} gives {3}; {4}",
                                           first, wantedBy(first), value, value.dtype, advice);
+  finding.about(subjectOf(*value.node));
   if (value.node->isOp())
     finding.note(*value.node, "{0} is a {1} op", *value.node, *value.node->op);
   for (const Use &other : llvm::drop_begin(misfit.uses))

@@ -16,6 +16,7 @@ Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node) {
 Place placeOf(const Node &node) {
   Place place = placeOf(node.source, node.hasName ? std::optional(node.name) : std::nullopt);
   place.function = node.body->functionName;
+  place.id = node.id;
   return place;
 }
 

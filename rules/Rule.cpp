@@ -10,10 +10,12 @@ static std::string didYouMean(llvm::StringRef name) {
 }
 
 FindingBuilder RuleContext::add(Place place, std::string message, const Node *subject) {
+  std::string about = subject ? subjectOf(*subject) : subjectOf(place);
   return FindingBuilder(findings.emplace_back(Finding{.rule = rule.name,
                                                       .severity = rule.severity,
                                                       .message = std::move(message),
-                                                      .place = std::move(place)}),
+                                                      .place = std::move(place),
+                                                      .subject = std::move(about)}),
                         subject);
 }
 

@@ -7,6 +7,7 @@
 #include "diagnostics/Finding.h"
 #include "diagnostics/RuleInfo.h"
 #include "rules/Places.h"
+#include "rules/Subject.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -31,6 +32,12 @@ public:
   template <typename... Arguments>
   FindingBuilder &noteOnce(const Node &node, const char *pattern, const Arguments &...arguments) {
     return mentioned.insert(&node).second ? note(node, pattern, arguments...) : *this;
+  }
+
+  /// Says what the finding is about, where its node is only the first of several that would do.
+  FindingBuilder &about(std::string subject) {
+    finding.subject = std::move(subject);
+    return *this;
   }
 
   /// Lowers the finding's severity to `severity` if `condition` holds.
@@ -103,7 +110,7 @@ std::string suggest(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> candid
 
 struct Rule {
   RuleInfo info;
-  /// Null for what is found while a file is read, before there is a graph.
+  /// Null for what is found in the file, and not in its graph.
   void (*check)(RuleContext &context) = nullptr;
 };
 

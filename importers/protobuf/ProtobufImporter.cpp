@@ -35,8 +35,9 @@ struct Function {
 
 class Importer {
 public:
-  Importer(const ModelFile &file, mlir::MLIRContext &context)
-      : file(file), builder(&context), fileName(builder.getStringAttr(file.path())),
+  Importer(const ModelFile &file, mlir::MLIRContext &context, const tensorflow::OpList *customOps)
+      : file(file), customOps(customOps), builder(&context),
+        fileName(builder.getStringAttr(file.path())),
         state{AttributeDecoder(&context), spareOutputs + file.wire().size()} {}
 
   llvm::Expected<std::vector<Program>> run() {
@@ -114,6 +115,7 @@ private:
                     std::make_unique<OpTable>(builder.getContext())};
     builder.setInsertionPointToEnd(program.module->getBody());
     readMetaInfo(metaGraph, program);
+    declareOps(customOps, *program.ops, builder.getContext());
 
     std::vector<Function> functions;
     for (Part part : fields(fields(graph, GraphDef::kLibraryFieldNumber, "library"),
@@ -140,9 +142,7 @@ private:
                               ",");
     auto list = parse<tensorflow::OpList>(
         fields(info, MetaInfoDef::kStrippedOpListFieldNumber, "stripped_op_list"));
-    for (const tensorflow::OpDef &op : list.op())
-      program.ops->declare(
-          decodeSignature(op, OpDef::Origin::Declared, state.attributes, builder.getContext()));
+    declareOps(&list, *program.ops, builder.getContext());
   }
 
   void addNodes(llvm::ArrayRef<Part> nodes, BodyImporter &body) {
@@ -251,6 +251,7 @@ private:
   }
 
   const ModelFile &file;
+  const tensorflow::OpList *customOps;
   mlir::OpBuilder builder;
   mlir::StringAttr fileName;
   ImportState state;
@@ -260,9 +261,10 @@ private:
 } // namespace
 
 llvm::Expected<std::vector<Program>> importProtobuf(const ModelFile &file,
-                                                    mlir::MLIRContext &context) {
+                                                    mlir::MLIRContext &context,
+                                                    const tensorflow::OpList *customOps) {
   context.loadDialect<tfpb::TfpbDialect>();
-  return Importer(file, context).run();
+  return Importer(file, context, customOps).run();
 }
 
 } // namespace tftidy

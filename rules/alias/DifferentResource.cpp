@@ -18,6 +18,7 @@ static void check(RuleContext &context) {
     context
         .report(*unset.use.node, "{0} uses {1}, which nothing sets: {2} has the same name, but {3}",
                 *unset.use.node, resource, namesake.declaration(), reason)
+        .about(subjectOf(resource.declarations))
         .lowerTo(Severity::Warning, !isCertain)
         .note(resource.declaration(), "this is the one that is used")
         .note(namesake.declaration(), "this is the one that is set");

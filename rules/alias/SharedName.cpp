@@ -62,7 +62,8 @@ static void check(RuleContext &context) {
         *suspects[0], *suspects[1],
         resource.name.empty() ? "an empty `shared_name`" : "the name " + quote(resource.name),
         toString(resource.kind));
-    finding.repair(Repair::Kind::SetSharedName, suspects)
+    finding.about(subjectOf(suspects))
+        .repair(Repair::Kind::SetSharedName, suspects)
         .unsafe("the nodes may be meant to share one variable");
     for (const Node *other : suspects)
       if (other != suspects[1])

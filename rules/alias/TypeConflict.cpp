@@ -41,6 +41,7 @@ static bool checkDeclarations(RuleContext &context, const Resource &resource) {
     return context
         .report(other, "{0} and {1} name one {2}, with {3}; rename one, or make them agree", first,
                 other, toString(resource.kind), difference)
+        .about(subjectOf(resource.declarations))
         .lowerTo(Severity::Warning, other.body != first.body ||
                                         first.outputs.front().uses.empty() ||
                                         other.outputs.front().uses.empty() ||
@@ -101,7 +102,8 @@ static void check(RuleContext &context) {
         FindingBuilder finding =
             context.report(*access.node, "{0} takes {1} for {2}; correct the op or the declaration",
                            *access.node, resource, mistake);
-        finding.lowerTo(Severity::Warning, !access.isCertain)
+        finding.about(subjectOf(resource.declarations))
+            .lowerTo(Severity::Warning, !access.isCertain)
             .note(resource.declaration(), "{0} is declared here", resource);
         if (!access.isDirect())
           finding.note(*access.leaf, "by way of {0}, in {1}", *access.leaf, *access.leaf->body);

@@ -15,6 +15,7 @@ static void check(RuleContext &context) {
         *first.node,
         "the handle that {0} takes from {1} could not be traced, so its order was not checked",
         *first.node, handle);
+    finding.about(subjectOf(*first.node->body));
     for (const Use &other : own.drop_front())
       finding.note(*other.node, "nor could that of {0}", *other.node);
   }

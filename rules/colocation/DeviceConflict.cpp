@@ -5,6 +5,7 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   auto &colocation = context.get<Colocation>();
+  auto subjects = subjectsOfConflicts(context.graph, colocation);
   for (const Colocation::Conflict &conflict : colocation.conflicts()) {
     if (conflict.tie.kind != Tie::Kind::Class)
       continue;
@@ -15,7 +16,8 @@ static void check(RuleContext &context) {
                        "{0} asks for {1}, but is colocated with {2}, which asks for {3}; remove "
                        "the tie, or give both one device",
                        second, quote(second.device), first, quote(first.device));
-    finding.lowerTo(Severity::Warning, context.assumptions.softPlacement)
+    finding.about(subjects.lookup(&colocation.leaderOf(first)))
+        .lowerTo(Severity::Warning, context.assumptions.softPlacement)
         .note(first, "{0} asks for {1}", first, quote(first.device));
     explainTies(finding, colocation, second, first);
     finding

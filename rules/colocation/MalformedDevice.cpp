@@ -15,6 +15,7 @@ static void check(RuleContext &context) {
         *nodes.front(),
         "{0} asks for {1}, which is not a device name; write it like '/job:worker/device:GPU:0'",
         *nodes.front(), quote(device));
+    finding.about(device.str());
     for (const Node *other : llvm::drop_begin(nodes))
       finding.note(*other, "so does {0}", *other);
   }

@@ -35,8 +35,9 @@ static void check(RuleContext &context) {
     bool isClear = !renamed.empty() && llvm::all_of(nodes, [&](const Node *node) {
       return rescopedTarget(*node, target, context.get<Names>()) == renamed;
     });
-    finding.repair(Repair::Kind::ReplaceClassEntry, nodes, "loc:@" + target.str(),
-                   isClear ? "loc:@" + renamed.str() : "");
+    finding.about(target.str())
+        .repair(Repair::Kind::ReplaceClassEntry, nodes, "loc:@" + target.str(),
+                isClear ? "loc:@" + renamed.str() : "");
     for (const Node *other : llvm::drop_begin(nodes))
       finding.note(*other, "so is {0}", *other);
   }

@@ -5,6 +5,7 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   auto &colocation = context.get<Colocation>();
+  auto subjects = subjectsOfConflicts(context.graph, colocation);
   for (const Colocation::Conflict &conflict : colocation.conflicts()) {
     if (conflict.tie.kind != Tie::Kind::Edge)
       continue;
@@ -14,6 +15,7 @@ static void check(RuleContext &context) {
         *conflict.tie.node,
         "{0} must run with both {1}, on {2}, and {3}, on {4}; put them on one device",
         *conflict.tie.node, second, quote(second.device), first, quote(first.device));
+    finding.about(subjects.lookup(&colocation.leaderOf(first)));
     for (const Node *holder : {&second, &first})
       finding.note(*holder, "{0} lives on {1}", *holder, quote(holder->device));
     explainTies(finding, colocation, second, first);

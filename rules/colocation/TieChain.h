@@ -17,4 +17,19 @@ inline void explainTies(FindingBuilder &finding, Colocation &colocation, const N
   }
 }
 
+/// By the leader of each group that is in conflict: the members that ask for a device.
+inline llvm::DenseMap<const Node *, std::string> subjectsOfConflicts(const Graph &graph,
+                                                                     const Colocation &colocation) {
+  llvm::DenseMap<const Node *, std::string> subjects;
+  if (colocation.conflicts().empty())
+    return subjects;
+  llvm::DenseMap<const Node *, std::vector<const Node *>> askers;
+  for (const Node *node : graph.nodes)
+    if (!node->device.empty() && colocation.isInConflict(*node))
+      askers[&colocation.leaderOf(*node)].push_back(node);
+  for (const auto &[leader, nodes] : askers)
+    subjects[leader] = subjectOf(nodes);
+  return subjects;
+}
+
 } // namespace tftidy::rules

@@ -26,7 +26,9 @@ static void check(RuleContext &context) {
         first, "{0} must run on {1}, and there is no such device{2}; clear the device", first,
         quote(device),
         nodes.size() > 1 ? say(" ({0} ask for it)", count(nodes.size(), "node")) : "");
-    finding.repair(Repair::Kind::ClearDevice, nodes).unsafe("other hardware may round differently");
+    finding.about(device)
+        .repair(Repair::Kind::ClearDevice, nodes)
+        .unsafe("other hardware may round differently");
     for (const Node *other : llvm::drop_begin(nodes))
       finding.note(*other, "so must {0}", *other);
   }

@@ -9,6 +9,7 @@ static void check(RuleContext &context) {
     FindingBuilder finding = context.report(
         last, "{0} depends on itself, through a cycle of {1}; reconnect one of their inputs", last,
         count(cycle.size(), "node"));
+    finding.about(subjectOf(cycle));
     const Node *previous = &last;
     for (const Node *node : cycle)
       finding.note(*node, "{0} takes {1}", *node, *std::exchange(previous, node));

@@ -49,6 +49,7 @@ static void check(RuleContext &context) {
                 "{0} enters loop {1} from another frame than its other Enter nodes do; give it "
                 "another `frame_name`, or another input",
                 *enter, quote(loop.name))
+        .about(loop.name.str())
         .lowerTo(Severity::Warning, !context.get<Steps>().sharedBy(*enter, *loop.firstEnter))
         .note(*loop.firstEnter, "the input of {0} is {1}", *loop.firstEnter,
               spellFrame(*loop.parent));
@@ -66,6 +67,7 @@ static void check(RuleContext &context) {
       context
           .report(*loop.conditions[1], "loop {0} has {1}; give each loop a `frame_name` of its own",
                   quote(loop.name), count(loop.conditions.size(), "LoopCond node"))
+          .about(subjectOf(loop.conditions))
           .lowerTo(Severity::Warning,
                    !context.get<Steps>().sharedBy(*loop.conditions[0], *loop.conditions[1]))
           .note(*loop.conditions[0], "the first is {0}", *loop.conditions[0]);

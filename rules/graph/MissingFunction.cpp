@@ -44,7 +44,7 @@ static void check(RuleContext &context) {
             : context.report(
                   first, "{0} calls {1}, which is not in the function library; add the function",
                   first, quote(callee));
-    finding.lowerTo(Severity::Warning, sure == nodes.end());
+    finding.about(subjectOfFunction(callee)).lowerTo(Severity::Warning, sure == nodes.end());
     for (const Node *other : nodes)
       if (other != &first)
         finding.note(*other, "so does {0}", *other);

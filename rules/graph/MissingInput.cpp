@@ -22,6 +22,7 @@ static void check(RuleContext &context) {
     FindingBuilder finding = context.report(
         first, "{0} takes {1}, which is not in {2}{3}", first, *missing, *first.body,
         suggestion.empty() ? "; restore that node, or reconnect the input" : suggestion);
+    finding.about(subjectOf(*missing));
     for (Vertex other : users.drop_front())
       if (other != first.id)
         finding.note(*context.graph.nodes[other], "{0} takes it too", *context.graph.nodes[other]);

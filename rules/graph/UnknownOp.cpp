@@ -22,9 +22,11 @@ static void check(RuleContext &context) {
   std::vector<llvm::StringRef> known = registry::names();
   for (auto [index, entry] : llvm::enumerate(users)) {
     auto [node, uses] = entry.second;
-    context.report(*node, "{0} is not an op of TensorFlow {1}, so {2} could not be checked{3}",
-                   quote(node->op->name), registry::release().name, count(uses, "node"),
-                   index < mostSuggestions ? suggest(node->op->name, known) : "");
+    context
+        .report(*node, "{0} is not an op of TensorFlow {1}, so {2} could not be checked{3}",
+                quote(node->op->name), registry::release().name, count(uses, "node"),
+                index < mostSuggestions ? suggest(node->op->name, known) : "")
+        .about(node->op->name.str());
   }
 }
 
@@ -45,7 +47,8 @@ constexpr Rule graphUnknownOp{
      .why = "It may be a custom op, which the program that loads the model has to register first. "
             "Its types and effects are unknown, so no other rule draws conclusions about it. There "
             "is one note for each op, however many nodes use it.",
-     .remedy = "If the op is misspelt, correct it. If it is a custom op, nothing is wrong.",
+     .remedy = "If the op is misspelt, correct it. If it is a custom op, nothing is wrong, and "
+               "`--op-library` lets its nodes be checked.",
      .bad = bad,
      .good = good},
     check,

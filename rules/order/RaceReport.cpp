@@ -104,6 +104,7 @@ void reportRaces(RuleContext &context, Race::Kind kind, llvm::StringRef conseque
         *race.second.node, "{0} {1}{2}, so {3}; {4}", describeAccesses(race), circumstance,
         others.empty() ? "" : say(" (as with {0})", count(others.size(), "more node")), consequence,
         advice);
+    finding.about(subjectOf(cluster.nodes.getArrayRef()));
     if (race.first.leaf != race.second.leaf)
       explainAccess(finding, race.first);
     if (!race.second.isDirect())

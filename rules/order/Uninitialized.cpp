@@ -16,7 +16,8 @@ static void check(RuleContext &context) {
               "main op"
             : "nothing in the model initialises; freeze the graph, or keep its initialiser or "
               "saver");
-    finding.lowerTo(Severity::Warning, !unset.isFetched)
+    finding.about(subjectOf(resource.declarations))
+        .lowerTo(Severity::Warning, !unset.isFetched)
         .note(resource.declaration(), "{0} is declared here", resource);
     if (unset.idleSetter)
       finding.note(*unset.idleSetter, "{0} would set it, but is not run", *unset.idleSetter);

@@ -31,7 +31,8 @@ static void check(RuleContext &context) {
       *updates.front(),
       updates.size() > 1 ? say(" or {0}", count(updates.size() - 1, "other")) : "",
       *trainers.front());
-  finding.note(*trainers.front(), "{0} is the training op", *trainers.front());
+  finding.about(subjectOf(updates))
+      .note(*trainers.front(), "{0} is the training op", *trainers.front());
   llvm::SmallVector<const Node *> ends;
   for (const Node *update : updates)
     ends.append({update, trainers.front()});

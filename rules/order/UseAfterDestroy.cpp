@@ -72,6 +72,7 @@ static void checkResource(RuleContext &context, Accesses::Group group) {
   context
       .report(*use->node, "{0} {1} {2} after {3} has destroyed it; make that op wait for this one",
               *use->node, verbFor(use->effect), *use->resource, *destroy->node)
+      .about(subjectOf(use->resource->declarations))
       .lowerTo(Severity::Warning, !isCertain)
       .note(*destroy->node, "{0} destroys it", *destroy->node)
       .note(use->resource->declaration(), "{0} is declared here", *use->resource);

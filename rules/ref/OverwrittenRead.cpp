@@ -73,7 +73,8 @@ static void checkVariable(RuleContext &context, Accesses::Group group) {
             "{0} uses {1} after {2} has changed {3} in place, so it gets the new value and "
             "not the one that was read; copy it with a Snapshot",
             *use.node, *keeper, *write.node, *use.resource));
-      finding->noteOnce(*use.node, "so does {0}", *use.node)
+      finding->about(subjectOf(use.resource->declarations))
+          .noteOnce(*use.node, "so does {0}", *use.node)
           .noteOnce(*keeper, "{0} shares the variable's buffer", *keeper)
           .noteOnce(*write.node, "{0} writes to that buffer", *write.node);
     }

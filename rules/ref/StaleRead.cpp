@@ -48,7 +48,8 @@ static void checkVariable(RuleContext &context, Accesses::Group group) {
             "{0} waits for {1} to set {2}, but uses {3}, which does not, so it may get the "
             "old value; read the variable again after the assignment",
             *use.node, *write.node, variable, *read));
-      finding->noteOnce(*use.node, "so does {0}", *use.node)
+      finding->about(subjectOf(variable.declarations))
+          .noteOnce(*use.node, "so does {0}", *use.node)
           .noteOnce(*write.node,
                     mayReplace ? "{0} may give the variable a new buffer"
                                : "{0} does not change the copy that goes to the other device",

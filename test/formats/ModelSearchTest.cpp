@@ -48,8 +48,21 @@ TEST(ModelSearch, RefusesANamedFileThatIsNoModel) {
   Scratch scratch;
   scratch.write("labels.pbtxt", labels);
   EXPECT_THAT(search(scratch, {"", "labels.pbtxt"}),
-              ElementsAre(StartsWith(": this folder holds no model"),
-                          StartsWith("labels.pbtxt: this text has")));
+              ElementsAre(StartsWith("labels.pbtxt: this text has")));
+  EXPECT_THAT(search(scratch, {""}), ElementsAre(StartsWith(": this folder holds no model")));
+}
+
+TEST(ModelSearch, HonoursEachGitignoreOfTheRepository) {
+  Scratch scratch;
+  scratch.write(".gitignore", "outside.pb");
+  scratch.write("repo/.git/info/exclude", "private.pb");
+  scratch.write("repo/.gitignore", "tmp*\r\n/d/old/\n");
+  scratch.write("repo/d/.gitignore", "!tmp-kept.pb");
+  for (std::string name : {"outside.pb", "private.pb", "tmp.pb", "tmp-kept.pb", "old/a.pb"})
+    scratch.write("repo/d/" + name, graph);
+  EXPECT_THAT(search(scratch, {"repo/d"}), ElementsAre("repo/d/outside.pb", "repo/d/tmp-kept.pb"));
+  EXPECT_THAT(search(scratch, {"repo/d/old", "repo/d/tmp.pb"}),
+              ElementsAre("repo/d/old/a.pb", "repo/d/tmp.pb"));
 }
 
 TEST(ModelSearch, VisitsEachModelOnce) {

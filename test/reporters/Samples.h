@@ -27,7 +27,9 @@ inline Report sampleReport() {
                 .metaGraph = "serve"};
   Finding warning{
       .rule = "ref-sample", .severity = Severity::Warning, .message = "the file is odd"};
-  return {.files = {{"m.pbtxt", {error, warning}, {{2, "  name: 'a'"}, {12, "  name: 'b'\r"}}}}};
+  return {.files = {{.path = "m.pbtxt",
+                     .findings = {error, warning},
+                     .sourceLines = {{2, "  name: 'a'"}, {12, "  name: 'b'\r"}}}}};
 }
 
 inline std::string render(decltype(ReportFormat::write) write, const Report &report,

@@ -70,6 +70,18 @@ TEST(SarifReport, PlacesAResultAndLinksRelatedPlaces) {
   EXPECT_EQ(run["results/1/locations/0/physicalLocation/region/startLine"], Value(1));
 }
 
+TEST(SarifReport, StepsThroughRelatedPlacesInACodeFlow) {
+  SarifRun run(sampleReport());
+  std::string steps = "results/0/codeFlows/0/threadFlows/0/locations/";
+  EXPECT_EQ(run.text(steps + "0/location/message/text"), "'b' is wrong");
+  EXPECT_EQ(run[steps + "1/location/physicalLocation/region/startLine"], Value(2));
+  EXPECT_EQ(run["results/1/codeFlows"], Value(nullptr));
+}
+
+TEST(SarifReport, GivesEachShardItsOwnCategory) {
+  EXPECT_EQ(SarifRun({.shard = Shard{2, 4}}).text("automationDetails/id"), "tf-tidy/shard-2-of-4/");
+}
+
 TEST(SarifReport, CountsColumnsInCharacters) {
   Report report = reportOf({.place = {.position = {1, 5}}});
   report.files[0].sourceLines[1] = "重 name";

@@ -1,6 +1,7 @@
 // What must hold for every rule. The cases of each are in the lit test that has its name.
 #include "driver/Check.h"
 #include "rules/Engine.h"
+#include "rules/Subject.h"
 #include "test/analyzer/Analysed.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -131,6 +132,41 @@ outlineOf(llvm::ArrayRef<std::string> nodes, llvm::ArrayRef<std::string> names) 
     outline.emplace((finding.rule + " " + toString(finding.severity)).str(), about);
   }
   return outline;
+}
+
+TEST(Rules, KeepTheirSubjectsWhenNodesAreReordered) {
+  auto subjectsOf = [](llvm::ArrayRef<std::string> nodes, llvm::StringRef flags) {
+    std::multiset<std::string> subjects;
+    for (const Finding &finding : findingsOf(llvm::join(nodes, "\n"), flags))
+      subjects.insert(finding.rule.str() + " " + finding.subject);
+    return subjects;
+  };
+  auto expectSame = [&](std::vector<std::string> nodes, llvm::StringRef flags) {
+    auto expected = subjectsOf(nodes, flags);
+    std::ranges::reverse(nodes);
+    EXPECT_EQ(subjectsOf(nodes, flags), expected) << llvm::join(nodes, "\n");
+  };
+
+  std::vector<std::string> names(20);
+  for (auto [index, name] : llvm::enumerate(names))
+    name = "n" + std::to_string(index);
+  for (unsigned seed = 0; seed < 100; ++seed)
+    expectSame(randomNodes(seed, names), "");
+  for (const RuleInfo *rule : ruleCatalog()) {
+    if (!rule->bad.starts_with("\nnode {"))
+      continue;
+    std::vector<std::string> nodes;
+    for (llvm::StringRef node : llvm::drop_begin(llvm::split(rule->bad, "\nnode {")))
+      nodes.push_back("node {" + node.str());
+    expectSame(nodes, rule->exampleFlags);
+  }
+}
+
+TEST(Rules, KnowAFunctionWithoutItsSerialNumbers) {
+  EXPECT_EQ(rules::subjectOfFunction("__inference_dense_1_call_123"), "__inference_dense_1_call_N");
+  EXPECT_EQ(rules::subjectOfFunction("while_body_12_grad_34"), "while_body_N_grad_N");
+  EXPECT_EQ(rules::subjectOfFunction("cond_true_7_rewritten"), "cond_true_N_rewritten");
+  EXPECT_EQ(rules::subjectOfFunction("main"), "main");
 }
 
 TEST(Rules, DependOnNeitherTheNamesNorTheOrderOfNodes) {

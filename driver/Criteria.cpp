@@ -1,0 +1,165 @@
+#include "driver/Criteria.h"
+
+#include "driver/Assumptions.h"
+#include "driver/Input.h"
+
+#include "llvm/Support/Path.h"
+
+namespace tftidy {
+namespace {
+
+Settings settingsOfFlags(const CheckOptions &options) {
+  auto ifAny = [](const std::vector<std::string> &values) {
+    return values.empty() ? std::nullopt : std::optional(values);
+  };
+  return {.select = ifAny(options.select),
+          .ignore = options.ignore,
+          .severities = options.severities,
+          .fetches = ifAny(options.fetches),
+          .feeds = ifAny(options.feeds),
+          .devices = ifAny(options.devices),
+          .softPlacement = options.softPlacement,
+          .opLibraries = options.opLibraries};
+}
+
+PathPatterns patternsIn(llvm::StringRef folder, llvm::ArrayRef<std::string> lines) {
+  PathPatterns patterns(lines.empty() ? "" : absolutePath(folder));
+  for (const std::string &line : lines)
+    patterns.add(line);
+  return patterns;
+}
+
+void applyTo(Assumptions &assumptions, const Settings &settings) {
+  assumptions.fetches = settings.fetches.value_or(assumptions.fetches);
+  assumptions.feeds = settings.feeds.value_or(assumptions.feeds);
+  assumptions.softPlacement = settings.softPlacement.value_or(assumptions.softPlacement);
+  if (!settings.devices)
+    return;
+  assumptions.devices.clear();
+  for (const std::string &name : *settings.devices)
+    assumptions.devices.push_back(llvm::cantFail(parseDevice(name)));
+}
+
+} // namespace
+
+bool Criteria::runs(llvm::StringRef rule) const {
+  const auto *known = llvm::partition_point(
+      knownRules, [&](const rules::Rule *other) { return other->info.name < rule; });
+  return known != knownRules.end() && (*known)->info.name == rule && selection.contains(**known);
+}
+
+llvm::Expected<Rulebook> Rulebook::make(const CheckOptions &options) {
+  const Configuration &configuration = options.configuration;
+  llvm::StringRef root = llvm::sys::path::parent_path(configuration.path);
+  Rulebook book;
+  book.knownRules = rulesWith(options.extraRules);
+  auto nameOf = [](const rules::Rule *rule) { return rule->info.name; };
+  if (auto twin = std::ranges::adjacent_find(book.knownRules, {}, nameOf);
+      twin != book.knownRules.end())
+    return llvm::createStringError("two rules are named " + quote(nameOf(*twin)));
+
+  book.flags = std::make_unique<Settings>(settingsOfFlags(options));
+  book.layers.push_back({.settings = &configuration.settings});
+  for (const Override &entry : configuration.overrides)
+    book.layers.push_back(
+        {&entry.settings, &entry,
+         entry.paths.empty() ? std::nullopt : std::optional(patternsIn(root, entry.paths))});
+  book.layers.push_back({.settings = book.flags.get()});
+  for (const Layer &layer : book.layers)
+    if (llvm::Error error = book.load(*layer.settings))
+      return error;
+
+  book.searchOptions = {
+      .excludes = {patternsIn(root, configuration.exclude), patternsIn(".", options.exclude)},
+      .honoursGitignore = options.honoursGitignore.value_or(configuration.honoursGitignore),
+      .filtersNamedFiles = options.filtersNamedFiles};
+  return book;
+}
+
+/// Finds every fault of the settings, so that `criteriaFor` meets none.
+llvm::Error Rulebook::load(const Settings &settings) {
+  std::vector<std::string> globs = settings.select.value_or(std::vector<std::string>());
+  llvm::append_range(globs, settings.ignore);
+  for (const SeverityChange &change : settings.severities)
+    globs.push_back(change.rules);
+  if (llvm::Error error = rules::rulesMatching(globs, knownRules).takeError())
+    return error;
+
+  if (settings.devices)
+    for (const std::string &name : *settings.devices)
+      if (llvm::Error error = validateDevice(name))
+        return llvm::createStringError("--devices: " + llvm::toString(std::move(error)));
+
+  for (const std::string &path : settings.opLibraries)
+    if (OpLibrary &library = opLibraries[path]; !library)
+      if (llvm::Error error = readInput(path, [&](llvm::StringRef content) {
+            return parseOpLibrary(content).moveInto(library);
+          }))
+        return error;
+  return llvm::Error::success();
+}
+
+Severities Rulebook::resolve(llvm::ArrayRef<SeverityChange> changes) const {
+  Severities severities;
+  for (const SeverityChange &change : changes)
+    for (const rules::Rule *rule : llvm::cantFail(rules::rulesMatching(change.rules, knownRules)))
+      severities[rule->info.name] = change.severity;
+  return severities;
+}
+
+Criteria Rulebook::criteriaFor(llvm::StringRef path) const {
+  Criteria criteria{.knownRules = knownRules, .finalSeverities = resolve(flags->severities)};
+  llvm::ArrayRef<std::string> select;
+  std::vector<std::string> ignore;
+  std::vector<SeverityChange> severities;
+  std::vector<OpLibrary> libraries;
+  for (const auto &[settings, source, paths] : layers) {
+    if (paths && !paths->covers(absolutePath(path)))
+      continue;
+    if (source && !source->nodes.empty()) {
+      criteria.nodeOverrides.push_back(
+          {source, llvm::cantFail(rules::rulesMatching(settings->ignore, knownRules)),
+           resolve(settings->severities)});
+      continue;
+    }
+    if (settings->select) {
+      select = *settings->select;
+      ignore = select.empty() ? std::vector<std::string>{"*"} : std::vector<std::string>();
+    }
+    llvm::append_range(ignore, settings->ignore);
+    llvm::append_range(severities, settings->severities);
+    for (const std::string &library : settings->opLibraries)
+      libraries.push_back(opLibraries.lookup(library));
+    applyTo(criteria.assumptions, *settings);
+  }
+  criteria.selection = llvm::cantFail(rules::Selection::make(select, ignore, knownRules));
+  criteria.severities = resolve(severities);
+  criteria.customOps = combine(libraries);
+  if (!flags->fetches)
+    criteria.fetchesName = "'fetches' in the configuration";
+  if (!flags->feeds)
+    criteria.feedsName = "'feeds' in the configuration";
+  return criteria;
+}
+
+std::vector<const rules::Rule *> rulesWith(ExtraRules extraRules) {
+  std::vector<const rules::Rule *> all = rules::allRules();
+  llvm::append_range(all, extraRules);
+  std::ranges::sort(all, {}, [](const rules::Rule *rule) { return rule->info.name; });
+  return all;
+}
+
+std::vector<const RuleInfo *> ruleCatalog(ExtraRules extraRules) {
+  std::vector<const RuleInfo *> catalog;
+  for (const rules::Rule *rule : rulesWith(extraRules))
+    catalog.push_back(&rule->info);
+  return catalog;
+}
+
+llvm::Error validateRuleGlob(llvm::StringRef glob, ExtraRules extraRules) {
+  return rules::rulesMatching(glob.str(), rulesWith(extraRules)).takeError();
+}
+
+llvm::Error validateDevice(llvm::StringRef name) { return parseDevice(name).takeError(); }
+
+} // namespace tftidy

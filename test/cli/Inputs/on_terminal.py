@@ -1,0 +1,10 @@
+"""Runs a command with a terminal as its standard error, and prints what that was sent."""
+
+import os
+import subprocess
+import sys
+
+screen, terminal = os.openpty()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=terminal, check=False)
+os.write(terminal, b"end")
+print(os.read(screen, 1 << 16).decode().replace("\r\x1b[K", "\n"))
