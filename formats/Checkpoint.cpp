@@ -165,8 +165,23 @@ llvm::Expected<Array> Checkpoint::read(StringRef key, StringRef sliceSpec) {
     return readError(prefix + ": the checkpoint has no tensor '" + key + "'");
   llvm::Expected<Array> array = readSlice(key, *entry, sliceSpec);
   if (!array)
-    return within(prefix + ": cannot read '" + key + "'", array.takeError());
+    return cannotRead(key, array.takeError());
   return array;
+}
+
+llvm::Expected<std::optional<StringRef>> Checkpoint::view(StringRef key) {
+  const Entry *entry = find(key);
+  if (!entry || !entry->slices.empty() || storedElementBytes(entry->dtype) == 0)
+    return std::nullopt;
+  std::vector<std::string> noStrings;
+  llvm::Expected<ArrayPiece> piece = load(*entry, ArraySlice::whole(entry->shape), noStrings);
+  if (!piece)
+    return cannotRead(key, piece.takeError());
+  return piece->bytes;
+}
+
+llvm::Error Checkpoint::cannotRead(StringRef key, llvm::Error cause) const {
+  return within(prefix + ": cannot read '" + key + "'", std::move(cause));
 }
 
 llvm::Expected<Array> Checkpoint::readSlice(StringRef key, const Entry &entry, StringRef spec) {

@@ -47,6 +47,10 @@ public:
   /// sliced when it was saved.
   llvm::Expected<Array> read(llvm::StringRef key, llvm::StringRef sliceSpec = "");
 
+  /// The bytes of a tensor of numbers that was saved in one piece, without a copy. They last as
+  /// long as the checkpoint. Nothing for any other tensor.
+  llvm::Expected<std::optional<llvm::StringRef>> view(llvm::StringRef key);
+
 private:
   struct Shard {
     std::uint64_t claimedBytes = 0; ///< The total size of its entries.
@@ -62,6 +66,7 @@ private:
   llvm::Expected<ArrayPiece> load(const Entry &entry, ArraySlice slice,
                                   std::vector<std::string> &strings);
   llvm::Expected<llvm::StringRef> storedBytes(const Entry &entry);
+  llvm::Error cannotRead(llvm::StringRef key, llvm::Error cause) const;
   std::string shardPath(std::uint32_t shard) const;
 
   std::string prefix;

@@ -150,6 +150,13 @@ TEST(Checkpoint, ReadsWholeTensors) {
               testing::ElementsAreArray(llvm::to_vector(llvm::seq(24))));
 }
 
+TEST(Checkpoint, ViewsOnlyWhatIsInOnePiece) {
+  Checkpoint checkpoint = sample();
+  EXPECT_EQ(llvm::cantFail(checkpoint.view("step")), "\7\0\0\0\0\0\0\0"s);
+  for (const char *key : {"grid", "handle", "gone"})
+    EXPECT_EQ(llvm::cantFail(checkpoint.view(key)), std::nullopt);
+}
+
 TEST(Checkpoint, ReadsASliceThatSpansStoredOnes) {
   Checkpoint checkpoint = sample();
   Array corner = llvm::cantFail(checkpoint.read("grid", "4 6 0,2:1,3"));

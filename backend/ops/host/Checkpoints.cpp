@@ -103,14 +103,20 @@ std::optional<SavedFile> findSaved(const SavedFiles &files, llvm::StringRef patt
   return found;
 }
 
+/// What `spec` asks for of a tensor that was saved with `shape`.
+ArraySlice sliceOf(llvm::StringRef key, const std::vector<std::int64_t> &shape,
+                   llvm::StringRef spec) {
+  ArraySlice wanted = spec.empty() ? ArraySlice::whole(shape) : orFail(ArraySlice::parse(spec));
+  require(wanted.fullShape == shape, "{0} was saved with the shape {1}, not {2}", quote(key),
+          Shape(shape), Shape(wanted.fullShape));
+  return wanted;
+}
+
 Tensor restoreSaved(const SavedFile &file, const std::string &key, llvm::StringRef spec) {
   auto found = file.find(key);
   require(found != file.end(), "no tensor was saved under the key {0}", quote(key));
   const SavedSlice &first = found->second.front();
-  ArraySlice wanted =
-      spec.empty() ? ArraySlice::whole(first.slice.fullShape) : orFail(ArraySlice::parse(spec));
-  require(wanted.fullShape == first.slice.fullShape, "{0} was saved with the shape {1}, not {2}",
-          quote(key), Shape(first.slice.fullShape), Shape(wanted.fullShape));
+  ArraySlice wanted = sliceOf(key, first.slice.fullShape, spec);
   if (wanted == first.slice)
     return first.value;
 
@@ -132,10 +138,22 @@ Checkpoint &ownCheckpoint(const OpCall &op, llvm::StringRef prefix) {
   return *checkpoint;
 }
 
-Tensor restoreStored(Checkpoint &checkpoint, llvm::StringRef key, llvm::StringRef spec) {
-  // A key that is missing is the graph's fault, and a damaged file is not.
-  auto kind = checkpoint.find(key) ? RunFailure::Kind::Machine : RunFailure::Kind::Graph;
-  return toTensor(orFail(checkpoint.read(key, spec), kind));
+Tensor restoreStored(const OpCall &op, Checkpoint &checkpoint, llvm::StringRef key,
+                     llvm::StringRef spec) {
+  const Checkpoint::Entry *entry = checkpoint.find(key);
+  require(entry, "the checkpoint has no tensor {0}", quote(key));
+  if (!spec.empty())
+    sliceOf(key, entry->shape, spec);
+
+  // What fails from here on is the file's fault, and not the graph's.
+  constexpr auto damaged = RunFailure::Kind::Machine;
+  std::optional<DType> dtype = findDType(entry->dtype);
+  if (auto bytes = dtype && spec.empty() ? orFail(checkpoint.view(key), damaged) : std::nullopt) {
+    Tensor tensor = op.allocate(*dtype, Shape(entry->shape));
+    llvm::copy(*bytes, tensor.mutableBytes().begin());
+    return tensor;
+  }
+  return toTensor(orFail(checkpoint.read(key, spec), damaged));
 }
 
 void restore(OpCall &op) {
@@ -145,7 +163,7 @@ void restore(OpCall &op) {
     llvm::StringRef spec =
         op.inputCount() > 2 ? stringsFor(op, 2, op.outputCount())[index] : llvm::StringRef();
     Tensor value = saved ? restoreSaved(*saved, key, spec)
-                         : restoreStored(ownCheckpoint(op, prefix), key, spec);
+                         : restoreStored(op, ownCheckpoint(op, prefix), key, spec);
     require(value.dtype() == op.outputType(index), "{0} was saved as {1}, and is wanted as {2}",
             quote(key), value.dtype(), op.outputType(index));
     op.setOutput(index, std::move(value));

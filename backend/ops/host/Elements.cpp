@@ -45,7 +45,15 @@ Tensor TensorBuilder::finish(Shape shape) {
 
 void requireRoom(const Machine &machine, std::uint64_t count, std::uint64_t bytesEach) {
   if (llvm::SaturatingMultiply(count, bytesEach) > machine.memoryLimit())
-    failMachine("the result would take more than the limit of {0} bytes", machine.memoryLimit());
+    failMachine("the result would pass the limit of {0} MB; see --memory-limit",
+                machine.memoryLimit() >> 20);
+}
+
+Shape coordinatesOf(std::int64_t position, const Shape &shape) {
+  Shape coordinates = shape;
+  for (std::int64_t &coordinate : llvm::reverse(coordinates))
+    position /= std::exchange(coordinate, position % coordinate);
+  return coordinates;
 }
 
 Tensor pick(const Machine &machine, const Tensor &tensor, llvm::ArrayRef<std::int64_t> positions,

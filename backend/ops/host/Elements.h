@@ -52,6 +52,9 @@ private:
 /// Fails if `count` things of `bytesEach` would pass the limit on memory.
 void requireRoom(const Machine &machine, std::uint64_t count, std::uint64_t bytesEach);
 
+/// The coordinates of element `position` of a row-major tensor that has such an element.
+Shape coordinatesOf(std::int64_t position, const Shape &shape);
+
 /// The elements at `positions` of the flattened tensor.
 Tensor pick(const Machine &machine, const Tensor &tensor, llvm::ArrayRef<std::int64_t> positions,
             Shape shape);

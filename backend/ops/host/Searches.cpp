@@ -2,7 +2,7 @@
 // values.
 
 #include "backend/ops/Families.h"
-#include "backend/ops/host/SparseLists.h"
+#include "backend/ops/host/Elements.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSet.h"

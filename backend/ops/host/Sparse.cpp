@@ -141,24 +141,81 @@ void fillEmptyRowsGradient(OpCall &op) {
   op.setOutput(1, total.reshaped({}));
 }
 
+/// The coordinates of each entry of a sparse tensor.
+std::vector<Shape> placesOf(const Tensor &indices, const Tensor &values, int rank) {
+  requireRank(values, 1, "the values");
+  requireShape(indices, {values.count(), rank}, "the indices");
+  std::vector<Shape> places;
+  places.reserve(values.count());
+  for (std::int64_t entry = 0; entry < values.count(); ++entry)
+    places.emplace_back(indices.row(entry).ints());
+  return places;
+}
+
+/// Sets the first two outputs to the indices and values of the `chosen` entries.
+void setEntries(OpCall &op, llvm::ArrayRef<Shape> places, const Tensor &values, int rank,
+                llvm::ArrayRef<std::int64_t> chosen) {
+  Positions coordinates;
+  for (std::int64_t entry : chosen)
+    llvm::append_range(coordinates, places[entry]);
+  op.setOutput(0, Tensor::ofInts(DType::I64, {std::ssize(chosen), rank}, coordinates));
+  op.setOutput(1, pick(op.machine, values, chosen, {std::ssize(chosen)}));
+}
+
+void setSortedEntries(OpCall &op, llvm::ArrayRef<Shape> places, const Tensor &values, int rank) {
+  auto order = llvm::to_vector(llvm::seq(values.count()));
+  llvm::stable_sort(order, [&](std::int64_t a, std::int64_t b) { return places[a] < places[b]; });
+  setEntries(op, places, values, rank, order);
+}
+
 void reorder(OpCall &op) {
-  const Tensor &indices = op.input(0);
-  requireRank(op.input(1), 1, "the values");
-  std::int64_t rank = shapeInput(op, 2).rank();
-  requireShape(indices, {op.input(1).count(), rank}, "the indices");
-  std::vector<std::int64_t> coordinates = indices.ints();
-  auto placeOf = [&](std::int64_t entry) {
-    return llvm::ArrayRef(coordinates).slice(entry * rank, rank);
-  };
-  auto order = llvm::to_vector(llvm::seq(indices.size(0)));
-  llvm::stable_sort(order, [&](std::int64_t a, std::int64_t b) {
-    return std::ranges::lexicographical_compare(placeOf(a), placeOf(b));
-  });
-  Positions sorted;
-  for (std::int64_t entry : order)
-    llvm::append_range(sorted, placeOf(entry));
-  op.setOutput(Tensor::ofInts(DType::I64, indices.shape(), sorted));
-  op.setOutput(1, pick(op.machine, op.input(1), order, op.input(1).shape()));
+  int rank = shapeInput(op, 2).rank();
+  setSortedEntries(op, placesOf(op.input(0), op.input(1), rank), op.input(1), rank);
+}
+
+void concat(OpCall &op) {
+  int parts = op.inputCount() / 3;
+  Shape shape = shapeInput(op, 2 * parts);
+  int axis = normalizeAxis(op.intAttribute("concat_dim"), shape.rank());
+  shape[axis] = 0;
+  std::vector<Shape> places;
+  for (int part = 0; part < parts; ++part) {
+    Shape own = shapeInput(op, (2 * parts) + part);
+    require(fits(own, shape.with(axis, -1)), "the shape {0} does not suit the first", own);
+    for (Shape &place : placesOf(op.input(part), op.input(parts + part), shape.rank())) {
+      requireIndex(place[axis], own[axis]);
+      places.push_back(place.with(axis, static_cast<std::uint64_t>(place[axis]) + shape[axis]));
+    }
+    require(!llvm::AddOverflow(shape[axis], own[axis], shape[axis]), "the result is too large");
+  }
+  setSortedEntries(op, places,
+                   concatenate(op.machine, op.outputType(1), {}, op.inputs(parts, parts)),
+                   shape.rank());
+  op.setOutput(2, Tensor::ofInts(DType::I64, shape));
+}
+
+void slice(OpCall &op) {
+  Shape shape = shapeInput(op, 2);
+  requireShape(op.input(3), {shape.rank()}, "the start");
+  requireShape(op.input(4), {shape.rank()}, "the size");
+  Shape start = op.intsInput(3);
+  for (auto [size, first, wanted] : llvm::zip_equal(shape, start, op.intsInput(4))) {
+    require(size >= 0 && first >= 0 && wanted >= 0, "a size or a start is negative");
+    size = std::clamp<std::int64_t>(size - first, 0, wanted);
+  }
+  std::vector<Shape> places = placesOf(op.input(0), op.input(1), shape.rank());
+  Positions inside;
+  for (auto [entry, place] : llvm::enumerate(places)) {
+    bool isInside = true;
+    for (auto [coordinate, first, size] : llvm::zip_equal(place, start, shape)) {
+      coordinate = coordinate < first ? size : coordinate - first;
+      isInside &= coordinate < size;
+    }
+    if (isInside)
+      inside.push_back(entry);
+  }
+  setEntries(op, places, op.input(1), shape.rank(), inside);
+  op.setOutput(2, Tensor::ofInts(DType::I64, shape));
 }
 
 /// A set's members in their order, which for integers is not that of their bytes.
@@ -208,6 +265,8 @@ void addSparseOps(OpLibrary &ops) {
   ops.add("SparseToDense", toDense);
   ops.add("SparseReshape", reshape);
   ops.add("SparseReorder", reorder);
+  ops.add("SparseConcat", concat);
+  ops.add("SparseSlice", slice);
   ops.add("SparseFillEmptyRows", fillEmptyRows);
   ops.add("SparseFillEmptyRowsGrad", fillEmptyRowsGradient);
   ops.add("DenseToDenseSetOperation", combineSets);

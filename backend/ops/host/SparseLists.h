@@ -36,12 +36,4 @@ private:
   std::int64_t longest = 0;
 };
 
-/// The coordinates of element `position` of a row-major tensor that has such an element.
-inline Shape coordinatesOf(std::int64_t position, const Shape &shape) {
-  Shape coordinates = shape;
-  for (std::int64_t &coordinate : llvm::reverse(coordinates))
-    position /= std::exchange(coordinate, position % coordinate);
-  return coordinates;
-}
-
 } // namespace tftidy::backend

@@ -385,6 +385,13 @@ def sparse():
         sparse_indices=places, output_shape=[4, 2], sparse_values=1, default_value=0
     )
     yield op.SparseReshape(input_indices=places, input_shape=[4, 2], new_shape=[2, -1, 2])
+    yield op.SparseConcat(
+        indices=[ordered, ordered],
+        values=[values, WORDS[0]],
+        shapes=[[4, 2], [4, 3]],
+        concat_dim=-1,
+    )
+    yield op.SparseSlice(indices=ordered, values=values, shape=[4, 2], start=[1, 1], size=[9, 1])
     filled = op.SparseFillEmptyRows(
         indices=places, values=[1.0, 2.0, 3.0], dense_shape=[4, 2], default_value=9.0
     )
@@ -395,6 +402,28 @@ def sparse():
         )
         for how in ("a-b", "b-a", "intersection", "union")
     ]
+
+
+def ragged():
+    nested = tf.ragged.constant([[[1, 2], []], [], [[3], [4, 5, 6]]])
+    yield nested.to_tensor(-1), nested.to_tensor(shape=[4, 1, None]), nested.to_sparse()
+    by_ids = tf.RaggedTensor.from_value_rowids(GRID, [0, 0, 2], 4, validate=False)
+    yield (
+        by_ids.to_tensor([7.0, 8.0]),
+        tf.RaggedTensor.from_row_splits(GRID, [0, 1, 3], validate=False).to_sparse(),
+    )
+    yield op.RaggedTensorToSparse(rt_nested_splits=[[0, 2, 1]], rt_dense_values=[1])
+
+
+def records():
+    yield [tf.io.decode_raw(["abcd", "efgh"], tf.int32, little) for little in (True, False)]
+    yield tf.io.decode_raw(["abcd", "efghijkl"], tf.int32)
+    yield tf.io.decode_csv(
+        ['1,"a,""b""",2.5', "NA,,", ' 3,"",-1'], [[7], ["?"], [0.5]], na_value="NA"
+    )
+    yield tf.io.decode_csv('"a;b;c', [[""], [""]], ";", False, select_cols=[0, 2])
+    for line in ("1,2", '"1"2', "x", '1"'):
+        yield tf.io.decode_csv(line, [[0]])
 
 
 def samplers():
@@ -429,5 +458,7 @@ FAMILIES = [
     summaries,
     searches,
     sparse,
+    ragged,
+    records,
     samplers,
 ]
