@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+  include(cmake/Prerequisites.cmake)
+endif()
 project(tf-tidy VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,6 +26,8 @@ add_subdirectory(fixer)
 add_subdirectory(reporters)
 add_subdirectory(driver)
 add_subdirectory(cli)
+
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tools)

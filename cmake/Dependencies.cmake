@@ -1,4 +1,5 @@
-# Finds the third-party libraries, and makes every one of them link statically.
+# Finds the third-party libraries, and makes every one of them link statically. It is installed
+# too, for the programs that link our libraries.
 
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
@@ -18,10 +19,9 @@ set_property(TARGET LLVMSupport PROPERTY INTERFACE_LINK_LIBRARIES LLVMDemangle l
 
 set(Protobuf_USE_STATIC_LIBS ON)
 find_package(Protobuf REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # Debian's CMake package for abseil names only the shared libraries.
-add_library(tftidy_abseil INTERFACE)
+add_library(tftidy_abseil INTERFACE IMPORTED)
 foreach(part raw_hash_set hash city low_level_hash throw_delegate raw_logging_internal)
   find_library(abseil_${part} libabsl_${part}.a REQUIRED)
   target_link_libraries(tftidy_abseil INTERFACE ${abseil_${part}})

@@ -8,6 +8,11 @@ tftidy_add_sources(tftidy-unit-tests)
 target_link_libraries(tftidy-unit-tests PRIVATE ${libraries} GTest::gmock_main)
 gtest_discover_tests(tftidy-unit-tests DISCOVERY_MODE PRE_TEST)
 
+# The example of a program with a rule of its own.
+add_executable(team-tidy ../examples/custom-rule/TeamTidy.cpp)
+target_precompile_headers(team-tidy REUSE_FROM tftidy_precompiled)
+target_link_libraries(team-tidy PRIVATE tftidy_cli)
+
 # Every `.mlir`, `.pbtxt` and `.test` outside an `Inputs` folder is a lit test.
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

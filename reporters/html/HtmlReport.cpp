@@ -95,7 +95,7 @@ void writeOverview(llvm::raw_ostream &os, const Report &report, llvm::ArrayRef<R
     os << "<p class=\"failure\"><code>" << Markup{failure.path};
     if (failure.position)
       os << ':' << failure.position.line;
-    os << "</code> could not be read: " << Markup{failure.cause} << "</p>\n";
+    os << "</code>: " << Markup{failure.cause} << "</p>\n";
   }
   if (counts.empty())
     return;

@@ -57,5 +57,6 @@ controls.unfold.addEventListener("click", () => {
 });
 form.addEventListener("input", filter);
 form.addEventListener("submit", (event) => event.preventDefault());
+if (elements.every((element) => element.open)) controls.unfold.textContent = "Fold all";
 form.hidden = false;
 filter();

@@ -1,0 +1,161 @@
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, TypeVar, Union, overload
+
+from tf_tidy._program import TidyError, run
+from tf_tidy._results import FixResult, Report, Severity, finding_from, report_from
+
+if TYPE_CHECKING:
+    from typing import Unpack
+
+
+class Message(Protocol):
+    """A `GraphDef`, a `MetaGraphDef` or a `SavedModel`."""
+
+    def SerializeToString(self) -> bytes: ...
+    def ParseFromString(self, content: bytes, /) -> object: ...
+
+
+StrPath = Union[str, "os.PathLike[str]"]
+InMemory = TypeVar("InMemory", bound="bytes | Message")
+
+
+class Options(TypedDict, total=False):
+    """The flags of the same names. As they do, each wins over the configuration."""
+
+    select: Sequence[str]
+    ignore: Sequence[str]
+    fetches: Sequence[str]
+    feeds: Sequence[str]
+    devices: Sequence[str]
+    soft_placement: bool
+    op_libraries: Sequence[StrPath]
+    fail_on: Severity | Literal["never"]
+    config: StrPath
+    isolated: bool
+
+
+_SINGULAR = {"fetches": "fetch", "feeds": "feed", "op_libraries": "op-library"}
+
+
+def _flags(options: Mapping[str, Any], **own: object) -> list[str]:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unknown option {min(unknown)!r}")
+    flags = ["--format=json"]
+    for key, value in {**options, **own}.items():
+        name = _SINGULAR.get(key, key.replace("_", "-"))
+        if value is True:
+            flags.append(f"--{name}")
+        elif value is False and key == "soft_placement":
+            flags.append(f"--no-{name}")
+        elif value:
+            values = [value] if isinstance(value, (str, os.PathLike)) else value
+            flags += [word for item in values for word in (f"--{name}", os.fspath(item))]
+    return flags
+
+
+def _path(path: StrPath) -> str:
+    """A spelling that the program cannot take for an option, or for standard input."""
+    name = os.fspath(path)
+    return f"./{name}" if name.startswith("-") else name
+
+
+def _input(model: StrPath | bytes | Message) -> tuple[str, bytes]:
+    if isinstance(model, (str, os.PathLike)):
+        return _path(model), b""
+    if isinstance(model, bytes):
+        return "-", model
+    if not hasattr(model, "SerializeToString"):
+        raise TypeError(
+            f"a model is a path, bytes or a protobuf such as graph.as_graph_def(), "
+            f"not a {type(model).__name__}"
+        )
+    return "-", model.SerializeToString()
+
+
+def check(
+    model: StrPath | bytes | Message, *, baseline: StrPath | None = None, **options: Unpack[Options]
+) -> Report:
+    """Checks a file, a folder, the content of a file, or a protobuf message.
+
+    Raises `TidyError` if any model cannot be read, or an option is wrong.
+    """
+    path, content = _input(model)
+    return report_from(*run(["check", path, *_flags(options, baseline=baseline)], content))
+
+
+@overload
+def fix(
+    model: StrPath,
+    output: StrPath | None = None,
+    *,
+    in_place: bool = False,
+    unsafe_fixes: bool = False,
+    variables: Sequence[str] = (),
+    target_version: str | None = None,
+    **options: Unpack[Options],
+) -> FixResult[Path]: ...
+
+
+@overload
+def fix(
+    model: InMemory,
+    *,
+    unsafe_fixes: bool = False,
+    variables: Sequence[str] = (),
+    target_version: str | None = None,
+    **options: Unpack[Options],
+) -> FixResult[InMemory]: ...
+
+
+def fix(
+    model: StrPath | bytes | Message,
+    output: StrPath | None = None,
+    *,
+    in_place: bool = False,
+    unsafe_fixes: bool = False,
+    variables: Sequence[str] = (),
+    target_version: str | None = None,
+    **options: Any,
+) -> FixResult[Any]:
+    """Fixes a model. A path needs `output` or `in_place`; a model in memory is left as it is.
+
+    Raises `TidyError`, and writes nothing, if that cannot be done.
+    """
+    path, content = _input(model)
+    flags = _flags(
+        options, unsafe_fixes=unsafe_fixes, variables=variables, target_version=target_version
+    )
+    fixed: object
+    if not isinstance(model, (str, os.PathLike)):
+        if output is not None or in_place:
+            raise TypeError("a model in memory comes back as the result's `model`")
+        with tempfile.TemporaryDirectory() as folder:
+            written = Path(folder, "fixed")
+            document, ok = run(["fix", path, "-o", str(written), *flags], content)
+            # A SavedModel is written as a folder.
+            fixed = _like(model, next(written.glob("saved_model.*"), written).read_bytes())
+    elif in_place == (output is not None):
+        raise TidyError("give either `output` or `in_place=True`")
+    else:
+        where = ["--in-place"] if output is None else ["-o", _path(output)]
+        document, ok = run(["fix", path, *where, *flags], content)
+        fixed = Path(model if output is None else output)
+    return FixResult(
+        fixed,
+        tuple(map(finding_from, document["fixed"])),
+        report_from(document, ok),
+        {entry["before"]: entry["after"] for entry in document["renamed"]},
+    )
+
+
+def _like(original: bytes | Message, content: bytes) -> bytes | Message:
+    if isinstance(original, bytes):
+        return content
+    message = type(original)()
+    message.ParseFromString(content)
+    return message
