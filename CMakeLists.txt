@@ -24,6 +24,7 @@ add_subdirectory(converter)
 add_subdirectory(rules)
 add_subdirectory(fixer)
 add_subdirectory(reporters)
+add_subdirectory(backend)
 add_subdirectory(driver)
 add_subdirectory(cli)
 

@@ -35,6 +35,8 @@ public:
 
 std::unique_ptr<Command> makeCheckCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeConvertCommand();
+std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeOpsCommand();
 std::unique_ptr<Command> makeExplainCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeInspectCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeFixCommand(ExtraRules extraRules);

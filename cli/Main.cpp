@@ -43,10 +43,12 @@ std::vector<std::unique_ptr<Command>> makeCommands(ExtraRules extraRules) {
   commands.push_back(makeCheckCommand(extraRules));
   commands.push_back(makeInspectCommand(extraRules));
   commands.push_back(makeFixCommand(extraRules));
+  commands.push_back(makeRunCommand());
   commands.push_back(makeConvertCommand());
   commands.push_back(makeMergeCommand(extraRules));
   commands.push_back(makeRulesCommand(extraRules));
   commands.push_back(makeExplainCommand(extraRules));
+  commands.push_back(makeOpsCommand());
   commands.push_back(makeManCommand(extraRules));
   commands.push_back(makeCompletionsCommand(extraRules));
   return commands;

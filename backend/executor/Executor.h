@@ -1,0 +1,18 @@
+#pragma once
+
+#include "backend/executor/Plan.h"
+
+namespace tftidy::backend {
+
+/// Runs each item of `plan` once for each trip of its loops, one item at a time, in the order of
+/// the session's schedule. Returns the fetches, of which a ref is still a ref.
+///
+/// `occasion` tells this run from every other of the session, and seeds its random ops.
+std::vector<Tensor> execute(Session &session, const Plan &plan, llvm::ArrayRef<Tensor> feeds,
+                            std::uint64_t occasion);
+
+/// Hashes that are the same in every process, and for a node of the same name in another graph.
+std::uint64_t mixIn(std::uint64_t hash, std::uint64_t number);
+std::uint64_t mixIn(std::uint64_t hash, const Node &node);
+
+} // namespace tftidy::backend

@@ -1,0 +1,115 @@
+#include "backend/executor/Session.h"
+
+#include "backend/executor/Executor.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+#include <sys/resource.h>
+
+namespace tftidy::backend {
+
+Session::Session(const Graph &graph, const OpLibrary &ops, Machine &machine, ModelFiles files,
+                 std::chrono::duration<double> stepLimit)
+    : graph(graph), machine(machine), files(std::move(files)), ops(ops), stepLimit(stepLimit) {}
+
+std::vector<Tensor> Session::run(const Plan::Ends &ends, llvm::ArrayRef<Tensor> feeds,
+                                 std::uint64_t seed) {
+  stepStart = nextCheck = Clock::now();
+  opsInStep = 0;
+  written.clear();
+  const Plan &plan = stepPlans.try_emplace(ends, ends, ops).first->second;
+  std::vector<Tensor> results = execute(*this, plan, feeds, seed);
+  // A fetched ref, or a view of one, shows every write of the step.
+  for (auto [result, fetch] : llvm::zip(results, ends.fetches)) {
+    if (std::optional<RunFailure> failure =
+            attempt([&] { result = Tensor(dereference(result)); })) {
+      failure->node = fetch->node;
+      throw std::move(*failure);
+    }
+    if (result.buffer().isLiveView)
+      result = machine.copyOf(result);
+  }
+  return results;
+}
+
+std::vector<Tensor> Session::call(const Body &body, llvm::ArrayRef<Tensor> arguments,
+                                  std::uint64_t occasion) {
+  constexpr unsigned deepestCall = 500;
+  if (callDepth == deepestCall)
+    failMachine("calls are nested more than {0} deep", deepestCall);
+  if (body.isGeneric || !body.result)
+    unsupported("{0} cannot be run, as it {1}", body,
+                body.isGeneric ? "is a template" : "is not one block of ops");
+  require(arguments.size() == body.arguments.size(), "{0} takes {1}, and is given {2}", body,
+          count(body.arguments.size(), "argument"), arguments.size());
+
+  auto plan = callPlans.find(&body);
+  if (plan == callPlans.end())
+    plan = callPlans.try_emplace(&body, endsOf(body, graph.traits), ops).first;
+  ++callDepth;
+  llvm::scope_exit leave([&] { --callDepth; });
+  std::vector<Tensor> results = execute(*this, plan->second, arguments, occasion);
+  for (auto [result, returned] : llvm::zip(results, body.result->inputs))
+    if (!returned.value->isRef() || graph.traits.namesAreKeys)
+      result = Tensor(dereference(result));
+  return results;
+}
+
+std::shared_ptr<Object> Session::shared(llvm::StringRef kind, llvm::StringRef name,
+                                        OpCall::Maker make) {
+  Objects::key_type key(kind, name);
+  auto found = named.find(key);
+  return (found == named.end() ? named.emplace(std::move(key), make()).first : found)->second;
+}
+
+Variable &Session::variableOf(const Node &maker) {
+  Tensor handle;
+  OpCall making(*this, maker, {}, handle, 0);
+  (*ops.find(*maker.op))(making);
+  return static_cast<Variable &>(*handle.onlyObject());
+}
+
+void Session::noteRun(const Node &node, llvm::ArrayRef<Tensor> outputs, std::uint64_t occasion) {
+  ++opsInStep;
+  if (onRun)
+    onRun(node, outputs, occasion);
+  written.clear();
+  if (Clock::now() >= nextCheck)
+    checkLimits();
+}
+
+void Session::checkLimits() {
+  using namespace std::chrono_literals;
+  nextCheck = Clock::now() + 10ms;
+  if (nextCheck - stepStart > stepLimit + 10ms)
+    failMachine("the step was stopped after {0} s; see --time-limit",
+                llvm::formatv("{0:f1}", stepLimit.count()).str());
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  if (std::cmp_greater(usage.ru_maxrss, machine.memoryLimit() >> 10))
+    failMachine("the run passed the limit of {0} MB; see --memory-limit",
+                machine.memoryLimit() >> 20);
+  if (onProgress)
+    onProgress(opsInStep);
+}
+
+std::vector<const Node *> unrunnableNodes(const Graph &graph, const Plan::Ends &ends,
+                                          const OpLibrary &ops) {
+  std::vector<const Node *> unrunnable;
+  BodyMap<bool> isSeen(graph);
+  std::vector<const Node *> nodes = nodesNeededBy(ends);
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    const Node &node = *nodes[next];
+    if (!canRun(node, ops))
+      unrunnable.push_back(&node);
+    else if (node.call)
+      for (const Invocation &invocation : node.call->invocations)
+        if (const Body *body = invocation.body; body && !isSeen[*body]) {
+          isSeen[*body] = true;
+          llvm::append_range(nodes, nodesNeededBy(endsOf(*body, graph.traits)));
+        }
+  }
+  return unrunnable;
+}
+
+} // namespace tftidy::backend

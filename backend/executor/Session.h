@@ -1,0 +1,71 @@
+#pragma once
+
+#include "backend/executor/Schedule.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <chrono>
+#include <map>
+
+namespace tftidy::backend {
+
+/// One graph and the state that its steps share. Its methods throw `RunFailure`.
+class Session {
+public:
+  using Clock = std::chrono::steady_clock;
+
+  /// A step is stopped after `stepLimit`, or once the process passes the machine's memory limit.
+  Session(const Graph &graph, const OpLibrary &ops, Machine &machine, ModelFiles files,
+          std::chrono::duration<double> stepLimit);
+
+  /// Runs one step, with a tensor for each of `ends.feeds`. The results never change afterwards.
+  /// Steps with the same `seed` draw the same random numbers.
+  std::vector<Tensor> run(const Plan::Ends &ends, llvm::ArrayRef<Tensor> feeds, std::uint64_t seed);
+  /// Runs a function or region, as part of a step.
+  std::vector<Tensor> call(const Body &body, llvm::ArrayRef<Tensor> arguments,
+                           std::uint64_t occasion);
+
+  /// Variables, tables and so on, by kind and name.
+  using Objects = std::map<std::pair<std::string, std::string>, std::shared_ptr<Object>>;
+  const Objects &objects() const { return named; }
+  std::shared_ptr<Object> shared(llvm::StringRef kind, llvm::StringRef name, OpCall::Maker make);
+  /// The variable that a node such as a VariableV2 names.
+  Variable &variableOf(const Node &maker);
+  /// Where a node can keep a tensor that is the same each time that it runs.
+  Tensor &memo(const Node &node) { return memos[&node]; }
+
+  /// The executor reports each live node once it has run.
+  void noteRun(const Node &node, llvm::ArrayRef<Tensor> outputs, std::uint64_t occasion);
+
+  const Graph &graph;
+  Machine &machine;
+  const ModelFiles files;
+  Schedule schedule;
+  /// If set, it is told of each run of a node. Equal occasions mean the same trip and call.
+  std::function<void(const Node &, llvm::ArrayRef<Tensor> outputs, std::uint64_t occasion)> onRun;
+  /// While `onRun` is called: the variables that the node may have changed.
+  llvm::SmallVector<Variable *, 4> written;
+  /// If set, it is called a few times a second during a step, with the number of ops run so far.
+  std::function<void(std::uint64_t)> onProgress;
+
+private:
+  void checkLimits();
+
+  const OpLibrary &ops;
+  std::chrono::duration<double> stepLimit;
+  std::map<Plan::Ends, Plan> stepPlans;
+  std::map<const Body *, Plan> callPlans;
+  Objects named;
+  llvm::DenseMap<const Node *, Tensor> memos;
+
+  unsigned callDepth = 0;
+  std::uint64_t opsInStep = 0;
+  Clock::time_point stepStart;
+  Clock::time_point nextCheck;
+};
+
+/// The nodes that `ends` need and that cannot be run, in called functions too.
+std::vector<const Node *> unrunnableNodes(const Graph &graph, const Plan::Ends &ends,
+                                          const OpLibrary &ops);
+
+} // namespace tftidy::backend

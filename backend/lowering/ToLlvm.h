@@ -1,0 +1,22 @@
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+
+#include <memory>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace tftidy::backend {
+
+/// Replaces exp, tanh and erf on float32 with polynomials, which vectorise and are right to a few
+/// units in the last place. MLIR's other approximations lose large or tiny arguments.
+void approximateMath(mlir::ModuleOp module);
+
+/// Translates functions of `scf`, `memref`, `arith` and `math` ops. A `memref` parameter becomes a
+/// bare pointer.
+std::unique_ptr<llvm::Module> lowerToLlvm(mlir::ModuleOp module, llvm::LLVMContext &context);
+
+} // namespace tftidy::backend

@@ -1,0 +1,165 @@
+// A random number is a function of a key and of its place, so any device gives the same ones.
+#include "backend/executor/Executor.h"
+#include "backend/ops/Operands.h"
+
+#include <numbers>
+#include <numeric>
+
+namespace tftidy::backend {
+namespace {
+
+using S = Scalar;
+
+/// 32 random bits. Each round is a bijection that spreads every bit over all others.
+S scramble(S place, S key) {
+  auto round = [](S x) {
+    x = (x ^ (x >> 16)) * 0x7feb352d;
+    x = (x ^ (x >> 15)) * 0x846ca68b;
+    return x ^ (x >> 16);
+  };
+  return round(round(place.to(DType::U32) ^ key.to(DType::U32)) + (key >> 32).to(DType::U32));
+}
+
+/// In [0, 1), in steps of `1 / steps`, which must be at most 2 to the 24.
+S uniform(S bits, S steps) {
+  return floor((bits >> 8).to(DType::I32).to(DType::F32) * 0x1p-24 * steps) / steps;
+}
+
+/// Inverts the distribution function by Newton's method, which approaches the root from zero.
+S truncatedNormal(S bits) {
+  constexpr double massWithinTwo = 0.9544997;
+  constexpr double halfRootPi = 0.5 / std::numbers::inv_sqrtpi;
+  S target = (2 * uniform(bits, 0x1p24) - 1) * massWithinTwo;
+  S z = target * halfRootPi;
+  S x = z * (1 + z * z * (1.0 / 3 + z * z * (7.0 / 30 + z * z * (127.0 / 630))));
+  for (int step = 0; step < 2; ++step)
+    x = x - (erf(x) - target) * halfRootPi * exp(x * x);
+  return x * std::numbers::sqrt2;
+}
+
+S normal(S first, S second) {
+  return sqrt(-2 * log(1 - uniform(first, 0x1p24))) *
+         cos(2 * std::numbers::pi * uniform(second, 0x1p24));
+}
+
+/// A stateless op takes its key from those of its inputs that are named for that.
+std::uint64_t keyOf(const OpCall &op) {
+  if (!op.node.op->name.starts_with("Stateless"))
+    return op.seed();
+  std::uint64_t key = 0;
+  for (auto [index, argument] : llvm::enumerate(op.node.op->inputs))
+    if (llvm::is_contained({"seed", "key", "counter"}, argument.name.strref()))
+      for (std::int64_t part : op.input(index).ints())
+        key = mixIn(key, part);
+  return key;
+}
+
+/// `formula` takes the place, the key and then `parameters`.
+Tensor draw(OpCall &op, DType dtype, const Shape &shape, Formula formula,
+            llvm::ArrayRef<View> parameters = {}) {
+  llvm::SmallVector<View, 4> inputs = {View::positions(shape), View::bits(DType::U64, keyOf(op))};
+  llvm::append_range(inputs, parameters);
+  Tensor result = op.allocate(dtype, shape);
+  op.machine.map(formula, inputs, {result});
+  return result;
+}
+
+OpFunction distribution(Formula formula) {
+  return
+      [formula](OpCall &op) { op.setOutput(draw(op, op.outputType(), op.intsInput(0), formula)); };
+}
+
+S wideBits(S place, S key) {
+  return (scramble(place, key).to(DType::U64) << 32) | scramble(place, ~key).to(DType::U64);
+}
+
+void randomUniform(OpCall &op) {
+  // With finer steps than the dtype has, a number could round up to 1.
+  DType dtype = op.outputType();
+  double steps = widthOf(dtype) == 2 ? 0x1p7 : 0x1p24;
+  op.setOutput(draw(
+      op, dtype, op.intsInput(0),
+      [](S place, S key, S steps) { return uniform(scramble(place, key), steps); },
+      View::number(DType::F32, steps)));
+}
+
+void randomInteger(OpCall &op) {
+  int last = op.inputCount() - 1;
+  require(op.intInput(last - 1) < op.intInput(last) || op.intsInput(0).count() == 0,
+          "its range is empty");
+  op.setOutput(draw(op, op.outputType(), op.intsInput(0),
+                    [](S place, S key, S low, S high) {
+                      S width = high.to(DType::U64) - low.to(DType::U64);
+                      return low + (wideBits(place, key) % width).to(low.dtype());
+                    },
+                    {op.input(last - 1).reshaped({}), op.input(last).reshaped({})}));
+}
+
+void shuffle(OpCall &op) {
+  const Tensor &input = op.input(0);
+  if (input.rank() == 0)
+    return op.setOutput(input);
+  std::vector<std::int64_t> order(input.size(0));
+  std::iota(order.begin(), order.end(), 0);
+  std::uint64_t key = keyOf(op);
+  for (std::size_t k = 1; k < order.size(); ++k)
+    std::swap(order[k], order[mixIn(key, k) % (k + 1)]);
+  op.setOutput(gatherRows(op.machine, asMatrix(input, 1), Tensor::ofInts(DType::I64, order))
+                   .reshaped(input.shape()));
+}
+
+/// The class whose logit is largest once Gumbel noise is added.
+void multinomial(OpCall &op) {
+  const Tensor &logits = op.input(0);
+  requireRank(logits, 2, "the logits");
+  Shape shape = {logits.size(0), op.intInput(1), logits.size(1)};
+  Tensor noisy = draw(
+      op, DType::F32, shape,
+      [](S place, S key, S logit) {
+        S noise = uniform(scramble(place, key), 0x1p23) + 0x1p-24;
+        return logit.to(DType::F32) - log(-log(noise));
+      },
+      View(logits).withAxis(1));
+  Tensor best =
+      op.machine.reduce(DType::F32, shape.with(2, 1), Reducer::Max, Formula::identity(), {noisy});
+  op.setOutput(op.machine
+                   .reduce(op.outputType(), best.shape(), Reducer::Max,
+                           [](S x, S top, S place) { return select(x == top, place, 0); },
+                           {noisy, best, View::coordinates(shape, 2)})
+                   .reshaped(shape.before(2)));
+}
+
+/// The state of a generator is a counter and a key. Only the counter moves.
+void readAndSkip(OpCall &op) {
+  Variable &state = op.variable(0);
+  std::vector<std::int64_t> words = state.read().ints();
+  require(words.size() >= 3, "the state of a generator has three numbers");
+  op.setOutput(Tensor::ofInts(DType::I64, llvm::ArrayRef(words).take_front(3)));
+  constexpr std::uint64_t countsForEach = 256;
+  words[0] = static_cast<std::int64_t>(words[0] + (op.intInput(2) * countsForEach));
+  state.assign(op.machine, Tensor::ofInts(DType::I64, words), false);
+}
+
+} // namespace
+
+void addRandomOps(OpLibrary &ops) {
+  ops.add("RandomUniform StatelessRandomUniform StatelessRandomUniformV2", randomUniform);
+  ops.add("RandomUniformInt StatelessRandomUniformInt StatelessRandomUniformIntV2", randomInteger);
+  ops.add("StatelessRandomUniformFullInt StatelessRandomUniformFullIntV2",
+          distribution([](S place, S key) { return wideBits(place, key); }));
+  ops.add("RandomStandardNormal StatelessRandomNormal StatelessRandomNormalV2",
+          distribution(
+              [](S place, S key) { return normal(scramble(place, key), scramble(place, ~key)); }));
+  ops.add("TruncatedNormal StatelessTruncatedNormal StatelessTruncatedNormalV2",
+          distribution([](S place, S key) { return truncatedNormal(scramble(place, key)); }));
+  ops.add("RandomShuffle StatelessShuffle", shuffle);
+  ops.add("Multinomial StatelessMultinomial", multinomial);
+  ops.add("RngReadAndSkip", readAndSkip);
+  ops.add("StatelessRandomGetKeyCounter", [](OpCall &op) {
+    auto key = static_cast<std::int64_t>(keyOf(op));
+    op.setOutput(0, Tensor::ofInts(DType::U64, {key}));
+    op.setOutput(1, Tensor::ofInts(DType::U64, {0, 0}));
+  });
+}
+
+} // namespace tftidy::backend

@@ -1,0 +1,161 @@
+#include "backend/ops/Operands.h"
+#include "backend/ops/nn/Windows.h"
+
+namespace tftidy::backend {
+namespace {
+
+using Unknown = Convolution::Unknown;
+
+/// The convolution that an op computes, or of which it computes a gradient.
+struct Problem {
+  Problem(OpCall &op, Unknown unknown, bool isDepthwise)
+      : op(op), machine(op.machine), dtype(computeTypeOf(op.outputType())),
+        filterShape(unknown == Unknown::Filter ? op.intsInput(1) : op.input(1).shape()),
+        format(op, filterShape.rank()), inputShape(findInputShape(unknown)),
+        windows(op, format, inputShape, filterShape, op.intsAttribute("strides")) {
+    int rank = filterShape.rank();
+    std::int64_t channels = inputShape.back();
+    std::int64_t perGroup = filterShape[rank - 2];
+    std::int64_t outputs = filterShape.back();
+    require(rank >= 3 && (isDepthwise ? channels == perGroup
+                                      : perGroup > 0 && channels > 0 && channels % perGroup == 0 &&
+                                            outputs % (channels / perGroup) == 0),
+            "a filter of {0} does not suit {1} channels", filterShape, channels);
+    Shape outputShape = windows.outputShape(isDepthwise ? channels * outputs : outputs);
+
+    tensors.unknown = unknown;
+    tensors.axes = windows.axes;
+    tensors.input = unknown == Unknown::Input ? op.allocate(dtype, inputShape) : images(0);
+    tensors.filter = unknown == Unknown::Filter ? op.allocate(dtype, filterShape)
+                                                : machine.cast(op.input(1), dtype);
+    tensors.output = unknown == Unknown::Output ? op.allocate(dtype, outputShape) : images(2);
+    requireShape(tensors.output, outputShape, "the gradient, with its channels last,");
+  }
+
+  Shape findInputShape(Unknown unknown) const {
+    if (unknown != Unknown::Input)
+      return format.channelsLast(op.input(0).shape());
+    Shape given = op.intsInput(0);
+    if (given.rank() != 2 || filterShape.rank() != 4)
+      return format.channelsLast(given);
+    return Shape{op.input(2).size(0)} + given + Shape{filterShape[2]};
+  }
+
+  Tensor images(int index) const {
+    Tensor cast = machine.cast(op.input(index), dtype);
+    return format.isChannelsFirst ? machine.copyOf(format.channelsLast(cast)) : cast;
+  }
+
+  const Tensor &result() const {
+    if (tensors.unknown == Unknown::Output)
+      return tensors.output;
+    return tensors.unknown == Unknown::Input ? tensors.input : tensors.filter;
+  }
+
+  void clearResult() const { machine.copy(result(), View::number(dtype, 0)); }
+
+  void setOutput() const {
+    Tensor output = result();
+    if (format.isChannelsFirst && tensors.unknown != Unknown::Filter) {
+      output = op.allocate(dtype, format.inOwnOrder(output.shape()));
+      machine.copy(format.channelsLast(output), result());
+    }
+    op.setOutput(machine.cast(output, op.outputType()));
+  }
+
+  OpCall &op;
+  Machine &machine;
+  DType dtype;
+  Shape filterShape;
+  ImageFormat format;
+  Shape inputShape;
+  Windows windows;
+  Convolution tensors;
+};
+
+/// Lays out each window as a row of a matrix, for each group, which leaves a matrix product.
+void convolveAsProduct(const Problem &problem) {
+  Machine &machine = problem.machine;
+  const auto &[unknown, input, filter, output, axes] = problem.tensors;
+  int last = input.rank() - 1;
+  std::int64_t perGroup = filter.size(-2);
+  std::int64_t groups = input.size(-1) / perGroup;
+  std::int64_t taps = problem.windows.tapCount();
+  Shape byGroup = {groups, output.size(-1) / groups};
+
+  Tensor patches = machine.filled(
+      problem.dtype, Shape{groups} + output.shape().before(last) + Shape{taps, perGroup}, 0);
+  auto forEachPatch = [&](auto visit) {
+    Shape groupsLate =
+        Shape(llvm::to_vector(llvm::seq<std::int64_t>(1, last + 1))) + Shape{0, last + 1};
+    problem.windows.forEachTap([&](const Tap &tap) {
+      visit(tap.ofOutput(View(patches).select(-2, tap.number).transposed(groupsLate)),
+            tap.ofInput(View(input).split(last, {groups, perGroup})));
+    });
+  };
+  View rows = patches.reshaped({groups, output.shape().before(last).count(), taps * perGroup});
+  auto grouped = [&](const Tensor &tensor) {
+    return View(asMatrix(tensor, tensor.rank() - 1)).split(1, byGroup).transposed({1, 0, 2});
+  };
+  auto multiplyInto = [&](const View &target, const View &left, const View &right) {
+    Tensor product = machine.allocate(problem.dtype, target.sizes);
+    machine.multiply({left, right, product});
+    machine.copy(target, product);
+  };
+
+  if (unknown == Unknown::Input) {
+    machine.multiply({grouped(output), grouped(filter).transposed({0, 2, 1}), rows});
+    problem.clearResult();
+    return forEachPatch([&](const View &patch, const View &image) {
+      machine.accumulate(Reducer::Sum, Formula::identity(), patch, image);
+    });
+  }
+  forEachPatch([&](const View &patch, const View &image) { machine.copy(patch, image); });
+  if (unknown == Unknown::Output)
+    multiplyInto(grouped(output), rows, grouped(filter));
+  else
+    multiplyInto(grouped(filter), rows.transposed({0, 2, 1}), grouped(output));
+}
+
+template <Unknown Wanted>
+void convolve(OpCall &op) {
+  Problem problem(op, Wanted, /*isDepthwise=*/false);
+  const Convolution &tensors = problem.tensors;
+  if (tensors.input.count() == 0 || tensors.filter.count() == 0 || tensors.output.count() == 0)
+    problem.clearResult();
+  else if (!op.machine.convolve(tensors))
+    convolveAsProduct(problem);
+  problem.setOutput();
+}
+
+template <Unknown Wanted>
+void convolveDepthwise(OpCall &op) {
+  Problem problem(op, Wanted, /*isDepthwise=*/true);
+  const Convolution &tensors = problem.tensors;
+  Shape channels = problem.filterShape.from(problem.filterShape.rank() - 2);
+  problem.clearResult();
+  problem.windows.forEachTap([&](const Tap &tap) {
+    // In the order of `Unknown`.
+    llvm::SmallVector<View, 3> views = {
+        tap.ofOutput(View(tensors.output).split(-1, channels)),
+        tap.ofInput(View(tensors.input).withAxis(-1)),
+        tensors.filter.reshaped(Shape{problem.windows.tapCount()} + channels).row(tap.number)};
+    std::swap(views[static_cast<int>(Wanted)], views.back());
+    op.machine.accumulate(
+        Reducer::Sum, [](Scalar a, Scalar b) { return a * b; }, {views[0], views[1]}, views[2]);
+  });
+  problem.setOutput();
+}
+
+} // namespace
+
+void addConvolutionOps(OpLibrary &ops) {
+  ops.add("Conv2D Conv3D", convolve<Unknown::Output>);
+  ops.add("Conv2DBackpropInput Conv3DBackpropInputV2", convolve<Unknown::Input>);
+  ops.add("Conv2DBackpropFilter Conv3DBackpropFilterV2", convolve<Unknown::Filter>);
+  ops.add("DepthwiseConv2dNative", convolveDepthwise<Unknown::Output>);
+  ops.add("DepthwiseConv2dNativeBackpropInput", convolveDepthwise<Unknown::Input>);
+  ops.add("DepthwiseConv2dNativeBackpropFilter", convolveDepthwise<Unknown::Filter>);
+}
+
+} // namespace tftidy::backend

@@ -1,0 +1,110 @@
+#include "backend/executor/Session.h"
+#include "backend/ops/Operands.h"
+
+namespace tftidy::backend {
+namespace {
+
+using Kind = Variable::Kind;
+
+/// Old writers spell an unknown shape as an empty one.
+std::optional<Shape> declaredShape(const OpCall &op) {
+  std::optional<Shape> shape = op.shapeAttribute("shape");
+  if (!shape || llvm::is_contained(*shape, -1) ||
+      (shape->empty() && op.node.op->name == "Variable"))
+    return std::nullopt;
+  return shape;
+}
+
+DType heldType(const OpCall &op) {
+  llvm::ArrayRef<mlir::TensorType> subtypes = tf_type::subtypesOf(op.node.outputs.front().type);
+  return op.has("dtype") || subtypes.empty() ? op.typeAttribute("dtype")
+                                             : dtypeOf(subtypes.front());
+}
+
+void refVariable(OpCall &op) {
+  DType dtype = op.outputType();
+  Tensor &ref = op.session.memo(op.node);
+  if (!ref)
+    ref = Tensor::ofObject(DType::Ref, op.shared(refVariableKind, [&] {
+      return std::make_shared<Variable>(Kind::Ref, op.sharedName(), dtype, declaredShape(op));
+    }));
+  op.setOutput(ref);
+}
+
+void resourceVariable(OpCall &op) {
+  constexpr llvm::StringLiteral anonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+  require(op.outputCount() == 1, "it must have one output");
+  auto make = [&] {
+    std::string name = op.sharedName();
+    return std::make_shared<Variable>(Kind::Resource, name.empty() ? op.node.name.str() : name,
+                                      heldType(op));
+  };
+  if (op.stringAttribute("shared_name") == anonymous)
+    return op.setHandle(make());
+  Tensor &handle = op.session.memo(op.node);
+  if (!handle)
+    handle = Tensor::ofObject(DType::Resource, op.shared(resourceVariableKind, make));
+  op.setOutput(handle);
+}
+
+void temporaryVariable(OpCall &op) {
+  std::optional<Shape> shape = op.shapeAttribute("shape");
+  require(shape.has_value(), "it has no shape");
+  auto variable = std::make_shared<Variable>(Kind::Ref, op.node.name.str(), op.outputType());
+  variable->assign(op.machine, op.machine.filled(op.outputType(), *shape, 0), false);
+  op.setOutput(Tensor::ofObject(DType::Ref, std::move(variable)));
+}
+
+void read(OpCall &op) {
+  for (int index = 0; index < op.outputCount(); ++index) {
+    const Tensor &value = op.variable(index).read();
+    requireDType(value, op.outputType(index), "the variable that it reads");
+    op.setOutput(index, value);
+  }
+}
+
+OpFunction update(Formula formula) {
+  return [formula](OpCall &op) {
+    Tensor value = op.variable(0).beginUpdate(op.machine);
+    requireShape(op.input(1), value.shape(), "the update");
+    op.machine.map(formula, {op.input(1)}, {value});
+    op.forwardRef();
+  };
+}
+
+void countUpTo(OpCall &op) {
+  Variable &counter = op.variable(0);
+  requireRank(counter.read(), 0, "the counter");
+  std::int64_t before = counter.read().onlyInt();
+  require(before < op.intAttribute("limit"), "it has reached its limit of {0}", before);
+  counter.assign(op.machine, Tensor::ofInt(counter.dtype, before + 1), false);
+  op.setOutput(Tensor::ofInt(counter.dtype, before));
+}
+
+} // namespace
+
+void addVariableOps(OpLibrary &ops) {
+  ops.add("Variable VariableV2", refVariable);
+  ops.add("VarHandleOp", resourceVariable);
+  ops.add("TemporaryVariable", temporaryVariable);
+  ops.add("DestroyTemporaryVariable", [](OpCall &op) { op.setOutput(op.input(0)); });
+  ops.add("DestroyResourceOp", [](OpCall &op) {
+    if (auto *variable = dynamic_cast<Variable *>(op.input(0).onlyObject().get()))
+      variable->destroy();
+  });
+  ops.add("DisableCopyOnRead", [](OpCall &) {});
+  ops.add("IsVariableInitialized VarIsInitializedOp",
+          [](OpCall &op) { op.setOutput(Tensor::ofBool(op.variable(0).isInitialized())); });
+  ops.add("ReadVariableOp _ReadVariablesOp", read);
+  ops.add("VariableShape", [](OpCall &op) { setInts(op, 0, op.variable(0).read().shape()); });
+
+  ops.add("Assign AssignVariableOp", [](OpCall &op) {
+    op.variable(0).assign(op.machine, op.input(1), op.flag("validate_shape"));
+    op.forwardRef();
+  });
+  ops.add("AssignAdd AssignAddVariableOp", update([](Scalar x, Scalar old) { return old + x; }));
+  ops.add("AssignSub AssignSubVariableOp", update([](Scalar x, Scalar old) { return old - x; }));
+  ops.add("CountUpTo ResourceCountUpTo", countUpTo);
+}
+
+} // namespace tftidy::backend

@@ -1,0 +1,165 @@
+#include "backend/scenario/Player.h"
+
+#include "backend/tensor/Arrays.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <set>
+
+namespace tftidy::backend {
+namespace {
+
+llvm::StringRef textOf(const Graph &graph, ReferenceKind kind, llvm::StringRef otherwise) {
+  auto found = llvm::find_if(graph.references, [&](const Reference &r) { return r.kind == kind; });
+  return found == graph.references.end() ? otherwise : found->text;
+}
+
+bool isRunByLoader(const Reference &reference) {
+  if (reference.kind == ReferenceKind::SignatureOutput)
+    return reference.owner == "__saved_model_init_op";
+  return reference.kind == ReferenceKind::CollectionEntry &&
+         (reference.owner == "saved_model_main_op" || reference.owner == "legacy_init_op");
+}
+
+void addMlirInitializers(const Graph &graph, Scenario &steps) {
+  if (graph.bodies.empty() || graph.traits.namesAreKeys)
+    return;
+  if (auto module = graph.bodies.front().source->getParentOfType<mlir::ModuleOp>())
+    for (mlir::Operation &op : module)
+      if (op.getName().getStringRef() == "tf_saved_model.session_initializer")
+        for (auto symbol : op.getAttrOfType<mlir::ArrayAttr>("initializers")
+                               .getAsRange<mlir::FlatSymbolRefAttr>())
+          steps.push_back({.title = "initialising the model", .function = symbol.getValue().str()});
+}
+
+} // namespace
+
+Player::Player(const Subject &subject)
+    : subject(subject), entrances(subject.graph),
+      session(subject.graph, subject.ops, subject.machine, subject.files, subject.stepLimit) {}
+
+Scenario Player::loadingSteps() const {
+  const Graph &graph = subject.graph;
+  std::vector<ScenarioStep::Feed> assets;
+  ScenarioStep initialise{.title = "initialising the model"};
+  for (const Reference &reference : graph.references) {
+    if (reference.kind == ReferenceKind::Asset && reference.node->kind != NodeKind::Missing)
+      assets.push_back({reference.text.str(),
+                        Tensor::ofString(say("{0}/{1}", subject.files.assets, reference.owner))});
+    else if (graph.traits.isLoadedAsAWhole && isRunByLoader(reference))
+      initialise.targets.push_back(reference.text.str());
+  }
+
+  Scenario steps;
+  // A SavedModel with no variables has no saver, whatever its folder holds.
+  llvm::StringRef restore = textOf(graph, ReferenceKind::SaverRestore,
+                                   graph.traits.isLoadedAsAWhole ? "" : "save/restore_all");
+  if (!subject.files.checkpoint.empty() && !restore.empty()) {
+    steps.push_back(
+        {.title = "restoring the checkpoint", .feeds = assets, .targets = {restore.str()}});
+    steps.back().feeds.push_back({textOf(graph, ReferenceKind::SaverFilename, "save/Const:0").str(),
+                                  Tensor::ofString(subject.files.checkpoint)});
+  }
+  initialise.feeds = assets;
+  if (!initialise.targets.empty())
+    steps.push_back(std::move(initialise));
+  addMlirInitializers(graph, steps);
+  return steps;
+}
+
+void Player::check(llvm::ArrayRef<ScenarioStep> steps) const {
+  llvm::SetVector<const Node *> unrunnable;
+  std::set<Plan::Ends> seen;
+  for (const ScenarioStep &step : steps) {
+    Plan::Ends ends;
+    if (std::optional<RunFailure> failure = attempt([&] { ends = entrances.resolve(step); }))
+      failMachine("{0}: {1}", step.title, failure->cause);
+    if (seen.insert(ends).second)
+      unrunnable.insert_range(unrunnableNodes(subject.graph, ends, subject.ops));
+  }
+  if (!unrunnable.empty())
+    unsupported("nothing was run, as these ops have no lowering: {0}",
+                spellOps(unrunnable.getArrayRef()));
+}
+
+std::vector<Tensor> Player::play(const ScenarioStep &step, std::uint64_t seed) {
+  Plan::Ends ends = entrances.resolve(step);
+  for (const auto &[name, value] : step.assignments) {
+    const Node *maker = entrances.findNode(*entrances.findBody(step.function), name);
+    require(maker && isVariable(*maker), "the model has no variable {0}", quote(name));
+    session.variableOf(*maker).assign(subject.machine, value, false);
+  }
+  std::vector<Tensor> feeds;
+  for (auto [index, target] : llvm::enumerate(ends.feeds))
+    feeds.push_back(index < step.feeds.size() ? adapt(*target, step.feeds[index].value)
+                                              : bind(*target->node));
+  if (subject.onProgress)
+    session.onProgress = [&](std::uint64_t ops) { subject.onProgress(step.title, ops); };
+  return session.run(ends, feeds, seed);
+}
+
+/// As in Python, numbers are converted to the dtype of the tensor that they are fed to.
+Tensor Player::adapt(const Value &target, const Tensor &given) {
+  const Node &node = *target.node;
+  bool isHandleArgument = node.kind == NodeKind::Argument && target.isHandle();
+  llvm::ArrayRef<mlir::TensorType> subtypes = tf_type::subtypesOf(target.type);
+  mlir::Type type = isHandleArgument && target.isResource()
+                        ? (subtypes.empty() ? mlir::Type() : mlir::Type(subtypes.front()))
+                        : elementTypeOf(target);
+  DType dtype = type ? dtypeOf(type) : given.dtype();
+  if (dtype != given.dtype() && !(isReal(dtype) && isReal(given.dtype())))
+    failMachine("{0} is of {1}, and is fed {2}", target, dtype, given);
+
+  tf_type::ShapeAttr declared = node.attribute<tf_type::ShapeAttr>("shape");
+  // Before version 22, an empty shape stood for an unknown one.
+  bool isOld = subject.graph.versions && subject.graph.versions.getProducer() < 22;
+  if (node.op->name.starts_with("Placeholder") && declared && declared.hasRank() &&
+      !(declared.getShape().empty() && (isOld || !subject.graph.versions)) &&
+      !fits(given.shape(), declared.getShape()))
+    fail("{0} has the shape {1}, and is fed {2}", target, Shape(declared.getShape()), given);
+
+  Tensor value = subject.machine.cast(given, dtype);
+  if (!isHandleArgument)
+    return value;
+  return holdInVariable(say("{0}:{1}", node.body->functionName, entrances.nameOf(target)),
+                        target.isRef(), value, /*isOnlyFirstValue=*/false);
+}
+
+Tensor Player::bind(const Node &argument) {
+  mlir::Operation *bound = boundInputOf(argument);
+  if (auto file = bound->getAttrOfType<mlir::StringAttr>("filename"))
+    return Tensor::ofString(file.str());
+  Tensor &value = session.memo(argument);
+  if (!value)
+    value = decodeConstant(bound->getAttr("value"), [&](DType dtype, const Shape &shape) {
+      return subject.machine.allocate(dtype, shape);
+    });
+  return holdInVariable(bound->getAttrOfType<mlir::StringAttr>("sym_name"), false, value,
+                        /*isOnlyFirstValue=*/true);
+}
+
+Tensor Player::holdInVariable(llvm::StringRef name, bool isRef, const Tensor &value,
+                              bool isOnlyFirstValue) {
+  std::shared_ptr<Object> object =
+      session.shared(isRef ? refVariableKind : resourceVariableKind, name, [&] {
+        return std::make_shared<Variable>(isRef ? Variable::Kind::Ref : Variable::Kind::Resource,
+                                          name.str(), value.dtype());
+      });
+  auto &variable = static_cast<Variable &>(*object);
+  if (!isOnlyFirstValue || !variable.isInitialized())
+    variable.assign(subject.machine, value, false);
+  return Tensor::ofObject(isRef ? DType::Ref : DType::Resource, std::move(object));
+}
+
+std::string spellOps(llvm::ArrayRef<const Node *> nodes) {
+  std::map<llvm::StringRef, std::vector<const Node *>> byOp;
+  for (const Node *node : nodes)
+    byOp[node->op->name].push_back(node);
+  std::vector<std::string> parts;
+  for (const auto &[op, users] : byOp)
+    parts.push_back(say(users.size() == 1 ? "{0} ({1})" : "{0} ({2} nodes, such as {1})", op,
+                        *users.front(), users.size()));
+  return llvm::join(parts, ", ");
+}
+
+} // namespace tftidy::backend

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "backend/executor/Session.h"
+#include "backend/scenario/Entrances.h"
+
+namespace tftidy::backend {
+
+/// A model, and what it is to be run with. All of it must outlive its players.
+struct Subject {
+  const Graph &graph;
+  const OpLibrary &ops;
+  Machine &machine;
+  ModelFiles files;
+  std::chrono::duration<double> stepLimit;
+  /// If set, it is told now and then how many ops the present step has run.
+  std::function<void(llvm::StringRef step, std::uint64_t ops)> onProgress;
+};
+
+/// Runs the steps of a scenario in one session. Its methods throw `RunFailure`.
+class Player {
+public:
+  explicit Player(const Subject &subject);
+
+  /// What TensorFlow's loader does before the first step: restore the checkpoint if there is one,
+  /// and run a SavedModel's initialisers.
+  Scenario loadingSteps() const;
+  /// Fails, before anything runs, if a name is wrong or an op has no lowering. It lists them all.
+  void check(llvm::ArrayRef<ScenarioStep> steps) const;
+  /// Returns the fetches. Steps with the same `seed` draw the same random numbers.
+  std::vector<Tensor> play(const ScenarioStep &step, std::uint64_t seed);
+
+  const Subject &subject;
+  const Entrances entrances;
+  Session session;
+
+private:
+  Tensor adapt(const Value &target, const Tensor &given);
+  Tensor bind(const Node &argument);
+  Tensor holdInVariable(llvm::StringRef name, bool isRef, const Tensor &value,
+                        bool isOnlyFirstValue);
+};
+
+/// "Foo (2 nodes, such as 'a'), Bar ('b')".
+std::string spellOps(llvm::ArrayRef<const Node *> nodes);
+
+} // namespace tftidy::backend

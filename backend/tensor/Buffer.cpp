@@ -1,0 +1,49 @@
+#include "backend/tensor/Buffer.h"
+
+#include "backend/tensor/Failure.h"
+
+#include "llvm/Support/Alignment.h"
+
+#include <cstdlib>
+
+namespace tftidy::backend {
+
+Buffer::~Buffer() {
+  std::free(allocation);
+  if (device)
+    device->release(deviceAddress, bytes);
+}
+
+char *Buffer::onHost(Intent intent) {
+  if (!host) {
+    // `aligned_alloc` is slow, and splinters the heap.
+    constexpr std::size_t cacheLine = 64;
+    std::size_t slack = bytes > 4 * cacheLine ? cacheLine : 1;
+    allocation = std::malloc(bytes + slack);
+    if (!allocation)
+      failMachine("out of memory for a tensor of {0} bytes", bytes);
+    host =
+        static_cast<char *>(allocation) + llvm::offsetToAlignedAddr(allocation, llvm::Align(slack));
+  }
+  if (isOnlyOnDevice())
+    device->download(host, deviceAddress, bytes);
+  isCurrentOnHost = true;
+  isCurrentOnDevice &= intent == Intent::Read;
+  return host;
+}
+
+std::uint64_t Buffer::addressIn(DeviceMemory *memory, Intent intent) {
+  if (!memory)
+    return reinterpret_cast<std::uintptr_t>(onHost(intent));
+  if (!device) {
+    deviceAddress = memory->allocate(bytes);
+    device = memory;
+  }
+  if (isCurrentOnHost && !isCurrentOnDevice)
+    device->upload(deviceAddress, host, bytes);
+  isCurrentOnDevice = true;
+  isCurrentOnHost &= intent == Intent::Read;
+  return deviceAddress;
+}
+
+} // namespace tftidy::backend

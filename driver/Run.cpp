@@ -1,0 +1,199 @@
+#include "driver/Run.h"
+
+#include "backend/executor/Executor.h"
+#include "backend/ops/Families.h"
+#include "backend/tensor/Arrays.h"
+#include "driver/Runnable.h"
+#include "driver/Signatures.h"
+#include "formats/Npy.h"
+#include "formats/OutputFile.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <deque>
+#include <set>
+
+namespace tftidy {
+namespace {
+
+using backend::RunFailure;
+using backend::Scenario;
+using backend::ScenarioStep;
+using backend::Tensor;
+
+/// An MLIR function serves as a signature.
+llvm::Expected<Signature> findSignature(const backend::Entrances &entrances,
+                                        std::map<std::string, Signature> signatures,
+                                        llvm::StringRef name, ScenarioStep &step) {
+  if (const Body *body = entrances.findBody(name); body && body->result) {
+    step.function = name;
+    Signature signature;
+    for (unsigned index = 0; index < body->result->inputs.size(); ++index) {
+      std::string result = backend::Entrances::nameOfResult(*body, index);
+      signature.outputs[result] = result;
+    }
+    return signature;
+  }
+  if (auto found = signatures.find(name.empty() ? "serving_default" : name.str());
+      found != signatures.end())
+    return found->second;
+  if (name.empty())
+    return llvm::createStringError(
+        "say what to run, with --fetch, --run, --signature or --scenario");
+  auto names = llvm::map_to_vector(llvm::make_first_range(signatures), quote);
+  return llvm::createStringError("there is no signature " + quote(name) + "; the model has " +
+                                 (names.empty() ? "none" : llvm::join(names, ", ")));
+}
+
+/// Also gives the names by which the user knows the fetches.
+llvm::Expected<Scenario> scenarioOfFlags(const RunOptions &options,
+                                         const backend::Entrances &entrances,
+                                         std::map<std::string, Signature> signatures,
+                                         std::vector<std::string> &labels) {
+  ScenarioStep step{.title = "the step", .targets = options.targets};
+  Signature signature;
+  if (!options.signature.empty() || (options.fetches.empty() && options.targets.empty()))
+    if (llvm::Error error = findSignature(entrances, std::move(signatures), options.signature, step)
+                                .moveInto(signature))
+      return error;
+  auto tensorFor = [](const std::map<std::string, std::string> &keys, llvm::StringRef name) {
+    auto found = keys.find(name.str());
+    return found == keys.end() ? name.str() : found->second;
+  };
+
+  for (llvm::StringRef feed : options.feeds) {
+    auto [name, file] = feed.split('=');
+    if (file.empty())
+      return llvm::createStringError("--feed takes NAME=FILE.npy, and not " + quote(feed));
+    step.feeds.push_back({tensorFor(signature.inputs, name), {}});
+    if (llvm::Error error = backend::readNpy(file).moveInto(step.feeds.back().value))
+      return error;
+  }
+  labels = options.fetches;
+  if (labels.empty())
+    llvm::append_range(labels, llvm::make_first_range(signature.outputs));
+  for (const std::string &label : labels)
+    step.fetches.push_back(tensorFor(signature.outputs, label));
+  return Scenario{std::move(step)};
+}
+
+llvm::Error writeResults(llvm::StringRef folder, llvm::ArrayRef<std::vector<Tensor>> results) {
+  if (std::error_code failure = llvm::sys::fs::create_directories(folder))
+    return llvm::createStringError("cannot make the folder '" + folder + "': " + failure.message());
+  std::deque<std::string> contents;
+  std::vector<FileContent> files;
+  for (auto [step, values] : llvm::enumerate(results))
+    for (auto [index, value] : llvm::enumerate(values)) {
+      llvm::raw_string_ostream os(contents.emplace_back());
+      if (llvm::Error error = writeNpy(os, backend::toArray(value)))
+        return error;
+      files.push_back({say("{0}/step{1}-{2}.npy", folder, step, index), contents.back()});
+    }
+  return replaceFiles(files);
+}
+
+/// Throws unless it is the graph that fails.
+llvm::Expected<RunReport> play(backend::Player &player, Scenario steps, const RunOptions &options,
+                               llvm::ArrayRef<std::string> labels) {
+  std::size_t ownCount = steps.size();
+  if (!options.initializers.empty())
+    steps.insert(steps.begin(), {.title = "initialising", .targets = options.initializers});
+  Scenario loading = player.loadingSteps();
+  steps.insert(steps.begin(), loading.begin(), loading.end());
+  player.check(steps);
+
+  RunReport report;
+  std::vector<std::vector<Tensor>> results;
+  for (auto [index, step] : llvm::enumerate(steps)) {
+    std::vector<Tensor> values;
+    if (std::optional<RunFailure> failure = backend::attempt(
+            [&] { values = player.play(step, backend::mixIn(options.settings.seed, index)); })) {
+      std::string message = say("{0} failed: {1}", step.title, failure->message());
+      if (failure->kind != RunFailure::Kind::Graph && failure->kind != RunFailure::Kind::Blocked)
+        throw RunFailure(failure->kind, message);
+      report.failure = message;
+      return report;
+    }
+    if (index < steps.size() - ownCount)
+      continue;
+    constexpr std::int64_t shown = 8;
+    for (auto [k, value] : llvm::enumerate(values))
+      report.values.push_back({results.size(), labels.empty() ? step.fetches[k] : labels[k],
+                               spell(value) + " " + spellElements(value, shown)});
+    if (options.outputFolder.empty())
+      values.clear();
+    results.push_back(std::move(values));
+  }
+  if (!options.outputFolder.empty())
+    if (llvm::Error error = writeResults(options.outputFolder, results))
+      return error;
+  return report;
+}
+
+} // namespace
+
+llvm::Expected<RunReport> runModel(llvm::StringRef path, const RunOptions &options) {
+  if (!options.scenario.empty() && !(options.signature.empty() && options.feeds.empty() &&
+                                     options.fetches.empty() && options.targets.empty()))
+    return llvm::createStringError("--scenario excludes --signature, --feed, --fetch and --run");
+  llvm::Expected<std::unique_ptr<Runtime>> runtime = Runtime::open(options.settings);
+  if (!runtime)
+    return runtime.takeError();
+  llvm::Expected<Model> model = openToRun(path);
+  if (!model)
+    return model.takeError();
+  llvm::Expected<std::size_t> program = chooseProgram(*model, options.settings.tags);
+  if (!program)
+    return program.takeError();
+
+  Runnable runnable(model->programs[*program], model->file.path(), **runtime, options.settings);
+  backend::Player player(runnable.subject);
+  std::vector<std::string> labels;
+  llvm::Expected<Scenario> steps =
+      options.scenario.empty()
+          ? scenarioOfFlags(options, player.entrances, signaturesOf(model->file, *program), labels)
+          : backend::readScenario(options.scenario);
+  if (!steps)
+    return steps.takeError();
+
+  std::optional<llvm::Expected<RunReport>> report;
+  if (std::optional<RunFailure> failure = backend::attempt(
+          [&] { report.emplace(play(player, std::move(*steps), options, labels)); }))
+    return llvm::createStringError(model->file.path() + ": " + failure->message());
+  if (*report) {
+    if (std::optional<std::string> &failure = (*report)->failure)
+      *failure = model->file.path() + ": " + *failure;
+    (*report)->placement = (*runtime)->summary();
+  }
+  return std::move(*report);
+}
+
+std::string describeOps() {
+  backend::OpLibrary ops = backend::standardOps();
+  std::map<llvm::StringRef, std::set<llvm::StringRef>> families;
+  for (const auto &[name, entry] : ops.all())
+    if (name != "call")
+      families[entry.family].insert(name);
+  families["Dataflow"] = {
+      "ControlTrigger", "Enter",    "Exit",    "Merge",    "NextIteration",   "Placeholder",
+      "PlaceholderV2",  "RefEnter", "RefExit", "RefMerge", "RefNextIteration"};
+
+  std::string page = "# Ops that can be run\n\n"
+                     "Generated by `tf-tidy ops`. [Running models](running.md) says where they "
+                     "differ from TensorFlow's.\n";
+  for (const auto &[family, names] : families) {
+    page += "\n## " + family.str() + "\n";
+    constexpr std::size_t lineWidth = 100;
+    std::size_t column = lineWidth;
+    for (llvm::StringRef name : names) {
+      std::string word = "`" + name.str() + "`";
+      bool fits = column + 1 + word.size() <= lineWidth;
+      column = (fits ? column + 1 : 0) + word.size();
+      page += (fits ? " " : "\n") + word;
+    }
+    page += "\n";
+  }
+  return page;
+}
+
+} // namespace tftidy

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace tftidy {
+
+/// How graphs are run, for any of the jobs that run them.
+struct RunSettings {
+  std::string device = "cpu";
+  /// The prefix of the checkpoint to restore. A SavedModel has its own.
+  std::string checkpoint;
+  /// Those of the meta graph to run, as "serve,gpu". It may be empty if there is no doubt.
+  std::string tags;
+  double stepSeconds = 600;
+  /// 0 for three quarters of the machine's memory.
+  std::uint64_t memoryMegabytes = 0;
+  std::uint64_t seed = 0;
+  /// False keeps matrix products and convolutions in generated code.
+  bool usesLibraries = true;
+  /// If set, it is told now and then what is being done.
+  std::function<void(llvm::StringRef)> onProgress;
+};
+
+} // namespace tftidy

@@ -1,0 +1,36 @@
+// What the jobs that run graphs have in common.
+#pragma once
+
+#include "backend/scenario/Player.h"
+#include "driver/RunSettings.h"
+#include "importers/Model.h"
+
+namespace tftidy {
+
+/// The devices and ops. It must outlive every tensor of a run, so declare it first.
+struct Runtime {
+  static llvm::Expected<std::unique_ptr<Runtime>> open(const RunSettings &settings);
+
+  /// "812 ops ran on gpu and 95 on the host"; empty if there is only the host.
+  std::string summary() const;
+
+  backend::OpLibrary ops;
+  backend::Machine machine;
+};
+
+/// One program of a model, ready to be run.
+struct Runnable {
+  /// `source` is the path by which a SavedModel's variables and assets are found.
+  Runnable(const Program &program, llvm::StringRef source, Runtime &runtime,
+           const RunSettings &settings);
+
+  std::unique_ptr<Graph> graph;
+  backend::Subject subject;
+};
+
+/// Errors name the file.
+llvm::Expected<Model> openToRun(llvm::StringRef path);
+/// The index of the program with those tags; with none, of the only one, or of "serve".
+llvm::Expected<std::size_t> chooseProgram(const Model &model, llvm::StringRef tags);
+
+} // namespace tftidy
