@@ -80,9 +80,9 @@ void asString(OpCall &op) {
   op.setOutput(texts.finish(op.input(0).shape()));
 }
 
-std::string summarizeElement(const Tensor &element, bool isQuoted) {
+std::string summarizeElement(const Tensor &element) {
   if (element.dtype() == DType::String)
-    return isQuoted ? "\"" + element.onlyString() + "\"" : element.onlyString();
+    return "\"" + element.onlyString() + "\"";
   if (isFloat(element.dtype()) && element.dtype() != DType::F64) {
     std::string brief = printed("%.6g", element.onlyNumber());
     bool isExact = std::strtof(brief.c_str(), nullptr) == element.onlyNumber();
@@ -97,7 +97,7 @@ void summarize(const OpCall &op, std::string &text, const Tensor &tensor, std::i
                int depth = 0) {
   requireRoom(op.machine, text.size(), 1);
   if (tensor.rank() == 0) {
-    text += summarizeElement(tensor, /*isQuoted=*/depth > 0);
+    text += summarizeElement(tensor);
     return;
   }
   std::string gap =

@@ -329,7 +329,7 @@ def examples():
     yield io.parse_example(records, {"f": io.FixedLenFeature([2], tf.float32)})
     yield io.parse_example(records[:1], {"f": io.FixedLenFeature([3], tf.float32)})
     yield io.parse_example(records, {"f": io.VarLenFeature(tf.int64)})
-    yield io.parse_example([b"\x0a\x05"], wanted)
+    yield io.parse_example([b"not an example"], wanted)
 
 
 def summaries():
