@@ -137,6 +137,15 @@ bool isBareNode(llvm::StringRef node) {
                               anyField(node, NodeDef::kAttrFieldNumber, hasValue));
 }
 
+/// An `OpDef` has a name too, but its arguments are messages, where a node has strings.
+bool isOpDef(llvm::StringRef op) {
+  Test isArgument = [](llvm::StringRef argument) {
+    return anyField(argument, OpDef::ArgDef::kNameFieldNumber, isName);
+  };
+  return !hasOp(op) && (anyField(op, OpDef::kInputArgFieldNumber, isArgument) ||
+                        anyField(op, OpDef::kOutputArgFieldNumber, isArgument));
+}
+
 bool isGraph(llvm::StringRef graph) {
   return hasNodes(graph) || anyField(graph, GraphDef::kVersionsFieldNumber, isVersions) ||
          anyField(graph, GraphDef::kLibraryFieldNumber, hasFunctions);
@@ -157,7 +166,8 @@ std::optional<ModelKind> guessKind(llvm::StringRef wire) {
     return ModelKind::SavedModel;
   if (isMetaGraph(wire))
     return ModelKind::MetaGraph;
-  if (isGraph(wire) || anyField(wire, GraphDef::kNodeFieldNumber, isBareNode))
+  if (isGraph(wire) || (anyField(wire, GraphDef::kNodeFieldNumber, isBareNode) &&
+                        !anyField(wire, tensorflow::OpList::kOpFieldNumber, isOpDef)))
     return ModelKind::GraphDef;
   return std::nullopt;
 }

@@ -101,9 +101,10 @@ private:
     std::optional<bool> isIgnored;
     for (const PathPatterns &patterns : llvm::reverse(gitignores))
       isIgnored = isIgnored ? isIgnored : patterns.verdictOn(absolute, isFolder);
-    bool isLeftOut = isIgnored == true || llvm::any_of(options.excludes, [&](const auto &list) {
-                       return list.verdictOn(absolute, isFolder) == true;
-                     });
+    bool isLeftOut =
+        isIgnored.value_or(false) || llvm::any_of(options.excludes, [&](const auto &list) {
+          return list.verdictOn(absolute, isFolder).value_or(false);
+        });
     found.folders.back().hasExclusions |= isLeftOut;
     return isLeftOut;
   }

@@ -29,6 +29,7 @@ std::vector<RuleCount> countByRule(const Report &report) {
     }
   }
   std::vector<RuleCount> counts;
+  counts.reserve(tallies.size());
   for (const auto &[key, tally] : tallies)
     counts.push_back(tally.first);
   llvm::stable_sort(counts, [](const auto &a, const auto &b) { return a.findings > b.findings; });

@@ -1,5 +1,6 @@
 #include "importers/protobuf/OpLibrary.h"
 
+#include "dialects/tfpb/Tfpb.h"
 #include "formats/ReadError.h"
 #include "formats/TextProto.h"
 #include "formats/proto/graph.pb.h"
@@ -34,7 +35,7 @@ llvm::Error checkSignature(const tensorflow::OpDef &op) {
 }
 
 llvm::Error parseInto(llvm::StringRef content, tensorflow::OpList &list) {
-  // The tag of a name is a line feed, as is that of an op, but a length follows each.
+  // In binary, the tag of any argument or attribute is a control character.
   bool isText =
       llvm::none_of(content, [](unsigned char c) { return c < ' ' && !llvm::isSpace(c); });
   if (!isText) {
@@ -78,6 +79,7 @@ OpLibrary combine(llvm::ArrayRef<OpLibrary> libraries) {
 void declareOps(const tensorflow::OpList *list, OpTable &ops, mlir::MLIRContext *context) {
   if (!list)
     return;
+  context->loadDialect<tfpb::TfpbDialect>(); // A default may be a tensor, in MLIR too.
   AttributeDecoder attributes(context);
   for (const tensorflow::OpDef &op : list->op())
     ops.declare(decodeSignature(op, OpDef::Origin::Declared, attributes, context));

@@ -42,7 +42,8 @@ static void checkGroup(RuleContext &context, llvm::ArrayRef<const Node *> member
       asker ? say(", and it must run on {0}; clear the device, or allow soft placement",
                   request->spec)
             : ", and no other device will do");
-  finding.about(subjectOf(members));
+  finding.about(subjectOf(llvm::filter_to_vector(
+      members, [&](const Node *node) { return !mayRunOn(*node, types.front()); })));
   for (auto [type, blocker] : llvm::drop_begin(llvm::zip_equal(types, blockers)))
     finding.note(*blocker, "{0} has no {1} kernel for its dtypes", *blocker, type);
   if (const Node *reason = asker ? asker : blockers.back(); reason != &first)
