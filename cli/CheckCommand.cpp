@@ -1,5 +1,6 @@
 #include "cli/Command.h"
 #include "cli/ReportFlags.h"
+#include "cli/RunFlags.h"
 #include "driver/Check.h"
 #include "reporters/Escape.h"
 
@@ -42,6 +43,9 @@ public:
                      shard);
     arguments.single({"-j,--jobs", "N", "How many files to check at once (default: one a core)"},
                      jobs);
+    arguments.flag("--confirm", "Run each race in both of its orders, and show what differs",
+                   confirms);
+    running.declare(arguments);
     reports.declare(arguments);
     verdict.declare(arguments);
   }
@@ -66,6 +70,11 @@ public:
 
 private:
   llvm::Error completeOptions() {
+    if (confirms) {
+      if (llvm::Error error = running.settings().moveInto(options.confirmation))
+        return error;
+      options.confirmation->onProgress = nullptr; // Files are checked on several threads.
+    }
     if (llvm::Error error = reports.complete())
       return error;
     if (llvm::Error error = criteria.complete(options))
@@ -96,6 +105,8 @@ private:
   bool hasNoBaseline = false;
   std::string shard;
   std::string jobs;
+  bool confirms = false;
+  RunFlags running;
   CriteriaFlags criteria;
   ReportFlags reports;
   VerdictFlags verdict;

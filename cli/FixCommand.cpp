@@ -1,3 +1,4 @@
+#include "cli/RunFlags.h"
 #include "cli/SharedFlags.h"
 #include "driver/Fix.h"
 #include "driver/Output.h"
@@ -33,6 +34,9 @@ public:
     arguments.single(
         {"--target-version", "X.Y", "The oldest TensorFlow that is to load the result"},
         options.targetVersion);
+    arguments.flag("--verify",
+                   "Run the result beside the original, and write it only if they agree", verifies);
+    verification.declare(arguments);
     criteria.declare(arguments, options.check);
     arguments.choice("--format", "The form of the summary", {"text", "json"}, format);
     verdict.declare(arguments);
@@ -42,7 +46,12 @@ public:
     if (llvm::Error error = criteria.complete(options.check))
       return error;
     verdict.complete(options.check.configuration);
+    if (verifies) {
+      if (llvm::Error error = verification.options().moveInto(options.verification))
+        return error;
+    }
     llvm::Expected<FixReport> report = fix(paths, options);
+    verification.run.endProgress();
     if (!report)
       return report.takeError();
     verdict.printFailures(report->remaining);
@@ -53,21 +62,33 @@ public:
       if (format == "json")
         writeJsonFixReport(os, *report);
       else
-        writeTextFixReport(
-            os, *report,
-            {.color = verdict.usesColor(os.is_displayed()), .showAll = verdict.showAll});
+        writeText(os, *report);
     };
     if (options.output == standardOutput)
       write(llvm::errs());
     else if (llvm::Error error = writeOutput(standardOutput, write))
       return error;
+    if (ExitStatus status = statusOf(report->verifications); status != ExitStatus::Success)
+      return status;
     return verdict.statusOf(report->remaining);
   }
 
 private:
+  void writeText(llvm::raw_ostream &os, const FixReport &report) const {
+    bool color = verdict.usesColor(os.is_displayed());
+    bool isVerified = statusOf(report.verifications) == ExitStatus::Success;
+    if (isVerified)
+      writeTextFixReport(os, report, {.color = color, .showAll = verdict.showAll});
+    for (const Verification &result : report.verifications)
+      writeTextVerification(os, result, verdict.showAll);
+    if (!isVerified)
+      os << "Nothing was written.\n";
+  }
   std::vector<std::string> paths;
   FixOptions options;
   std::string format = "text";
+  bool verifies = false;
+  VerifyFlags verification;
   CriteriaFlags criteria;
   VerdictFlags verdict;
 };

@@ -34,6 +34,7 @@ public:
     if (llvm::Error error = flags.settings().moveInto(options.settings))
       return error;
     llvm::Expected<RunReport> report = runModel(path, options);
+    flags.endProgress();
     if (!report)
       return report.takeError();
     if (llvm::Error error =

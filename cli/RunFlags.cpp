@@ -1,8 +1,20 @@
 #include "cli/RunFlags.h"
 
+#include "reporters/Escape.h"
+
+#include "llvm/Support/Process.h"
+
 #include <cmath>
 
 namespace tftidy {
+
+/// Sets `value` from the text of `flag`, unless that is empty.
+static llvm::Error parseNumber(llvm::StringRef flag, llvm::StringRef text, double &value) {
+  if (!text.empty() && (text.getAsDouble(value) || !std::isfinite(value) || value < 0))
+    return llvm::createStringError(flag + " takes a number that is not negative, and not '" + text +
+                                   "'");
+  return llvm::Error::success();
+}
 
 void RunFlags::declare(Arguments &arguments) {
   arguments.choice("--device", "Where the arithmetic is done", {"cpu"}, given.device);
@@ -19,7 +31,7 @@ void RunFlags::declare(Arguments &arguments) {
                  avoidsLibraries);
 }
 
-llvm::Expected<RunSettings> RunFlags::settings() const {
+llvm::Expected<RunSettings> RunFlags::settings() {
   RunSettings settings = given;
   settings.usesLibraries = !avoidsLibraries;
   if (!seed.empty() && llvm::StringRef(seed).getAsInteger(10, settings.seed))
@@ -32,14 +44,57 @@ llvm::Expected<RunSettings> RunFlags::settings() const {
   settings.memoryMegabytes = megabytes;
   if (llvm::Error error = parseNumber("--time-limit", timeLimit, settings.stepSeconds))
     return error;
+  nextProgress = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
+    settings.onProgress = [this](llvm::StringRef text) { showProgress(text); };
   return settings;
 }
 
-llvm::Error parseNumber(llvm::StringRef flag, llvm::StringRef text, double &value) {
-  if (!text.empty() && (text.getAsDouble(value) || !std::isfinite(value) || value < 0))
-    return llvm::createStringError(flag + " takes a number that is not negative, and not '" + text +
-                                   "'");
-  return llvm::Error::success();
+void RunFlags::showProgress(llvm::StringRef text) {
+  using namespace std::chrono_literals;
+  if (std::chrono::steady_clock::now() < nextProgress)
+    return;
+  nextProgress = std::chrono::steady_clock::now() + 200ms;
+  hasShownProgress = true;
+  // A line that wraps cannot be redrawn. Its end says the most.
+  std::size_t width = std::max(llvm::sys::Process::StandardErrColumns(), 60U) - 1;
+  std::string line = printable(text);
+  llvm::errs() << "\r\x1B[K"
+               << llvm::StringRef(line).take_back(width).drop_while(continuesCharacter);
+}
+
+void RunFlags::endProgress() {
+  if (std::exchange(hasShownProgress, false))
+    llvm::errs() << "\r\x1B[K";
+}
+
+void VerifyFlags::declare(Arguments &arguments) {
+  arguments.single({"--scenario", "FILE.json", "Compare these steps, and not made-up ones"},
+                   scenario);
+  arguments.single({"--rtol", "X", "Let floats differ by this share of the original's"}, rtol);
+  arguments.single({"--atol", "X", "Let floats differ by this much more"}, atol);
+  run.declare(arguments);
+}
+
+llvm::Expected<VerifyOptions> VerifyFlags::options() {
+  VerifyOptions options{.scenario = scenario};
+  if (llvm::Error error = run.settings().moveInto(options.settings))
+    return error;
+  if (llvm::Error error = parseNumber("--rtol", rtol, options.rtol))
+    return error;
+  if (llvm::Error error = parseNumber("--atol", atol, options.atol))
+    return error;
+  return options;
+}
+
+ExitStatus statusOf(llvm::ArrayRef<Verification> verifications) {
+  auto has = [&](Verification::Verdict verdict) {
+    return llvm::is_contained(llvm::map_range(verifications, std::mem_fn(&Verification::verdict)),
+                              verdict);
+  };
+  if (has(Verification::Verdict::Different))
+    return ExitStatus::Findings;
+  return has(Verification::Verdict::Inconclusive) ? ExitStatus::Trouble : ExitStatus::Success;
 }
 
 } // namespace tftidy

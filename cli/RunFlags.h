@@ -1,9 +1,11 @@
 #pragma once
 
-#include "cli/Arguments.h"
-#include "driver/RunSettings.h"
+#include "cli/Command.h"
+#include "driver/Verify.h"
 
 #include "llvm/Support/Error.h"
+
+#include <chrono>
 
 namespace tftidy {
 
@@ -11,9 +13,16 @@ namespace tftidy {
 class RunFlags {
 public:
   void declare(Arguments &arguments);
-  llvm::Expected<RunSettings> settings() const;
+  /// They refer to this object, which shows their progress if standard error is a terminal.
+  llvm::Expected<RunSettings> settings();
+  /// Clears the line of progress.
+  void endProgress();
 
 private:
+  void showProgress(llvm::StringRef text);
+
+  std::chrono::steady_clock::time_point nextProgress;
+  bool hasShownProgress = false;
   RunSettings given;
   std::string timeLimit;
   std::string memoryLimit;
@@ -21,7 +30,21 @@ private:
   bool avoidsLibraries = false;
 };
 
-/// Sets `value` from the text of `flag`, unless that is empty. It must not be negative.
-llvm::Error parseNumber(llvm::StringRef flag, llvm::StringRef text, double &value);
+/// Those too, and the ones that say how two graphs are compared.
+class VerifyFlags {
+public:
+  void declare(Arguments &arguments);
+  llvm::Expected<VerifyOptions> options();
+
+  RunFlags run;
+
+private:
+  std::string scenario;
+  std::string rtol;
+  std::string atol;
+};
+
+/// That of the worst.
+ExitStatus statusOf(llvm::ArrayRef<Verification> verifications);
 
 } // namespace tftidy

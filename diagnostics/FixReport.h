@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnostics/Finding.h"
+#include "diagnostics/Verification.h"
 
 namespace tftidy {
 
@@ -32,6 +33,9 @@ struct FileFixes {
 struct FixReport {
   std::vector<FileFixes> files;
   bool isWritten = false;
+  /// One for each file that changed, if they were asked for. Unless all are equal, nothing is
+  /// written.
+  std::vector<Verification> verifications;
   /// The findings in the results. If it has failures, nothing was written.
   Report remaining;
 };

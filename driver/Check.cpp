@@ -1,6 +1,7 @@
 #include "driver/Check.h"
 
 #include "driver/BaselineFile.h"
+#include "driver/Confirm.h"
 #include "driver/Drawings.h"
 #include "driver/Examination.h"
 #include "driver/FixEdits.h"
@@ -46,6 +47,10 @@ llvm::Expected<Checked> checkFile(ModelFile file, const Job &job) {
   suppressions.applyTo(*report);
   if (job.baseline)
     job.baseline->hide(*report, criteria);
+  if (options.confirmation)
+    if (llvm::Error error =
+            confirmRaces(*report, *model, criteria.assumptions, *options.confirmation))
+      return error;
   placeInText(*report, model->file.text());
   if (options.wantsEdits && !options.splitInputFile)
     addEdits(*report, model->file, criteria);

@@ -3,6 +3,7 @@
 #include "diagnostics/Finding.h"
 #include "diagnostics/RuleInfo.h"
 #include "driver/Configuration.h"
+#include "driver/RunSettings.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -49,6 +50,8 @@ struct CheckOptions {
   std::function<void(std::size_t done, std::size_t total)> onProgress;
   /// Work out the edits of each fix in a text file, which costs a pass over the file for each.
   bool wantsEdits = false;
+  /// If set, each race is run in both of its orders, and says what came of that.
+  std::optional<RunSettings> confirmation;
   bool wantsDrawings = false;
 };
 

@@ -5,6 +5,7 @@
 #include "driver/NodeChanges.h"
 #include "driver/Output.h"
 #include "driver/Suppressions.h"
+#include "driver/VerifyModels.h"
 #include "formats/Content.h"
 #include "formats/ModelSearch.h"
 #include "formats/OutputFile.h"
@@ -23,6 +24,7 @@ struct Result {
   std::string content;
   bool isSavedModel = false;
   bool isText = false;
+  std::optional<Verification> verification;
 };
 
 /// The first error of a rule that has more of them than it had.
@@ -42,6 +44,7 @@ llvm::Expected<Result> fixFile(llvm::Expected<ModelFile> file, const FixOptions 
                 .isSavedModel = file->kind() == ModelKind::SavedModel,
                 .isText = file->isText()};
   llvm::StringMap<std::size_t> errorsBefore;
+  std::string original = options.verification ? file->content().str() : "";
   {
     llvm::Expected<Model> model =
         importModel(std::move(*file), {.customOps = criteria.customOps.get()});
@@ -76,6 +79,18 @@ llvm::Expected<Result> fixFile(llvm::Expected<ModelFile> file, const FixOptions 
                  [&](const Finding &finding) { return !criteria.runs(finding.rule); });
   Suppressions(fixed->file, criteria).applyTo(result.remaining);
   placeInText(result.remaining, fixed->file.text());
+
+  if (options.verification && result.fixes.hasChanged()) {
+    llvm::Expected<Model> before =
+        importContent(result.fixes.path, original, criteria.customOps.get());
+    if (!before)
+      return before.takeError();
+    // The result is not on the disk yet, so it runs with the original's variables and assets.
+    if (llvm::Error error = verifyModels(*before, *fixed, result.fixes.path, *options.verification,
+                                         criteria.assumptions)
+                                .moveInto(result.verification))
+      return error;
+  }
   return result;
 }
 
@@ -147,6 +162,14 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   if (!options.output.empty() && results.size() != 1)
     return llvm::createStringError("-o takes one model, and there are " +
                                    llvm::Twine(results.size()) + "; use --in-place");
+  for (Result &result : results)
+    if (result.verification)
+      report.verifications.push_back(std::move(*result.verification));
+  bool isVerified = llvm::all_of(report.verifications, [](const Verification &verification) {
+    return verification.verdict == Verification::Verdict::Equal;
+  });
+  if (!isVerified)
+    return report;
   report.isWritten = options.inPlace || !options.output.empty();
   if (report.isWritten)
     if (llvm::Error error =

@@ -2,6 +2,7 @@
 
 #include "diagnostics/FixReport.h"
 #include "driver/Check.h"
+#include "driver/Verify.h"
 
 namespace tftidy {
 
@@ -19,6 +20,8 @@ struct FixOptions {
   std::string output;
   bool inPlace = false;
   bool listsChanges = false;
+  /// If set, each result is run beside its original first.
+  std::optional<VerifyOptions> verification;
 };
 
 /// Fixes each model that `paths` name, checks the results, and writes all of them or none. An error

@@ -4,7 +4,6 @@
 #include "backend/ops/Families.h"
 #include "backend/tensor/Arrays.h"
 #include "driver/Runnable.h"
-#include "driver/Signatures.h"
 #include "formats/Npy.h"
 #include "formats/OutputFile.h"
 
@@ -21,59 +20,45 @@ using backend::Scenario;
 using backend::ScenarioStep;
 using backend::Tensor;
 
-/// An MLIR function serves as a signature.
-llvm::Expected<Signature> findSignature(const backend::Entrances &entrances,
-                                        std::map<std::string, Signature> signatures,
-                                        llvm::StringRef name, ScenarioStep &step) {
+/// Makes `step` run a signature, or an MLIR function, and fetch its outputs unless it has fetches.
+llvm::Error useSignature(const backend::Entrances &entrances, llvm::StringRef name,
+                         ScenarioStep &step) {
+  std::vector<std::string> outputs;
+  auto signature = entrances.signatures.find(name.empty() ? "serving_default" : name.str());
   if (const Body *body = entrances.findBody(name); body && body->result) {
     step.function = name;
-    Signature signature;
-    for (unsigned index = 0; index < body->result->inputs.size(); ++index) {
-      std::string result = backend::Entrances::nameOfResult(*body, index);
-      signature.outputs[result] = result;
-    }
-    return signature;
-  }
-  if (auto found = signatures.find(name.empty() ? "serving_default" : name.str());
-      found != signatures.end())
-    return found->second;
-  if (name.empty())
+    for (unsigned index = 0; index < body->result->inputs.size(); ++index)
+      outputs.push_back(backend::Entrances::nameOfResult(*body, index));
+  } else if (signature != entrances.signatures.end()) {
+    step.signature = signature->first;
+    llvm::append_range(outputs, llvm::make_first_range(signature->second.outputs));
+  } else if (name.empty()) {
     return llvm::createStringError(
         "say what to run, with --fetch, --run, --signature or --scenario");
-  auto names = llvm::map_to_vector(llvm::make_first_range(signatures), quote);
-  return llvm::createStringError("there is no signature " + quote(name) + "; the model has " +
-                                 (names.empty() ? "none" : llvm::join(names, ", ")));
+  } else {
+    auto names = llvm::map_to_vector(llvm::make_first_range(entrances.signatures), quote);
+    return llvm::createStringError("there is no signature " + quote(name) + "; the model has " +
+                                   (names.empty() ? "none" : llvm::join(names, ", ")));
+  }
+  if (step.fetches.empty())
+    step.fetches = std::move(outputs);
+  return llvm::Error::success();
 }
 
-/// Also gives the names by which the user knows the fetches.
 llvm::Expected<Scenario> scenarioOfFlags(const RunOptions &options,
-                                         const backend::Entrances &entrances,
-                                         std::map<std::string, Signature> signatures,
-                                         std::vector<std::string> &labels) {
-  ScenarioStep step{.title = "the step", .targets = options.targets};
-  Signature signature;
+                                         const backend::Entrances &entrances) {
+  ScenarioStep step{.title = "the step", .targets = options.targets, .fetches = options.fetches};
   if (!options.signature.empty() || (options.fetches.empty() && options.targets.empty()))
-    if (llvm::Error error = findSignature(entrances, std::move(signatures), options.signature, step)
-                                .moveInto(signature))
+    if (llvm::Error error = useSignature(entrances, options.signature, step))
       return error;
-  auto tensorFor = [](const std::map<std::string, std::string> &keys, llvm::StringRef name) {
-    auto found = keys.find(name.str());
-    return found == keys.end() ? name.str() : found->second;
-  };
-
   for (llvm::StringRef feed : options.feeds) {
     auto [name, file] = feed.split('=');
     if (file.empty())
       return llvm::createStringError("--feed takes NAME=FILE.npy, and not " + quote(feed));
-    step.feeds.push_back({tensorFor(signature.inputs, name), {}});
+    step.feeds.push_back({name.str(), {}});
     if (llvm::Error error = backend::readNpy(file).moveInto(step.feeds.back().value))
       return error;
   }
-  labels = options.fetches;
-  if (labels.empty())
-    llvm::append_range(labels, llvm::make_first_range(signature.outputs));
-  for (const std::string &label : labels)
-    step.fetches.push_back(tensorFor(signature.outputs, label));
   return Scenario{std::move(step)};
 }
 
@@ -93,8 +78,7 @@ llvm::Error writeResults(llvm::StringRef folder, llvm::ArrayRef<std::vector<Tens
 }
 
 /// Throws unless it is the graph that fails.
-llvm::Expected<RunReport> play(backend::Player &player, Scenario steps, const RunOptions &options,
-                               llvm::ArrayRef<std::string> labels) {
+llvm::Expected<RunReport> play(backend::Player &player, Scenario steps, const RunOptions &options) {
   std::size_t ownCount = steps.size();
   if (!options.initializers.empty())
     steps.insert(steps.begin(), {.title = "initialising", .targets = options.initializers});
@@ -118,8 +102,8 @@ llvm::Expected<RunReport> play(backend::Player &player, Scenario steps, const Ru
       continue;
     constexpr std::int64_t shown = 8;
     for (auto [k, value] : llvm::enumerate(values))
-      report.values.push_back({results.size(), labels.empty() ? step.fetches[k] : labels[k],
-                               spell(value) + " " + spellElements(value, shown)});
+      report.values.push_back(
+          {results.size(), step.fetches[k], spell(value) + " " + spellElements(value, shown)});
     if (options.outputFolder.empty())
       values.clear();
     results.push_back(std::move(values));
@@ -146,19 +130,18 @@ llvm::Expected<RunReport> runModel(llvm::StringRef path, const RunOptions &optio
   if (!program)
     return program.takeError();
 
-  Runnable runnable(model->programs[*program], model->file.path(), **runtime, options.settings);
+  Runnable runnable(*model, *program, model->file.path(), **runtime, options.settings);
   backend::Player player(runnable.subject);
-  std::vector<std::string> labels;
-  llvm::Expected<Scenario> steps =
-      options.scenario.empty()
-          ? scenarioOfFlags(options, player.entrances, signaturesOf(model->file, *program), labels)
-          : backend::readScenario(options.scenario);
+
+  llvm::Expected<Scenario> steps = options.scenario.empty()
+                                       ? scenarioOfFlags(options, player.entrances)
+                                       : backend::readScenario(options.scenario);
   if (!steps)
     return steps.takeError();
 
   std::optional<llvm::Expected<RunReport>> report;
-  if (std::optional<RunFailure> failure = backend::attempt(
-          [&] { report.emplace(play(player, std::move(*steps), options, labels)); }))
+  if (std::optional<RunFailure> failure =
+          backend::attempt([&] { report.emplace(play(player, std::move(*steps), options)); }))
     return llvm::createStringError(model->file.path() + ": " + failure->message());
   if (*report) {
     if (std::optional<std::string> &failure = (*report)->failure)

@@ -65,10 +65,11 @@ std::string Runtime::summary() const {
   return text;
 }
 
-Runnable::Runnable(const Program &program, llvm::StringRef source, Runtime &runtime,
-                   const RunSettings &settings)
-    : graph(buildGraph(*program.module, *program.ops)),
+Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef source,
+                   Runtime &runtime, const RunSettings &settings)
+    : graph(buildGraph(*model.programs[program].module, *model.programs[program].ops)),
       subject{.graph = *graph,
+              .signatures = backend::signaturesOf(model.file, program),
               .ops = runtime.ops,
               .machine = runtime.machine,
               .files = filesOf(*graph, source, settings),

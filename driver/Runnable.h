@@ -21,7 +21,7 @@ struct Runtime {
 /// One program of a model, ready to be run.
 struct Runnable {
   /// `source` is the path by which a SavedModel's variables and assets are found.
-  Runnable(const Program &program, llvm::StringRef source, Runtime &runtime,
+  Runnable(const Model &model, std::size_t program, llvm::StringRef source, Runtime &runtime,
            const RunSettings &settings);
 
   std::unique_ptr<Graph> graph;

@@ -181,6 +181,13 @@ void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
                writeOrNull(os << R"(, "after": )", change.after);
                os << '}';
              });
+  if (!report.verifications.empty()) {
+    os << ",\n \"verifications\": [";
+    llvm::interleave(
+        report.verifications, os, [&](const Verification &one) { writeJsonVerification(os, one); },
+        ",\n  ");
+    os << ']';
+  }
   os << "}\n";
 }
 

@@ -54,6 +54,11 @@ void writeTextFixReport(llvm::raw_ostream &os, const FixReport &report,
                         const ReportOptions &options);
 void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report);
 
+/// What was run, what that covered, and the verdict. Long lists are cut unless `showAll`.
+void writeTextVerification(llvm::raw_ostream &os, const Verification &verification, bool showAll);
+/// One object, with no line break after it.
+void writeJsonVerification(llvm::raw_ostream &os, const Verification &verification);
+
 /// The line that standard error gets for an unreadable input, whatever the report's format.
 void writeFailure(llvm::raw_ostream &os, const Failure &failure, bool color);
 

@@ -102,6 +102,7 @@ private:
 
   static void blame(Task task, RunFailure &failure) {
     failure.node = task.item->node;
+    failure.isOfFetch = task.item->kind == Kind::Fetch;
     for (const Tensor &input : inputsOf(*task.item, *task.frame))
       std::ignore = input && attempt([&] {
                       bool isHandle = input.dtype() == DType::Resource && input.count() == 1;

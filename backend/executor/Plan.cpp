@@ -28,18 +28,6 @@ Kind kindOf(const Node &node) {
   }
 }
 
-Plan::Impact impactOf(const Node &node) {
-  const Semantics &semantics = node.op->semantics;
-  bool takesHandle = llvm::any_of(node.inputs, [](const Input &input) {
-    return input.wantsRef() || input.value->isResource();
-  });
-  if (!takesHandle || semantics.role != Role::Compute || !isWrite(semantics.effects[0]))
-    return Plan::Impact::None;
-  bool isVariable =
-      semantics.takes == StateKind::None || semantics.takes == StateKind::ResourceVariable;
-  return isVariable ? Plan::Impact::ChangesVariable : Plan::Impact::ChangesObject;
-}
-
 bool isEnter(Kind kind) { return kind == Kind::Enter || kind == Kind::ConstantEnter; }
 
 /// Which nodes and tensors a feed makes needless.
@@ -89,9 +77,10 @@ public:
   }
 
 private:
-  [[noreturn]] static void failAt(const Node &node, std::string cause) {
+  [[noreturn]] static void failAt(const Node &node, std::string cause, bool isOfFetch = false) {
     RunFailure failure(RunFailure::Kind::Graph, std::move(cause));
     failure.node = &node;
+    failure.isOfFetch = isOfFetch;
     throw std::move(failure);
   }
 
@@ -170,9 +159,10 @@ private:
         Plan::Item &target = items[edge.target];
         if ((hasFrame[edge.target] && target.frame != frame) ||
             (target.kind == Kind::Fetch && frame != 0))
-          failAt(*target.node, target.kind == Kind::Fetch
-                                   ? "it is inside a loop, so it cannot be fetched"
-                                   : "its inputs come from different loops");
+          failAt(*target.node,
+                 target.kind == Kind::Fetch ? "it is inside a loop, so it cannot be fetched"
+                                            : "its inputs come from different loops",
+                 target.kind == Kind::Fetch);
         hasFrame[edge.target] = true;
         target.frame = frame;
         bool isBackEdge = item.kind == Kind::NextIteration && target.kind == Kind::Merge &&
@@ -254,6 +244,18 @@ Plan::Ends endsOf(const Body &body, const Traits &traits) {
       if (node->op->isStateful && node->isOp())
         ends.targets.push_back(node);
   return ends;
+}
+
+Plan::Impact impactOf(const Node &node) {
+  const Semantics &semantics = node.op->semantics;
+  bool takesHandle = llvm::any_of(node.inputs, [](const Input &input) {
+    return input.wantsRef() || input.value->isResource();
+  });
+  if (!takesHandle || semantics.role != Role::Compute || !isWrite(semantics.effects[0]))
+    return Plan::Impact::None;
+  bool isVariable =
+      semantics.takes == StateKind::None || semantics.takes == StateKind::ResourceVariable;
+  return isVariable ? Plan::Impact::ChangesVariable : Plan::Impact::ChangesObject;
 }
 
 bool canRun(const Node &node, const OpLibrary &ops) {

@@ -80,6 +80,8 @@ std::vector<const Node *> nodesNeededBy(const Plan::Ends &ends);
 /// Those of a call of a function or region.
 Plan::Ends endsOf(const Body &body, const Traits &traits);
 
+Plan::Impact impactOf(const Node &node);
+
 /// True for a node that the executor runs by itself, or that a library has an op for.
 bool canRun(const Node &node, const OpLibrary &ops);
 

@@ -93,23 +93,22 @@ void Session::checkLimits() {
     onProgress(opsInStep);
 }
 
+std::vector<const Node *> nodesRunBy(const Graph &graph, const Plan::Ends &ends) {
+  llvm::DenseSet<const Body *> seen;
+  std::vector<const Node *> nodes = nodesNeededBy(ends);
+  for (std::size_t next = 0; next < nodes.size(); ++next)
+    if (const Call *call = nodes[next]->call; call && call->kind != CallKind::Opaque)
+      for (const Invocation &invocation : call->invocations)
+        if (invocation.body && seen.insert(invocation.body).second)
+          llvm::append_range(nodes, nodesNeededBy(endsOf(*invocation.body, graph.traits)));
+  return nodes;
+}
+
 std::vector<const Node *> unrunnableNodes(const Graph &graph, const Plan::Ends &ends,
                                           const OpLibrary &ops) {
-  std::vector<const Node *> unrunnable;
-  BodyMap<bool> isSeen(graph);
-  std::vector<const Node *> nodes = nodesNeededBy(ends);
-  for (std::size_t next = 0; next < nodes.size(); ++next) {
-    const Node &node = *nodes[next];
-    if (!canRun(node, ops))
-      unrunnable.push_back(&node);
-    else if (node.call)
-      for (const Invocation &invocation : node.call->invocations)
-        if (const Body *body = invocation.body; body && !isSeen[*body]) {
-          isSeen[*body] = true;
-          llvm::append_range(nodes, nodesNeededBy(endsOf(*body, graph.traits)));
-        }
-  }
-  return unrunnable;
+  std::vector<const Node *> nodes = nodesRunBy(graph, ends);
+  llvm::erase_if(nodes, [&](const Node *node) { return canRun(*node, ops); });
+  return nodes;
 }
 
 } // namespace tftidy::backend

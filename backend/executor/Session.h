@@ -64,7 +64,8 @@ private:
   Clock::time_point nextCheck;
 };
 
-/// The nodes that `ends` need and that cannot be run, in called functions too.
+/// The nodes that `ends` need, in called functions too; and those of them that cannot be run.
+std::vector<const Node *> nodesRunBy(const Graph &graph, const Plan::Ends &ends);
 std::vector<const Node *> unrunnableNodes(const Graph &graph, const Plan::Ends &ends,
                                           const OpLibrary &ops);
 

@@ -42,7 +42,11 @@ std::vector<std::string> aliasesOf(const Body &body, bool isResult, unsigned ind
 
 } // namespace
 
-Entrances::Entrances(const Graph &graph) : graph(graph) {
+Entrances::Entrances(const Graph &graph, const Signatures &signatures)
+    : graph(graph), signatures(signatures) {
+  for (const Node *node : graph.nodes)
+    if (isVariable(*node))
+      variables.try_emplace(nameOfVariable(*node), node);
   for (const Body &body : graph.bodies) {
     if (body.kind == BodyKind::Graph)
       bodies.try_emplace("", &body);
@@ -108,12 +112,25 @@ std::string Entrances::nameOfResult(const Body &body, unsigned index) {
   return aliasesOf(body, true, index).front();
 }
 
+llvm::StringRef Entrances::nameOfVariable(const Node &variable) {
+  return variable.hasName ? variable.name : variable.stringAttribute("shared_name");
+}
+
+const Node *Entrances::findVariable(llvm::StringRef name) const { return variables.lookup(name); }
+
 Plan::Ends Entrances::resolve(const ScenarioStep &step) const {
   const Body *body = findBody(step.function);
   if (!body && step.function.empty())
     failMachine("the model has no graph and no function 'main'; name a function to run");
   if (!body)
     failMachine("the model has no function {0}", quote(step.function));
+  auto signature = signatures.find(step.signature);
+  if (!step.signature.empty() && signature == signatures.end())
+    failMachine("the model has no signature {0}", quote(step.signature));
+  auto tensorFor = [&](auto Signature::*keys, const std::string &name) {
+    bool isKey = !step.signature.empty() && (signature->second.*keys).contains(name);
+    return isKey ? (signature->second.*keys).at(name) : name;
+  };
   auto valueNamed = [&](llvm::StringRef name) {
     const Value *value = findValue(*body, name);
     if (!value)
@@ -123,14 +140,14 @@ Plan::Ends Entrances::resolve(const ScenarioStep &step) const {
 
   Plan::Ends ends;
   for (const ScenarioStep::Feed &feed : step.feeds)
-    ends.feeds.push_back(valueNamed(feed.name));
+    ends.feeds.push_back(valueNamed(tensorFor(&Signature::inputs, feed.name)));
   for (const Node *argument : body->arguments)
     if (boundInputOf(*argument))
       ends.feeds.push_back(argument->outputs.data());
   for (const std::string &name : step.fetches)
-    ends.fetches.push_back(valueNamed(name));
+    ends.fetches.push_back(valueNamed(tensorFor(&Signature::outputs, name)));
   for (const std::string &name : step.targets)
-    if (!ends.targets.emplace_back(findNode(*body, name)))
+    if (!ends.targets.emplace_back(findNode(*body, tensorFor(&Signature::outputs, name))))
       failMachine("the model has no node {0}", quote(name));
   if (body->result)
     ends.targets.push_back(body->result);

@@ -2,6 +2,7 @@
 
 #include "backend/executor/Plan.h"
 #include "backend/scenario/Scenario.h"
+#include "backend/scenario/Signatures.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -13,7 +14,7 @@ namespace tftidy::backend {
 /// `tf_saved_model.index_path`; a result likewise, and by "resultK".
 class Entrances {
 public:
-  explicit Entrances(const Graph &graph);
+  Entrances(const Graph &graph, const Signatures &signatures);
 
   /// The model's graph for an empty name, and else the MLIR function of that name or exported name.
   /// Null if there is none.
@@ -25,10 +26,15 @@ public:
   std::string nameOf(const Value &value) const;
   static std::string nameOfResult(const Body &body, unsigned index);
 
+  /// The name of a variable's node, or else its `shared_name`; empty if it has neither.
+  static llvm::StringRef nameOfVariable(const Node &variable);
+  const Node *findVariable(llvm::StringRef name) const;
+
   /// Throws a failure of the kind `Machine` for a name that is not there.
   Plan::Ends resolve(const ScenarioStep &step) const;
 
   const Graph &graph;
+  const Signatures &signatures;
 
 private:
   struct Names {
@@ -38,6 +44,7 @@ private:
   const Names &namesIn(const Body &body) const;
 
   llvm::StringMap<const Body *> bodies;
+  llvm::StringMap<const Node *> variables;
   mutable std::map<const Body *, Names> names;
 };
 

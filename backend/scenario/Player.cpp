@@ -35,7 +35,7 @@ void addMlirInitializers(const Graph &graph, Scenario &steps) {
 } // namespace
 
 Player::Player(const Subject &subject)
-    : subject(subject), entrances(subject.graph),
+    : subject(subject), entrances(subject.graph, subject.signatures),
       session(subject.graph, subject.ops, subject.machine, subject.files, subject.stepLimit) {}
 
 Scenario Player::loadingSteps() const {
@@ -71,6 +71,8 @@ void Player::check(llvm::ArrayRef<ScenarioStep> steps) const {
   llvm::SetVector<const Node *> unrunnable;
   std::set<Plan::Ends> seen;
   for (const ScenarioStep &step : steps) {
+    if (!step.assignments.empty())
+      continue;
     Plan::Ends ends;
     if (std::optional<RunFailure> failure = attempt([&] { ends = entrances.resolve(step); }))
       failMachine("{0}: {1}", step.title, failure->cause);
@@ -83,12 +85,14 @@ void Player::check(llvm::ArrayRef<ScenarioStep> steps) const {
 }
 
 std::vector<Tensor> Player::play(const ScenarioStep &step, std::uint64_t seed) {
-  Plan::Ends ends = entrances.resolve(step);
   for (const auto &[name, value] : step.assignments) {
-    const Node *maker = entrances.findNode(*entrances.findBody(step.function), name);
-    require(maker && isVariable(*maker), "the model has no variable {0}", quote(name));
+    const Node *maker = entrances.findVariable(name);
+    require(maker, "the model has no variable {0}", quote(name));
     session.variableOf(*maker).assign(subject.machine, value, false);
   }
+  if (!step.assignments.empty())
+    return {};
+  Plan::Ends ends = entrances.resolve(step);
   std::vector<Tensor> feeds;
   for (auto [index, target] : llvm::enumerate(ends.feeds))
     feeds.push_back(index < step.feeds.size() ? adapt(*target, step.feeds[index].value)

@@ -8,6 +8,7 @@ namespace tftidy::backend {
 /// A model, and what it is to be run with. All of it must outlive its players.
 struct Subject {
   const Graph &graph;
+  Signatures signatures;
   const OpLibrary &ops;
   Machine &machine;
   ModelFiles files;

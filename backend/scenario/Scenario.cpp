@@ -51,16 +51,16 @@ llvm::Error readStep(const json::Value &value, TensorReader readTensor, Scenario
   const json::Object *object = value.getAsObject();
   if (!object)
     return refusal("it must be an object");
-  if (llvm::Error error = checkKeys(*object, {"feed", "run", "fetch", "function"}))
+  if (llvm::Error error = checkKeys(*object, {"feed", "run", "fetch", "signature", "function"}))
     return error;
   if (llvm::Error error = readNames(*object, "run", step.targets))
     return error;
   if (llvm::Error error = readNames(*object, "fetch", step.fetches))
     return error;
   json::Path::Root root;
-  if (const json::Value *name = object->get("function");
-      name && !json::fromJSON(*name, step.function, root))
-    return refusal("'function' must be a name");
+  for (auto [key, text] : {std::pair("signature", &step.signature), {"function", &step.function}})
+    if (const json::Value *name = object->get(key); name && !json::fromJSON(*name, *text, root))
+      return refusal(quote(key) + " must be a name");
   std::map<std::string, std::string> files;
   if (const json::Value *feed = object->get("feed"); feed && !json::fromJSON(*feed, files, root))
     return refusal("'feed' must give a file name for each tensor");

@@ -19,7 +19,9 @@ struct ScenarioStep {
   std::string title; ///< For people: "step 2", "signature 'predict'".
   /// The MLIR function to run, which then runs whole; empty for the model's graph.
   std::string function;
-  /// Variables, named by their nodes, that are given a value before the step.
+  /// If it is set, the names below may also be keys of this signature.
+  std::string signature;
+  /// Variables, by `Entrances::nameOfVariable`, to give a value. Such a step does nothing else.
   std::vector<Feed> assignments;
   std::vector<Feed> feeds;
   std::vector<std::string> targets;

@@ -1,9 +1,9 @@
-#include "driver/Signatures.h"
+#include "backend/scenario/Signatures.h"
 
 #include "formats/Wire.h"
 #include "formats/proto/saved_model.pb.h"
 
-namespace tftidy {
+namespace tftidy::backend {
 
 static std::vector<llvm::StringRef> fieldsOf(llvm::StringRef message, int number) {
   std::vector<llvm::StringRef> payloads;
@@ -27,13 +27,13 @@ static void add(std::map<std::string, std::string> &tensors, const std::string &
     add(tensors, key + "." + std::to_string(index), component);
 }
 
-std::map<std::string, Signature> signaturesOf(const ModelFile &file, std::size_t program) {
+Signatures signaturesOf(const ModelFile &file, std::size_t program) {
   using tensorflow::MetaGraphDef;
   llvm::StringRef metaGraph = file.kind() == ModelKind::MetaGraph ? file.wire() : "";
   if (file.kind() == ModelKind::SavedModel)
     metaGraph = fieldsOf(file.wire(), tensorflow::SavedModel::kMetaGraphsFieldNumber)[program];
 
-  std::map<std::string, Signature> signatures;
+  Signatures signatures;
   for (llvm::StringRef encoded : fieldsOf(metaGraph, MetaGraphDef::kSignatureDefFieldNumber)) {
     MetaGraphDef::SignatureDefEntry entry;
     if (!entry.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())))
@@ -47,4 +47,4 @@ std::map<std::string, Signature> signaturesOf(const ModelFile &file, std::size_t
   return signatures;
 }
 
-} // namespace tftidy
+} // namespace tftidy::backend

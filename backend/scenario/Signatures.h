@@ -1,11 +1,11 @@
 #pragma once
 
-#include "importers/Model.h"
+#include "formats/ModelFile.h"
 
 #include <map>
 #include <string>
 
-namespace tftidy {
+namespace tftidy::backend {
 
 /// The tensors of a signature, by the keys under which its callers know them.
 struct Signature {
@@ -13,7 +13,9 @@ struct Signature {
   std::map<std::string, std::string> outputs;
 };
 
-/// Those of one meta graph of a protobuf model, by name.
-std::map<std::string, Signature> signaturesOf(const ModelFile &file, std::size_t program);
+using Signatures = std::map<std::string, Signature>;
 
-} // namespace tftidy
+/// Those of one meta graph of a protobuf model, by name.
+Signatures signaturesOf(const ModelFile &file, std::size_t program);
+
+} // namespace tftidy::backend

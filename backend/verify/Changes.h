@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analyzer/view/Graph.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace tftidy::backend {
+
+/// The ops of either graph that the other lacks: in name, op, inputs or attributes. Devices and
+/// attributes that begin with an underscore do not count, as they change no result here.
+class Changes {
+public:
+  Changes(const Graph &original, const Graph &fixed);
+  /// Takes these for the ones that matter.
+  explicit Changes(llvm::ArrayRef<const Node *> nodes) : changed(llvm::from_range, nodes) {}
+
+  bool contains(const Node &node) const { return changed.contains(&node); }
+
+private:
+  llvm::DenseSet<const Node *> changed;
+};
+
+} // namespace tftidy::backend

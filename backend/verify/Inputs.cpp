@@ -1,0 +1,141 @@
+#include "backend/verify/Inputs.h"
+
+#include "backend/executor/Executor.h"
+#include "backend/scenario/Entrances.h"
+#include "backend/verify/Records.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace tftidy::backend {
+namespace {
+
+std::optional<Shape> sizesOf(bool hasRank, llvm::function_ref<llvm::ArrayRef<std::int64_t>()> get) {
+  if (!hasRank)
+    return std::nullopt;
+  Shape shape = get();
+  for (std::int64_t &size : shape)
+    size = std::max<std::int64_t>(size, -1);
+  return shape;
+}
+
+std::optional<Shape> shapeIn(mlir::Attribute attribute, unsigned index) {
+  if (auto list = mlir::dyn_cast_if_present<mlir::ArrayAttr>(attribute))
+    attribute = index < list.size() ? list[index] : nullptr;
+  tf_type::ShapeAttr shape = attribute ? tf_type::asShapeAttr(attribute) : nullptr;
+  return sizesOf(shape && shape.hasRank(), [&] { return shape.getShape(); });
+}
+
+/// The type of the tensor, or of what the handle names.
+mlir::Type heldTypeOf(const Value &value) {
+  llvm::ArrayRef<mlir::TensorType> subtypes = tf_type::subtypesOf(value.type);
+  if (!value.isResource())
+    return value.type;
+  return subtypes.empty() ? value.node->typeAttribute("dtype") : mlir::Type(subtypes.front());
+}
+
+std::optional<std::int64_t> constantIn(const Input &input) {
+  auto elements = input.value->node->attribute<mlir::DenseIntElementsAttr>("value");
+  return elements && elements.size() == 1 ? (*elements.begin()).trySExtValue() : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Shape> declaredShapeOf(const Value &value) {
+  const Node *node = value.node;
+  unsigned port = value.port;
+  if (node->kind == NodeKind::Output && !node->controls.empty()) {
+    std::ignore = node->name.rsplit(':').second.getAsInteger(10, port);
+    node = node->controls.front();
+  }
+  std::optional<Shape> own =
+      node->outputs.size() == 1 ? shapeIn(node->attribute("shape"), 0) : std::nullopt;
+  if (own && !own->empty())
+    return own;
+  // Old writers spell an unknown shape as an empty one, so anything else that is known counts more.
+  for (const char *key : {"output_shapes", "shapes", "_output_shapes"})
+    if (std::optional<Shape> shape =
+            value.isResource() ? std::nullopt : shapeIn(node->attribute(key), port))
+      return shape;
+  auto type = mlir::dyn_cast_if_present<mlir::TensorType>(heldTypeOf(value));
+  return own ? own : sizesOf(type && type.hasRank(), [&] { return type.getShape(); });
+}
+
+const Use *findUse(const Value &value, llvm::function_ref<bool(const Use &)> accepts) {
+  llvm::SmallVector<const Value *> pending = {&value};
+  llvm::DenseSet<const Value *> seen;
+  auto add = [&](const Value &next) {
+    if (seen.insert(&next).second)
+      pending.push_back(&next);
+  };
+  while (!pending.empty())
+    for (const Use &use : pending.pop_back_val()->uses) {
+      if (accepts(use))
+        return &use;
+      Role role = use.node->role();
+      if (forwardsInput(*use.node, use.index) ||
+          (use.index == 0 && (role == Role::Reshape || role == Role::Cast)))
+        llvm::for_each(use.node->outputs, add);
+      if (use.node->call)
+        for (const Invocation &invocation : use.node->call->invocations)
+          for (auto [k, input] : llvm::enumerate(invocation.argumentInputs))
+            if (std::cmp_equal(input, use.index))
+              add(invocation.body->arguments[k]->outputs.front());
+    }
+  return nullptr;
+}
+
+InputGuess::InputGuess(const Value &value)
+    : value(&value), dtype(dtypeOf(value.isResource() ? heldTypeOf(value) : elementTypeOf(value))),
+      declared(declaredShapeOf(value)), shape(declared.value_or(Shape())) {
+  if (!isReal(dtype) && dtype != DType::String)
+    unsupported("no value of {0} can be made up for {1}", dtype, value);
+  if (!declared && parserOf(value))
+    shape = {openSize};
+  llvm::replace(shape, std::int64_t{-1}, openSize);
+
+  // A vector may hold labels or lengths, and anything larger holds ids.
+  low = shape.rank() <= 1 ? 1 : 0;
+  high = shape.rank() <= 1 ? openSize + 1 : 16;
+  auto isOneHot = [](const Use &use) {
+    return use.node->op->name == "OneHot" && use.index == 0 && use.node->inputs.size() > 1;
+  };
+  if (const Use *use = findUse(value, isOneHot)) {
+    low = 0;
+    high = std::max<std::int64_t>(constantIn(use->node->inputs[1]).value_or(2), 1);
+  }
+  // A scalar is most often a rate, unless it decides a branch.
+  isSigned = !shape.empty() || findUse(value, [](const Use &use) {
+    return use.node->op->name.starts_with("Less") || use.node->op->name == "Greater";
+  });
+}
+
+Tensor InputGuess::make(Machine &machine, std::uint64_t seed, unsigned round) const {
+  Tensor tensor = machine.allocate(dtype, shape);
+  std::uint64_t key = mixIn(mixIn(mixIn(seed, round), *value->node), value->id);
+  if (dtype == DType::String) {
+    const Node *parser = parserOf(*value);
+    for (auto [index, text] : llvm::enumerate(tensor.strings()))
+      text =
+          parser ? makeRecord(*parser, mixIn(key, index)) : std::to_string(mixIn(key, index) % 10);
+    return tensor;
+  }
+
+  bool isEven = round % 2 == 0;
+  std::vector<double> numbers(tensor.count());
+  for (auto [index, number] : llvm::enumerate(numbers)) {
+    std::uint64_t bits = mixIn(key, index);
+    double fraction = (static_cast<double>(bits >> 48) + 0.5) * 0x1p-16;
+    if (dtype == DType::Bool)
+      number = index == 0 ? isEven : bits % 2;
+    else if (isInteger(dtype))
+      number = index == 0 && (isEven || !shape.empty()) ? high - 1 : low + (bits % (high - low));
+    else if (shape.empty())
+      number = (isSigned && !isEven ? -1 : 1) * (0.5 + (0.4 * fraction));
+    else
+      number = isSigned ? (2 * fraction) - 1 : fraction;
+  }
+  tensor.setNumbers(numbers);
+  return tensor;
+}
+
+} // namespace tftidy::backend

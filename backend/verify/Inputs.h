@@ -1,0 +1,38 @@
+// Made-up values for the tensors that a step must be fed.
+#pragma once
+
+#include "analyzer/view/Graph.h"
+#include "backend/executor/Machine.h"
+
+namespace tftidy::backend {
+
+/// The size that an axis gets where the graph leaves it open.
+constexpr std::int64_t openSize = 3;
+
+/// What one input should look like. Running the graph corrects it.
+struct InputGuess {
+  /// From the tensor's declared type and its users. Fails as unsupported for handles and variants.
+  explicit InputGuess(const Value &value);
+
+  /// Equal arguments give equal values. Booleans and some scalars alternate with `round`.
+  Tensor make(Machine &machine, std::uint64_t seed, unsigned round) const;
+
+  const Value *value;
+  DType dtype;
+  /// Nothing if even the rank is open. An open size is -1.
+  std::optional<Shape> declared;
+  Shape shape;
+  /// Integers are in `[low, high)`, and the first is the largest: lengths must often fill an axis.
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+  /// Floats are in (-1, 1) if so, and else in (0, 1).
+  bool isSigned = true;
+};
+
+/// The shape that the graph states for a tensor or for what a variable holds, if it states one.
+std::optional<Shape> declaredShapeOf(const Value &value);
+
+/// The first user that `accepts`, of the tensor or of what it merely turns into.
+const Use *findUse(const Value &value, llvm::function_ref<bool(const Use &)> accepts);
+
+} // namespace tftidy::backend

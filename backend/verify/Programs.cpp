@@ -1,0 +1,240 @@
+#include "backend/verify/Programs.h"
+
+#include "backend/executor/Session.h"
+
+namespace tftidy::backend {
+namespace {
+
+using Purpose = Draft::Purpose;
+
+/// Each costs a walk over what it needs, and a run.
+constexpr std::size_t mostSinkSteps = 400;
+
+bool isRestore(const Node *node) { return node->op->name.starts_with("Restore"); }
+bool isSave(const Node *node) { return node->op->name.starts_with("Save"); }
+
+bool isAssignment(const Node &node) {
+  return !node.call && node.op->semantics.effects[0] == Effect::Assign;
+}
+
+bool fillsTable(const Node *node) {
+  return isAssignment(*node) && node->op->semantics.takes == StateKind::Table;
+}
+
+class Finder {
+public:
+  Finder(const Entrances &original, const Entrances &fixed, const Changes &changes)
+      : original(original), fixed(fixed), graph(original.graph), changes(changes),
+        isReached(graph) {}
+
+  void addGraph(const Body &body, llvm::ArrayRef<Step> steps) {
+    for (const Step &step : steps)
+      if (step.kind != Step::Kind::Sink)
+        addDeclared(step);
+    bool declaresWork =
+        llvm::any_of(drafts, [](const Draft &d) { return d.purpose == Purpose::Repeat; });
+    Draft rest{Purpose::Observe, {.title = "the other outputs"}};
+    for (const Step &step : steps)
+      if (step.kind == Step::Kind::Sink)
+        addSink(*step.roots.front(), declaresWork, rest);
+    if (!rest.step.fetches.empty() || !rest.step.targets.empty()) {
+      if (!declaresWork)
+        rest = {Purpose::Repeat, std::move(rest.step)};
+      if (drafts.empty())
+        rest.step.title = "the outputs";
+      drafts.push_back(std::move(rest));
+    }
+  }
+
+  void addFunction(const Body &body) {
+    auto visibility = body.source->getAttrOfType<mlir::StringAttr>("sym_visibility");
+    if ((visibility && visibility == "private") || original.findBody(body.functionName) != &body ||
+        body.source->hasAttr("tf_saved_model.initializer_type"))
+      return;
+    ScenarioStep step{.title = spell(body), .function = body.functionName.str()};
+    for (auto [index, result] : llvm::enumerate(body.result->inputs))
+      if (canCompare(*result.value))
+        step.fetches.push_back(Entrances::nameOfResult(body, index));
+    drafts.push_back({Purpose::Repeat, std::move(step)});
+  }
+
+  std::vector<Draft> drafts;
+
+private:
+  static bool canCompare(const Value &value) {
+    std::optional<DType> dtype = findDType(value.dtype);
+    return dtype && !holdsObjects(*dtype) && value.node->op->semantics.makes == StateKind::None;
+  }
+
+  /// Marks what `roots` need, and says whether that holds a change that was not reached before.
+  bool reach(llvm::ArrayRef<const Node *> roots) {
+    bool hasFoundChange = false;
+    llvm::SmallVector<const Node *> pending(roots);
+    while (!pending.empty()) {
+      const Node &node = *pending.pop_back_val();
+      if (isReached[node])
+        continue;
+      isReached[node] = true;
+      hasFoundChange |= changes.contains(node);
+      node.forEachPredecessor([&](const Node &before) { pending.push_back(&before); });
+      if (node.call)
+        for (const Invocation &invocation : node.call->invocations)
+          if (invocation.body)
+            llvm::append_range(pending, invocation.body->nodes);
+    }
+    return hasFoundChange;
+  }
+
+  /// Fetches what the node gives, or else runs it. False if a step cannot name it.
+  bool addRoot(const Node &node, ScenarioStep &step) const {
+    if (!node.hasName || original.findNode(*node.body, node.name) != &node)
+      return false;
+    const Body *other = fixed.findBody("");
+    bool isFetched = false;
+    for (const Value &output : node.outputs) {
+      std::string name = original.nameOf(output);
+      const Value *counterpart = other ? fixed.findValue(*other, name) : nullptr;
+      // What gave a ref may now give only a handle, or only a value.
+      bool hadRef = node.outputs.front().isRef();
+      if (canCompare(output) && (!hadRef || (counterpart && canCompare(*counterpart)))) {
+        step.fetches.push_back(name);
+        isFetched = true;
+      }
+    }
+    if (!isFetched)
+      step.targets.push_back(node.name.str());
+    return true;
+  }
+
+  void addDeclared(const Step &declared) {
+    Draft draft{Purpose::Repeat, {}};
+    switch (declared.kind) {
+    case Step::Kind::Signature:
+      reach(declared.roots);
+      return addSignature(declared.name);
+    case Step::Kind::Training:
+      draft.step.title = "training op " + spell(*declared.roots.front());
+      break;
+    case Step::Kind::Save:
+      draft = {Purpose::Save, {.title = "saving"}};
+      break;
+    case Step::Kind::Restore:
+      draft = {Purpose::Reset, {.title = "restoring what was saved"}};
+      break;
+    case Step::Kind::Initialise:
+      draft = {Purpose::Prepare, {.title = "initialiser " + spell(*declared.roots.front())}};
+      break;
+    default:
+      draft.step.title = "the fetches";
+    }
+    reach(declared.roots);
+    if (declared.kind == Step::Kind::Initialise && graph.traits.isLoadedAsAWhole)
+      return;
+    for (const Node *root : declared.roots)
+      addRoot(*root, draft.step);
+    drafts.push_back(std::move(draft));
+  }
+
+  void addSignature(llvm::StringRef name) {
+    auto found = original.signatures.find(name.str());
+    if (found == original.signatures.end())
+      return;
+    ScenarioStep step{.title = "signature " + quote(name), .signature = name.str()};
+    const Body &body = *original.findBody("");
+    for (const auto &[key, tensor] : found->second.inputs)
+      step.feeds.push_back({key, {}});
+    for (const auto &[key, tensor] : found->second.outputs) {
+      const Value *value = original.findValue(body, tensor);
+      (value && (value->isRef() || canCompare(*value)) ? step.fetches : step.targets)
+          .push_back(key);
+    }
+    drafts.push_back({Purpose::Repeat, std::move(step)});
+  }
+
+  void addSink(const Node &sink, bool declaresWork, Draft &rest) {
+    // A fix may drop a read that nothing used, and a lone source computes nothing.
+    const Body *other = fixed.findBody("");
+    if ((sink.inputs.empty() && sink.controls.empty() && !changes.contains(sink)) ||
+        isVariable(sink) || sink.role() == Role::Placeholder || !other ||
+        !fixed.findNode(*other, sink.name))
+      return;
+    bool reachesChange = reach(&sink);
+    bool mayFillTable = !graph.traits.isLoadedAsAWhole && sink.outputs.empty();
+    if ((declaresWork && !reachesChange && !mayFillTable) || ++sinkCount > mostSinkSteps * 10)
+      return;
+
+    std::vector<const Node *> nodes = nodesRunBy(graph, {.targets = {&sink}});
+    Draft draft{Purpose::Repeat, {.title = spell(sink)}};
+    if (llvm::any_of(nodes, isRestore) || llvm::any_of(nodes, isInitializer))
+      draft.purpose = Purpose::Reset;
+    else if (llvm::any_of(nodes, isSave))
+      draft.purpose = Purpose::Save;
+    else if (llvm::any_of(nodes, fillsTable))
+      draft.purpose = Purpose::Prepare;
+    if (declaresWork && !reachesChange && draft.purpose != Purpose::Prepare)
+      return;
+    bool hasEffects = llvm::any_of(nodes, [](const Node *node) {
+      return node->op->semantics.takes == StateKind::Queue ||
+                     node->op->semantics.takes == StateKind::Table
+                 ? isWrite(node->op->semantics.effects[0])
+                 : false;
+    });
+    if (draft.purpose == Purpose::Repeat && !hasEffects && !changesVariables(nodes))
+      addRoot(sink, rest.step);
+    else if (drafts.size() < mostSinkSteps && addRoot(sink, draft.step))
+      drafts.push_back(std::move(draft));
+  }
+
+  const Entrances &original;
+  const Entrances &fixed;
+  const Graph &graph;
+  const Changes &changes;
+  NodeMap<bool> isReached;
+  std::size_t sinkCount = 0;
+};
+
+} // namespace
+
+std::vector<Draft> findPrograms(const Entrances &original, const Entrances &fixed,
+                                const Steps &steps, const Changes &changes) {
+  Finder finder(original, fixed, changes);
+  for (const Body &body : original.graph.bodies) {
+    if (body.kind == BodyKind::Graph && original.findBody("") == &body)
+      finder.addGraph(body, steps.of(body));
+    else if (body.kind == BodyKind::Function && body.result)
+      finder.addFunction(body);
+  }
+  return std::move(finder.drafts);
+}
+
+const Node *initializerOf(const Node &variable) {
+  if (!isVariable(variable))
+    return nullptr;
+  const Node *first = nullptr;
+  for (const Use &use : variable.outputs.front().uses) {
+    const Node &user = *use.node;
+    if (use.index != 0 || !isAssignment(user) || user.inputs.size() != 2 || !user.hasName)
+      continue;
+    // TensorFlow names it after the variable. A fix may move the name to a read that follows it.
+    if (user.name.starts_with(say("{0}/Assign", variable.name)))
+      return &user;
+    const Node &source = *user.inputs[1].value->node;
+    if (!first && user.controls.empty() &&
+        (source.role() == Role::Constant || source.op->semantics.takesShape))
+      first = &user;
+  }
+  return first;
+}
+
+bool isInitializer(const Node *node) {
+  return isAssignment(*node) && !node->inputs.empty() &&
+         initializerOf(*node->inputs.front().value->node) == node;
+}
+
+bool changesVariables(llvm::ArrayRef<const Node *> nodes) {
+  return llvm::any_of(nodes, [](const Node *node) {
+    return !node->call && impactOf(*node) == Plan::Impact::ChangesVariable;
+  });
+}
+
+} // namespace tftidy::backend

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "analyzer/order/Steps.h"
+#include "backend/scenario/Entrances.h"
+#include "backend/verify/Changes.h"
+
+namespace tftidy::backend {
+
+/// A step that is worth running, whose inputs are not yet known.
+struct Draft {
+  enum class Purpose : std::uint8_t {
+    Prepare, ///< Once, before all others.
+    Repeat,  ///< Several times, on different inputs.
+    Save,    ///< Once, after the first round, so that restoring has something to undo.
+    Observe, ///< Once, after the last round. It changes no variable.
+    Reset,   ///< Once, at the end, as it overwrites variables.
+  };
+
+  Purpose purpose;
+  ScenarioStep step; ///< Its feeds have names, and no values.
+};
+
+/// The programs of a graph: those that it declares, and its sinks. If it declares any, only the
+/// sinks that reach a change which no other step reaches.
+std::vector<Draft> findPrograms(const Entrances &original, const Entrances &fixed,
+                                const Steps &steps, const Changes &changes);
+
+/// The node that gives a variable its first value, or null.
+const Node *initializerOf(const Node &variable);
+bool isInitializer(const Node *node);
+
+/// True if running `nodes` may change a variable.
+bool changesVariables(llvm::ArrayRef<const Node *> nodes);
+
+} // namespace tftidy::backend

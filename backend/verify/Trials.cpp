@@ -1,0 +1,242 @@
+#include "backend/verify/Trials.h"
+
+#include "backend/executor/Executor.h"
+#include "backend/verify/Programs.h"
+#include "backend/verify/Rehearsal.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace tftidy::backend {
+namespace {
+
+using Purpose = Draft::Purpose;
+using Status = Verification::Step::Status;
+
+constexpr unsigned roundCount = 3;
+
+class Inventor {
+public:
+  Inventor(const Subject &subject, const Entrances &fixed, const Changes &changes,
+           std::uint64_t seed)
+      : subject(subject), entrances(subject.graph, subject.signatures), fixed(fixed), seed(seed),
+        rehearsal(subject, changes, seed) {}
+
+  Trials invent(const Steps &steps, const Changes &changes) {
+    for (const ScenarioStep &step : rehearsal.player().loadingSteps())
+      if (std::optional<RunFailure> failure = rehearsal.prepare(step))
+        throw RunFailure(failure->kind, say("{0} failed: {1}", step.title, failure->message()));
+    initialiseVariables();
+
+    std::vector<Draft> drafts = findPrograms(entrances, fixed, steps, changes);
+    llvm::stable_sort(drafts, [](const Draft &a, const Draft &b) { return a.purpose < b.purpose; });
+    for (const Draft &draft : drafts)
+      rehearse(draft);
+
+    schedule(Purpose::Prepare, 0);
+    for (unsigned round = 0; round < roundCount; ++round) {
+      schedule(Purpose::Repeat, round);
+      if (round == 0)
+        schedule(Purpose::Save, 0);
+    }
+    schedule(Purpose::Repeat, roundCount);
+    schedule(Purpose::Observe, 0);
+    schedule(Purpose::Reset, 0);
+    if (!standIns.empty())
+      result.notes.push_back("not run, and given made-up outputs in both graphs: " +
+                             spellOps(standIns.getArrayRef()));
+    return std::move(result);
+  }
+
+private:
+  std::vector<const Node *> uninitialised() {
+    std::vector<const Node *> variables;
+    Session &session = rehearsal.player().session;
+    for (const Node *node : subject.graph.nodes)
+      if (isVariable(*node) && !Entrances::nameOfVariable(*node).empty())
+        std::ignore = attempt([&] {
+          if (!session.variableOf(*node).isInitialized())
+            variables.push_back(node);
+        });
+    return variables;
+  }
+
+  bool prepare(ScenarioStep step) {
+    if (rehearsal.prepare(step))
+      return false;
+    add({.step = std::move(step), .isPreparation = true});
+    return true;
+  }
+
+  /// By their initialisers, together or else one by one; and failing that, with made-up values.
+  void initialiseVariables() {
+    ScenarioStep all{.title = "initialising the variables"};
+    const Body *graph = entrances.findBody("");
+    const Body *other = fixed.findBody("");
+    for (const Node *variable : uninitialised())
+      if (const Node *node = initializerOf(*variable); node && node->body == graph &&
+                                                       !graph->result && other &&
+                                                       fixed.findNode(*other, node->name))
+        all.targets.push_back(node->name.str());
+    if (!all.targets.empty() && !prepare(all))
+      for (const std::string &target : all.targets)
+        prepare({.title = all.title, .targets = {target}});
+
+    ScenarioStep rest{.title = "giving the variables made-up values"};
+    for (const Node *variable : uninitialised())
+      std::ignore = attempt([&] {
+        InputGuess guess(variable->outputs.front());
+        // Variances and accumulators must not be negative, and counters start low.
+        guess.isSigned = guess.shape.rank() > 1;
+        std::tie(guess.low, guess.high) = std::pair(0, 2);
+        if (guess.declared)
+          rest.assignments.push_back(
+              {Entrances::nameOfVariable(*variable).str(), guess.make(subject.machine, seed, 0)});
+      });
+    if (std::size_t number = rest.assignments.size(); number > 0 && prepare(std::move(rest)))
+      result.notes.push_back(
+          say("{0} had neither a checkpoint nor an initialiser", count(number, "variable")));
+  }
+
+  /// Moves the roots that `failure` keeps from running out of `step`, into steps of their own.
+  /// False if it keeps all of them or none.
+  bool setAside(ScenarioStep &step, const RunFailure &failure,
+                std::vector<ScenarioStep> &others) const {
+    std::size_t roots = step.fetches.size() + step.targets.size();
+    if (!step.signature.empty() || !step.function.empty() || roots < 2)
+      return false;
+    auto isSpoilt = [&](const std::string &name) {
+      Plan::Ends ends = entrances.resolve({.targets = {name}});
+      return failure.node ? llvm::is_contained(nodesRunBy(subject.graph, ends), failure.node)
+                          : !unrunnableNodes(subject.graph, ends, subject.ops).empty();
+    };
+    ScenarioStep kept = step;
+    ScenarioStep spoilt{.title = step.title};
+    for (auto list : {&ScenarioStep::fetches, &ScenarioStep::targets}) {
+      (kept.*list).clear();
+      for (const std::string &name : step.*list)
+        ((isSpoilt(name) ? spoilt : kept).*list).push_back(name);
+    }
+    std::size_t left = kept.fetches.size() + kept.targets.size();
+    if (left == 0 || left == roots)
+      return false;
+    spoilt.title = quote((spoilt.fetches.empty() ? spoilt.targets : spoilt.fetches).front());
+    if (roots - left > 1)
+      spoilt.title += say(" and {0} more", roots - left - 1);
+    others.push_back(std::move(spoilt));
+    step = std::move(kept);
+    return true;
+  }
+
+  /// A tensor in a loop, or in a branch that may not be taken, can be run but not fetched.
+  bool demote(ScenarioStep &step, const RunFailure &failure) const {
+    if (!failure.isOfFetch || !step.signature.empty() || !step.function.empty())
+      return false;
+    const Body &body = *failure.node->body;
+    std::size_t before = step.fetches.size();
+    llvm::erase_if(step.fetches,
+                   [&](auto &name) { return entrances.findNode(body, name) == failure.node; });
+    step.targets.push_back(failure.node->name.str());
+    return step.fetches.size() < before;
+  }
+
+  void rehearse(const Draft &draft) {
+    std::vector<ScenarioStep> pending = {draft.step};
+    while (!pending.empty()) {
+      ScenarioStep step = std::move(pending.back());
+      pending.pop_back();
+      Rehearsal::Result best = rehearsal.rehearse(step);
+      while (best.failure &&
+             (demote(step, *best.failure) || setAside(step, *best.failure, pending)))
+        best = rehearsal.rehearse(step);
+      accept(draft.purpose, std::move(best));
+    }
+  }
+
+  void accept(Purpose purpose, Rehearsal::Result best) {
+    const std::string &title = best.recipe.step.title;
+    // A queue may have been filled by the time that the step is really run.
+    bool canBeRun = !best.failure || best.failure->kind == RunFailure::Kind::Graph ||
+                    best.failure->kind == RunFailure::Kind::Blocked;
+    if (!canBeRun)
+      return result.leftOut.push_back({title, Status::Skipped, best.failure->message(), 0});
+    if (best.givesNans && purpose == Purpose::Repeat && writes(best.recipe))
+      return result.leftOut.push_back(
+          {title, Status::Skipped, "it gives NaNs on every input that was tried", 0});
+    if (purpose == Purpose::Prepare && !best.failure)
+      rehearsal.prepare(best.recipe.instantiate(subject.machine, seed, 0));
+    standIns.insert_range(best.recipe.standIns);
+    recipes.emplace_back(purpose, std::move(best.recipe));
+  }
+
+  std::vector<const Node *> nodesOf(const Recipe &recipe) const {
+    ScenarioStep step = recipe.step;
+    for (const std::string &name : llvm::make_first_range(recipe.inputs))
+      step.feeds.push_back({name, {}});
+    return nodesRunBy(subject.graph, entrances.resolve(step));
+  }
+
+  bool writes(const Recipe &recipe) const { return changesVariables(nodesOf(recipe)); }
+
+  /// A fix keeps the name of a write for a read that follows it, which no step needs.
+  void runKeptNames(const Recipe &recipe, ScenarioStep &step) const {
+    const Body *other = fixed.findBody(step.function);
+    if (!other || other->result)
+      return;
+    for (const Node *node : nodesOf(recipe))
+      if (node->body->kind == BodyKind::Graph && node->hasName && !isVariable(*node))
+        if (const Node *kept = fixed.findNode(*other, node->name);
+            kept && kept->op->name == "ReadVariableOp" && node->op->name != kept->op->name)
+          step.targets.push_back(node->name.str());
+  }
+
+  /// The round after the last is for the steps in which order can matter, in another order.
+  void schedule(Purpose purpose, unsigned round) {
+    for (const auto &[own, recipe] : recipes) {
+      if (own != purpose || (round == roundCount && !writes(recipe)))
+        continue;
+      Trial trial{.step = recipe.instantiate(subject.machine, seed, round),
+                  .isPreparation = purpose != Purpose::Repeat && purpose != Purpose::Observe};
+      if (round == 0)
+        runKeptNames(recipe, trial.step);
+      if (purpose == Purpose::Reset)
+        for (const Node *node : nodesOf(recipe))
+          if (isInitializer(node))
+            trial.cleared.emplace_back(
+                Entrances::nameOfVariable(*node->inputs.front().value->node));
+      if (round == roundCount)
+        trial.schedule.kind = Schedule::Kind::WritesFirst;
+      add(std::move(trial));
+    }
+  }
+
+  void add(Trial trial) {
+    trial.seed = mixIn(seed, result.trials.size());
+    trial.watchesChanges = trial.schedule.kind == Schedule::Kind::ReadsFirst;
+    result.trials.push_back(std::move(trial));
+  }
+
+  const Subject &subject;
+  Entrances entrances;
+  const Entrances &fixed;
+  std::uint64_t seed;
+  Rehearsal rehearsal;
+  std::vector<std::pair<Purpose, Recipe>> recipes;
+  llvm::SetVector<const Node *> standIns;
+  Trials result;
+};
+
+} // namespace
+
+Trials trialsOf(const Scenario &scenario, std::uint64_t seed) {
+  Trials given{.areGiven = true};
+  for (auto [index, step] : llvm::enumerate(scenario))
+    given.trials.push_back({.step = step, .seed = mixIn(seed, index)});
+  return given;
+}
+
+Trials inventTrials(const Subject &original, const Steps &steps, const Entrances &fixed,
+                    const Changes &changes, std::uint64_t seed) {
+  return Inventor(original, fixed, changes, seed).invent(steps, changes);
+}
+
+} // namespace tftidy::backend
