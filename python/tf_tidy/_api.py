@@ -95,6 +95,7 @@ def fix(
     *,
     in_place: bool = False,
     unsafe_fixes: bool = False,
+    verify: bool = False,
     variables: Sequence[str] = (),
     target_version: str | None = None,
     **options: Unpack[Options],
@@ -106,6 +107,7 @@ def fix(
     model: InMemory,
     *,
     unsafe_fixes: bool = False,
+    verify: bool = False,
     variables: Sequence[str] = (),
     target_version: str | None = None,
     **options: Unpack[Options],
@@ -118,6 +120,7 @@ def fix(
     *,
     in_place: bool = False,
     unsafe_fixes: bool = False,
+    verify: bool = False,
     variables: Sequence[str] = (),
     target_version: str | None = None,
     **options: Any,
@@ -128,7 +131,11 @@ def fix(
     """
     path, content = _input(model)
     flags = _flags(
-        options, unsafe_fixes=unsafe_fixes, variables=variables, target_version=target_version
+        options,
+        unsafe_fixes=unsafe_fixes,
+        verify=verify,
+        variables=variables,
+        target_version=target_version,
     )
     fixed: object
     if not isinstance(model, (str, os.PathLike)):
@@ -136,14 +143,14 @@ def fix(
             raise TypeError("a model in memory comes back as the result's `model`")
         with tempfile.TemporaryDirectory() as folder:
             written = Path(folder, "fixed")
-            document, ok = run(["fix", path, "-o", str(written), *flags], content)
+            document, ok = _run_fix([path, "-o", str(written), *flags], content)
             # A SavedModel is written as a folder.
             fixed = _like(model, next(written.glob("saved_model.*"), written).read_bytes())
     elif in_place == (output is not None):
         raise TidyError("give either `output` or `in_place=True`")
     else:
         where = ["--in-place"] if output is None else ["-o", _path(output)]
-        document, ok = run(["fix", path, *where, *flags], content)
+        document, ok = _run_fix([path, *where, *flags], content)
         fixed = Path(model if output is None else output)
     return FixResult(
         fixed,
@@ -151,6 +158,13 @@ def fix(
         report_from(document, ok),
         {entry["before"]: entry["after"] for entry in document["renamed"]},
     )
+
+
+def _run_fix(arguments: Sequence[str], content: bytes) -> tuple[dict[str, Any], bool]:
+    document, ok = run(["fix", *arguments], content)
+    if any(entry["verdict"] != "equal" for entry in document.get("verifications", ())):
+        raise TidyError("nothing was written, as the result does not compute what the model does")
+    return document, ok
 
 
 def _like(original: bytes | Message, content: bytes) -> bytes | Message:
