@@ -42,7 +42,7 @@ struct Frame {
 struct Task {
   const Item *item;
   Frame *frame;
-  std::int64_t rank = 0; ///< Of tasks that are held back, the least runs first.
+  std::uint64_t rank = 0; ///< Of tasks that are held back, the least runs first.
 
   bool operator<(const Task &other) const { return rank > other.rank; }
 };
@@ -119,8 +119,10 @@ private:
   void enqueue(const Item &item, Frame &frame) {
     ++frame.busyCount;
     frame.progress[item.indexInFrame].isQueued = true;
-    if (std::optional<std::int64_t> rank = session.schedule.holdBack(item, inputsOf(item, frame)))
-      held.push({&item, &frame, *rank});
+    if (item.node == session.latest && item.kind != Kind::Fetch)
+      held.push({&item, &frame, UINT64_MAX});
+    else if (item.impact != Plan::Impact::None)
+      held.push({&item, &frame, (static_cast<std::uint64_t>(item.impact) << 32) + item.node->id});
     else
       ready.push_back({&item, &frame});
   }
@@ -216,7 +218,7 @@ private:
     default:
       passOn(inputs.front());
     }
-    session.noteRun(*item.node, outputs, occasion);
+    session.noteRun({*item.node, inputs, outputs, occasion});
     return true;
   }
 

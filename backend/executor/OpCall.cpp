@@ -158,7 +158,7 @@ std::vector<Tensor> OpCall::invoke(const Invocation &invocation, llvm::ArrayRef<
                                    std::uint64_t trip) const {
   if (!invocation.body)
     fail("there is no function {0}", quote(invocation.callee));
-  return session.call(*invocation.body, arguments, mixIn(seed(), trip));
+  return session.call(node, *invocation.body, arguments, mixIn(seed(), trip));
 }
 
 } // namespace tftidy::backend

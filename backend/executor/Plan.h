@@ -30,7 +30,7 @@ struct Plan {
     NextIteration,
   };
 
-  /// What it does to state. A schedule may hold such items back.
+  /// What it does to state. Each is held back for longer than the one before.
   enum class Impact : std::uint8_t { None, ChangesObject, ChangesVariable };
 
   static constexpr int control = -1;

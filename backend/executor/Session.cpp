@@ -26,16 +26,16 @@ std::vector<Tensor> Session::run(const Plan::Ends &ends, llvm::ArrayRef<Tensor> 
       failure->node = fetch->node;
       throw std::move(*failure);
     }
-    if (result.buffer().isLiveView)
+    if (result.buffer().liveViewOf)
       result = machine.copyOf(result);
   }
   return results;
 }
 
-std::vector<Tensor> Session::call(const Body &body, llvm::ArrayRef<Tensor> arguments,
-                                  std::uint64_t occasion) {
+std::vector<Tensor> Session::call(const Node &caller, const Body &body,
+                                  llvm::ArrayRef<Tensor> arguments, std::uint64_t occasion) {
   constexpr unsigned deepestCall = 500;
-  if (callDepth == deepestCall)
+  if (callers.size() == deepestCall)
     failMachine("calls are nested more than {0} deep", deepestCall);
   if (body.isGeneric || !body.result)
     unsupported("{0} cannot be run, as it {1}", body,
@@ -46,8 +46,8 @@ std::vector<Tensor> Session::call(const Body &body, llvm::ArrayRef<Tensor> argum
   auto plan = callPlans.find(&body);
   if (plan == callPlans.end())
     plan = callPlans.try_emplace(&body, endsOf(body, graph.traits), ops).first;
-  ++callDepth;
-  llvm::scope_exit leave([&] { --callDepth; });
+  callers.push_back(&caller);
+  llvm::scope_exit leave([&] { callers.pop_back(); });
   std::vector<Tensor> results = execute(*this, plan->second, arguments, occasion);
   for (auto [result, returned] : llvm::zip(results, body.result->inputs))
     if (!returned.value->isRef() || graph.traits.namesAreKeys)
@@ -69,10 +69,10 @@ Variable &Session::variableOf(const Node &maker) {
   return static_cast<Variable &>(*handle.onlyObject());
 }
 
-void Session::noteRun(const Node &node, llvm::ArrayRef<Tensor> outputs, std::uint64_t occasion) {
+void Session::noteRun(const NodeRun &run) {
   ++opsInStep;
   if (onRun)
-    onRun(node, outputs, occasion);
+    onRun(run);
   written.clear();
   if (Clock::now() >= nextCheck)
     checkLimits();

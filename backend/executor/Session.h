@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/executor/Schedule.h"
+#include "backend/executor/Plan.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -8,6 +8,15 @@
 #include <map>
 
 namespace tftidy::backend {
+
+/// One run of a live node.
+struct NodeRun {
+  const Node &node;
+  llvm::ArrayRef<Tensor> inputs;
+  llvm::ArrayRef<Tensor> outputs;
+  /// Equal for the same trip of the same loops, in the same call.
+  std::uint64_t occasion;
+};
 
 /// One graph and the state that its steps share. Its methods throw `RunFailure`.
 class Session {
@@ -22,7 +31,7 @@ public:
   /// Steps with the same `seed` draw the same random numbers.
   std::vector<Tensor> run(const Plan::Ends &ends, llvm::ArrayRef<Tensor> feeds, std::uint64_t seed);
   /// Runs a function or region, as part of a step.
-  std::vector<Tensor> call(const Body &body, llvm::ArrayRef<Tensor> arguments,
+  std::vector<Tensor> call(const Node &caller, const Body &body, llvm::ArrayRef<Tensor> arguments,
                            std::uint64_t occasion);
 
   /// Variables, tables and so on, by kind and name.
@@ -35,14 +44,16 @@ public:
   Tensor &memo(const Node &node) { return memos[&node]; }
 
   /// The executor reports each live node once it has run.
-  void noteRun(const Node &node, llvm::ArrayRef<Tensor> outputs, std::uint64_t occasion);
+  void noteRun(const NodeRun &run);
 
   const Graph &graph;
   Machine &machine;
   const ModelFiles files;
-  Schedule schedule;
-  /// If set, it is told of each run of a node. Equal occasions mean the same trip and call.
-  std::function<void(const Node &, llvm::ArrayRef<Tensor> outputs, std::uint64_t occasion)> onRun;
+  /// If set, this node runs only when no other can.
+  const Node *latest = nullptr;
+  std::function<void(const NodeRun &)> onRun;
+  /// The nodes whose calls are under way, outermost first.
+  std::vector<const Node *> callers;
   /// While `onRun` is called: the variables that the node may have changed.
   llvm::SmallVector<Variable *, 4> written;
   /// If set, it is called a few times a second during a step, with the number of ops run so far.
@@ -58,7 +69,6 @@ private:
   Objects named;
   llvm::DenseMap<const Node *, Tensor> memos;
 
-  unsigned callDepth = 0;
   std::uint64_t opsInStep = 0;
   Clock::time_point stepStart;
   Clock::time_point nextCheck;

@@ -29,7 +29,7 @@ void Variable::assign(Machine &machine, const Tensor &newValue, bool mustKeepSha
     value = value.reshaped(newValue.shape());
   else
     value = machine.allocate(dtype, newValue.shape());
-  value.buffer().isLiveView = true;
+  value.buffer().liveViewOf = this;
   machine.copy(value, newValue);
 }
 

@@ -2,6 +2,8 @@
 
 #include "exporters/protobuf/TensorEncoder.h"
 
+#include "llvm/Support/LEB128.h"
+
 namespace tftidy::backend {
 namespace {
 
@@ -16,6 +18,23 @@ void setBytes(const Tensor &tensor, llvm::StringRef bytes) {
   llvm::MutableArrayRef<char> target = tensor.mutableBytes();
   require(bytes.size() == target.size(), "{0} bytes do not fill {1}", bytes.size(), tensor);
   llvm::copy(bytes, target.begin());
+}
+
+/// All the lengths come first, as varints.
+void setPackedStrings(const Tensor &tensor, llvm::StringRef bytes) {
+  std::vector<std::uint64_t> lengths;
+  for (std::int64_t index = 0; index < tensor.count(); ++index) {
+    unsigned used = 0;
+    const char *fault = nullptr;
+    lengths.push_back(llvm::decodeULEB128(bytes.bytes_begin(), &used, bytes.bytes_end(), &fault));
+    require(!fault, "the lengths of its strings are cut short");
+    bytes = bytes.drop_front(used);
+  }
+  for (auto [text, length] : llvm::zip(tensor.strings(), lengths)) {
+    require(length <= bytes.size(), "its strings are cut short");
+    text = bytes.take_front(length);
+    bytes = bytes.drop_front(length);
+  }
 }
 
 /// A list that is too short stands for its last element, repeated, and an empty one for zeros.
@@ -104,7 +123,7 @@ Tensor decodeConstant(mlir::Attribute attribute, Allocator allocate) {
   if (proto.tensor_content().empty())
     setFromLists(tensor, proto);
   else if (tensor.dtype() == DType::String)
-    unsupported("its strings are packed as raw bytes");
+    setPackedStrings(tensor, proto.tensor_content());
   else
     setBytes(tensor, proto.tensor_content());
   return tensor;

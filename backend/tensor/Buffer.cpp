@@ -5,8 +5,18 @@
 #include "llvm/Support/Alignment.h"
 
 #include <cstdlib>
+#include <sys/mman.h>
 
 namespace tftidy::backend {
+
+/// Faulting a large tensor in, page by page, can cost more than the op that fills it.
+static void askForHugePages(char *start, std::size_t bytes) {
+  constexpr std::size_t hugePage = std::size_t{2} << 20;
+  if (bytes < 8 * hugePage)
+    return;
+  std::size_t skipped = llvm::offsetToAlignedAddr(start, llvm::Align(hugePage));
+  madvise(start + skipped, llvm::alignDown(bytes - skipped, hugePage), MADV_HUGEPAGE);
+}
 
 Buffer::~Buffer() {
   std::free(allocation);
@@ -24,6 +34,7 @@ char *Buffer::onHost(Intent intent) {
       failMachine("out of memory for a tensor of {0} bytes", bytes);
     host =
         static_cast<char *>(allocation) + llvm::offsetToAlignedAddr(allocation, llvm::Align(slack));
+    askForHugePages(host, bytes);
   }
   if (isOnlyOnDevice())
     device->download(host, deviceAddress, bytes);

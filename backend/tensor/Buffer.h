@@ -48,8 +48,9 @@ public:
 
   std::vector<std::string> strings;
   std::vector<std::shared_ptr<Object>> objects;
-  /// True once a ref variable has held it, so that its numbers may change under its readers.
-  bool isLiveView = false;
+  /// The ref variable that has held it, if one has, so that its numbers may change under its
+  /// readers. It only tells variables apart: the variable may be gone.
+  const Object *liveViewOf = nullptr;
 
 private:
   bool isCurrentOnHost = false;

@@ -131,6 +131,7 @@ std::vector<Recipe> correctionsFor(const Recipe &recipe, const std::optional<Run
     for (std::int64_t size : sizes) {
       corrector.resize(size);
       corrector.reshape({openSize, size});
+      corrector.reshape({size});
     }
     for (const Shape &shape : failure->shapesAtHand)
       if (llvm::all_of(shape, [](std::int64_t size) { return size >= 0; }))

@@ -103,7 +103,8 @@ compareEvents(const Outcome &first, const Outcome &second, Tolerance tolerance) 
 
 std::optional<Difference> compare(const ScenarioStep &step, const Outcome &first,
                                   const Outcome &second, Tolerance tolerance) {
-  if (first.failure.has_value() != second.failure.has_value()) {
+  if (first.failure.has_value() != second.failure.has_value() ||
+      (first.failure && first.failure->kind != second.failure->kind)) {
     auto endOf = [](const Outcome &outcome) {
       return outcome.failure ? "a failure (" + outcome.failure->message() + ")" : "success";
     };

@@ -40,6 +40,8 @@ struct Outcome {
   /// The contents of each variable, table and queue, by what a message calls it.
   std::map<std::string, std::vector<Tensor>> state;
   std::vector<const Node *> nodesRun;
+  /// The nodes that need not have run ahead of another access to their variable.
+  std::vector<const Node *> racers;
 };
 
 /// The first thing that both have and in which they differ: a fetch, some state, or an event.

@@ -21,6 +21,20 @@ bool fillsTable(const Node *node) {
   return isAssignment(*node) && node->op->semantics.takes == StateKind::Table;
 }
 
+/// True if the node is in a branch or a loop, so that fetching it can fail.
+bool isConditional(const Node &node) {
+  llvm::DenseSet<const Node *> seen;
+  llvm::SmallVector<const Node *> pending = {&node};
+  while (!pending.empty()) {
+    const Node &next = *pending.pop_back_val();
+    if (next.role() == Role::Switch || next.role() == Role::Enter)
+      return true;
+    if (next.role() != Role::Merge && next.role() != Role::Exit && seen.insert(&next).second)
+      next.forEachPredecessor([&](const Node &before) { pending.push_back(&before); });
+  }
+  return false;
+}
+
 class Finder {
 public:
   Finder(const Entrances &original, const Entrances &fixed, const Changes &changes)
@@ -91,7 +105,7 @@ private:
       return false;
     const Body *other = fixed.findBody("");
     bool isFetched = false;
-    for (const Value &output : node.outputs) {
+    for (const Value &output : isConditional(node) ? llvm::ArrayRef<Value>() : node.outputs) {
       std::string name = original.nameOf(output);
       const Value *counterpart = other ? fixed.findValue(*other, name) : nullptr;
       // What gave a ref may now give only a handle, or only a value.
@@ -173,12 +187,7 @@ private:
       draft.purpose = Purpose::Prepare;
     if (declaresWork && !reachesChange && draft.purpose != Purpose::Prepare)
       return;
-    bool hasEffects = llvm::any_of(nodes, [](const Node *node) {
-      return node->op->semantics.takes == StateKind::Queue ||
-                     node->op->semantics.takes == StateKind::Table
-                 ? isWrite(node->op->semantics.effects[0])
-                 : false;
-    });
+    bool hasEffects = llvm::any_of(nodes, changesTableOrQueue);
     if (draft.purpose == Purpose::Repeat && !hasEffects && !changesVariables(nodes))
       addRoot(sink, rest.step);
     else if (drafts.size() < mostSinkSteps && addRoot(sink, draft.step))
@@ -229,6 +238,12 @@ const Node *initializerOf(const Node &variable) {
 bool isInitializer(const Node *node) {
   return isAssignment(*node) && !node->inputs.empty() &&
          initializerOf(*node->inputs.front().value->node) == node;
+}
+
+bool changesTableOrQueue(const Node *node) {
+  const Semantics &semantics = node->op->semantics;
+  return (semantics.takes == StateKind::Table || semantics.takes == StateKind::Queue) &&
+         isWrite(semantics.effects[0]);
 }
 
 bool changesVariables(llvm::ArrayRef<const Node *> nodes) {

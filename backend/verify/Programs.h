@@ -29,6 +29,7 @@ std::vector<Draft> findPrograms(const Entrances &original, const Entrances &fixe
 const Node *initializerOf(const Node &variable);
 bool isInitializer(const Node *node);
 
+bool changesTableOrQueue(const Node *node);
 /// True if running `nodes` may change a variable.
 bool changesVariables(llvm::ArrayRef<const Node *> nodes);
 

@@ -10,7 +10,7 @@ Side::Side(const Subject &subject, std::uint64_t seed) : player(subject) {
       std::ignore = attempt([&] { player.session.variableOf(*node); });
   Scenario steps = player.loadingSteps();
   player.check(steps);
-  player.session.onRun = [&](const Node &node, auto &&...) { loaders.insert(&node); };
+  player.session.onRun = [&](const NodeRun &run) { loaders.insert(&run.node); };
   for (const ScenarioStep &step : steps)
     if (std::optional<RunFailure> failure = attempt([&] { player.play(step, seed); }))
       throw RunFailure(failure->kind, say("{0} failed: {1}", step.title, failure->message()));
@@ -29,12 +29,21 @@ Outcome Side::play(const Trial &trial, Watcher watches, bool tracesWrites) {
   Session &session = player.session;
   Outcome outcome;
   NodeMap<bool> hasRun(session.graph);
-  // What a ref variable holds may change, so it is copied.
+  llvm::DenseSet<llvm::StringRef> targets(trial.step.targets.begin(), trial.step.targets.end());
+  // What a ref variable holds may change, so it is copied. Watching keeps only the start of a large
+  // tensor, as that is often a whole variable, which is compared anyway.
   auto snapshot = [&](const Tensor &tensor) {
+    constexpr std::int64_t mostWatched = 1 << 18;
     const Tensor &value = dereference(tensor);
-    return value.buffer().isLiveView ? session.machine.copyOf(value) : value;
+    if (!tracesWrites && value.count() > mostWatched)
+      return session.machine.copyOf(value.reshaped({value.count()}).rows(0, mostWatched));
+    return value.buffer().liveViewOf ? session.machine.copyOf(value) : value;
   };
-  session.onRun = [&](const Node &node, llvm::ArrayRef<Tensor> outputs, std::uint64_t occasion) {
+  session.onRun = [&](const NodeRun &run) {
+    const auto &[node, inputs, outputs, occasion] = run;
+    // A read that is run only as a target gives its value to nothing.
+    if (node.op->name != "ReadVariableOp" || !targets.contains(node.name))
+      hazards.note(session, run);
     if (!hasRun[node])
       outcome.nodesRun.push_back(&node);
     hasRun[node] = true;
@@ -55,9 +64,11 @@ Outcome Side::play(const Trial &trial, Watcher watches, bool tracesWrites) {
   for (const std::string &name : trial.cleared)
     if (const Node *variable = player.entrances.findVariable(name))
       std::ignore = attempt([&] { session.variableOf(*variable).destroy(); });
-  session.schedule = trial.schedule;
+  session.latest = trial.latest;
+  hazards.beginStep();
   outcome.failure = attempt([&] { outcome.fetches = player.play(trial.step, trial.seed); });
   session.onRun = nullptr;
+  outcome.racers = hazards.leaders();
 
   for (const auto &[name, variable] : variables())
     outcome.state[name] = variable->contents();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/verify/Hazards.h"
 #include "backend/verify/Outcome.h"
 #include "backend/verify/Trials.h"
 
@@ -22,6 +23,9 @@ public:
 
   Player player;
   llvm::DenseSet<const Node *> loaders; ///< The nodes that loading ran.
+
+private:
+  Hazards hazards;
 };
 
 } // namespace tftidy::backend

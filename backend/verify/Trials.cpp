@@ -12,7 +12,7 @@ namespace {
 using Purpose = Draft::Purpose;
 using Status = Verification::Step::Status;
 
-constexpr unsigned roundCount = 3;
+constexpr unsigned roundCount = 4;
 
 class Inventor {
 public:
@@ -38,7 +38,7 @@ public:
       if (round == 0)
         schedule(Purpose::Save, 0);
     }
-    schedule(Purpose::Repeat, roundCount);
+
     schedule(Purpose::Observe, 0);
     schedule(Purpose::Reset, 0);
     if (!standIns.empty())
@@ -189,10 +189,9 @@ private:
           step.targets.push_back(node->name.str());
   }
 
-  /// The round after the last is for the steps in which order can matter, in another order.
   void schedule(Purpose purpose, unsigned round) {
     for (const auto &[own, recipe] : recipes) {
-      if (own != purpose || (round == roundCount && !writes(recipe)))
+      if (own != purpose)
         continue;
       Trial trial{.step = recipe.instantiate(subject.machine, seed, round),
                   .isPreparation = purpose != Purpose::Repeat && purpose != Purpose::Observe};
@@ -203,15 +202,14 @@ private:
           if (isInitializer(node))
             trial.cleared.emplace_back(
                 Entrances::nameOfVariable(*node->inputs.front().value->node));
-      if (round == roundCount)
-        trial.schedule.kind = Schedule::Kind::WritesFirst;
+
       add(std::move(trial));
     }
   }
 
   void add(Trial trial) {
     trial.seed = mixIn(seed, result.trials.size());
-    trial.watchesChanges = trial.schedule.kind == Schedule::Kind::ReadsFirst;
+    trial.watchesChanges = true;
     result.trials.push_back(std::move(trial));
   }
 

@@ -14,7 +14,8 @@ namespace tftidy::backend {
 struct Trial {
   ScenarioStep step;
   std::uint64_t seed = 0;
-  Schedule schedule = {};
+  /// If set, this node runs only when no other can.
+  const Node *latest = nullptr;
   /// Variables that lose their values first: an initialiser is written to run on fresh ones.
   std::vector<std::string> cleared = {};
   /// True if it only sets variables up, which is no evidence about what the model computes.

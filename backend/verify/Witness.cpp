@@ -16,7 +16,7 @@ Witness findWitness(const Subject &subject, const Trials &trials, const Node &fi
     bool holdsBoth = llvm::is_contained(nodes, &first) && llvm::is_contained(nodes, &second);
     Outcome outcomes[2];
     for (int side : {0, 1}) {
-      trial.schedule = {.last = holdsBoth ? lasts[side] : nullptr};
+      trial.latest = holdsBoth ? lasts[side] : nullptr;
       outcomes[side] = sides[side].play(trial, [&](const Node &node) {
         return isEither(node) && llvm::none_of(node.outputs, std::mem_fn(&Value::isRef));
       });

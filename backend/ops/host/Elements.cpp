@@ -80,7 +80,7 @@ std::vector<long double> exactNumbers(const Tensor &tensor) {
 }
 
 Tensor snapshotOf(Machine &machine, const Tensor &tensor) {
-  return tensor.buffer().isLiveView ? machine.copyOf(tensor) : tensor;
+  return tensor.buffer().liveViewOf ? machine.copyOf(tensor) : tensor;
 }
 
 Tensor stack(Machine &machine, DType dtype, const Shape &shape, llvm::ArrayRef<Tensor> parts) {

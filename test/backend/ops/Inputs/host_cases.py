@@ -1,8 +1,4 @@
-"""The cases that record.py runs in TensorFlow.
-
-Each function builds one graph, and yields the tensors to fetch in each step of one session. A step
-may be one that fails.
-"""
+"""Cases of the ops that are plain C++. record.py says what a case is."""
 
 import numpy as np
 import tensorflow as tf

@@ -1,18 +1,27 @@
-"""Rewrites recorded/ with the graphs of cases.py and what TensorFlow gives for them."""
+"""Usage: record.py [FAMILY...]
+
+Rewrites recorded/ with the graphs of the *_cases.py files, and what TensorFlow gives for them. Each
+family is a function that builds one graph, and yields the tensors to fetch in each step of one
+session. A step may be one that fails.
+"""
 
 import contextlib
 import gzip
 import json
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
+import array_cases
+import host_cases
+import layer_cases
+import math_cases
 import numpy as np
 import tensorflow as tf
-from cases import FAMILIES
 
 HERE = Path(__file__).resolve().parent
 
@@ -23,7 +32,14 @@ def describe(value):
     if array.dtype.kind in "OS":
         texts = [text.rstrip(b"\0").decode("latin-1") for text in array.flat]
         return ["S", array.shape, texts]
-    return [array.dtype.str[1:], array.shape, array.ravel().tolist()]
+    if array.dtype == tf.bfloat16.as_numpy_dtype:
+        array = array.astype(np.float32)
+    elements = array.ravel()
+    if array.dtype.kind == "c":
+        elements = elements.view(elements.real.dtype)
+    if elements.dtype == np.float32:  # Only the digits that it needs.
+        elements = np.array([float(str(element)) for element in elements])
+    return [array.dtype.str[1:], array.shape, elements.tolist()]
 
 
 def run(session, tensors):
@@ -50,5 +66,7 @@ def record(family):
 
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     shutil.copytree(HERE / "assets", folder, dirs_exist_ok=True)
-    for family in FAMILIES:
-        record(family)
+    for cases in (array_cases, host_cases, layer_cases, math_cases):
+        for family in cases.FAMILIES:
+            if family.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                record(family)
