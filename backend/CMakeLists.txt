@@ -1,7 +1,8 @@
-llvm_map_components_to_libnames(llvm_libraries orcjit passes native)
+llvm_map_components_to_libnames(llvm_libraries orcjit passes native NVPTX)
 
 tftidy_library(backend tftidy_analyzer tftidy_exporters tftidy_formats ${llvm_libraries} ${CMAKE_DL_LIBS}
   ${RE2_LIBRARY} ${FARMHASH_LIBRARY}
   MLIRAffineToStandard MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation MLIRControlFlowToLLVM
   MLIRFuncToLLVM MLIRLinalgTransforms MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMathTransforms
-  MLIRMemRefToLLVM MLIRMathToLibm MLIRSCFToControlFlow)
+  MLIRMemRefToLLVM MLIRMathToLibm MLIRSCFToControlFlow
+  MLIRGPUToNVVMTransforms MLIRNVVMToLLVMIRTranslation)

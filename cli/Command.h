@@ -36,6 +36,7 @@ public:
 std::unique_ptr<Command> makeCheckCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeConvertCommand();
 std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeLowerCommand();
 std::unique_ptr<Command> makeVerifyCommand();
 std::unique_ptr<Command> makeOpsCommand();
 std::unique_ptr<Command> makeExplainCommand(ExtraRules extraRules);

@@ -44,6 +44,7 @@ std::vector<std::unique_ptr<Command>> makeCommands(ExtraRules extraRules) {
   commands.push_back(makeInspectCommand(extraRules));
   commands.push_back(makeFixCommand(extraRules));
   commands.push_back(makeVerifyCommand());
+  commands.push_back(makeLowerCommand());
   commands.push_back(makeRunCommand());
   commands.push_back(makeConvertCommand());
   commands.push_back(makeMergeCommand(extraRules));

@@ -16,8 +16,19 @@ static llvm::Error parseNumber(llvm::StringRef flag, llvm::StringRef text, doubl
   return llvm::Error::success();
 }
 
+static std::vector<std::string> devices() { return {"cpu", "gpu", "gpu-emulated"}; }
+
 void RunFlags::declare(Arguments &arguments) {
-  arguments.choice("--device", "Where the arithmetic is done", {"cpu"}, given.device);
+  arguments.choice("--device",
+                   "Where the arithmetic is done; gpu-emulated is an emulation on the host",
+                   devices(), given.device);
+  arguments.flag("--no-libraries", "Use generated code even for matrix products and convolutions",
+                 avoidsLibraries);
+  arguments.flag("--tf32", "Let a GPU multiply float32 as TensorFloat-32", given.allowsTf32);
+  declareSession(arguments);
+}
+
+void RunFlags::declareSession(Arguments &arguments) {
   arguments.single({"--checkpoint", "PREFIX", "Restore this checkpoint through the model's saver"},
                    given.checkpoint);
   arguments.single({"--tags", "TAG,...", "The meta graph of a SavedModel to run"}, given.tags);
@@ -27,8 +38,6 @@ void RunFlags::declare(Arguments &arguments) {
   arguments.single(
       {"--memory-limit", "MB", "Stop a run that takes more (default: 3/4 of the machine's)"},
       memoryLimit);
-  arguments.flag("--no-libraries", "Use generated code even for matrix products and convolutions",
-                 avoidsLibraries);
 }
 
 llvm::Expected<RunSettings> RunFlags::settings() {
@@ -74,12 +83,22 @@ void VerifyFlags::declare(Arguments &arguments) {
   arguments.single({"--rtol", "X", "Let floats differ by this share of the original's"}, rtol);
   arguments.single({"--atol", "X", "Let floats differ by this much more"}, atol);
   run.declare(arguments);
+  arguments.choice("--original-device", "Run the original here, to compare two devices", devices(),
+                   originalDevice);
 }
 
 llvm::Expected<VerifyOptions> VerifyFlags::options() {
-  VerifyOptions options{.scenario = scenario};
+  VerifyOptions options{.originalDevice = originalDevice, .scenario = scenario};
   if (llvm::Error error = run.settings().moveInto(options.settings))
     return error;
+  if (const std::string &device = options.settings.device;
+      !originalDevice.empty() && originalDevice != device) {
+    if (originalDevice != "cpu" && device != "cpu")
+      return llvm::createStringError("of --original-device and --device, one must be cpu");
+    // Two devices add in different orders. docs/gpu.md has the reasons for these numbers.
+    options.rtol = options.settings.allowsTf32 ? 1e-2 : 1e-3;
+    options.atol = options.settings.allowsTf32 ? 1e-2 : 1e-4;
+  }
   if (llvm::Error error = parseNumber("--rtol", rtol, options.rtol))
     return error;
   if (llvm::Error error = parseNumber("--atol", atol, options.atol))

@@ -13,6 +13,8 @@ namespace tftidy {
 class RunFlags {
 public:
   void declare(Arguments &arguments);
+  /// Only those that do not choose a device.
+  void declareSession(Arguments &arguments);
   /// They refer to this object, which shows their progress if standard error is a terminal.
   llvm::Expected<RunSettings> settings();
   /// Clears the line of progress.
@@ -40,6 +42,7 @@ public:
 
 private:
   std::string scenario;
+  std::string originalDevice;
   std::string rtol;
   std::string atol;
 };

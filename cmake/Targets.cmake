@@ -21,6 +21,7 @@ target_precompile_headers(tftidy_precompiled PRIVATE cmake/Precompiled.h)
 # Gives `target` every source in or below this folder, and the precompiled header.
 function(tftidy_add_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/Inputs/[^/]+/[^/]+$")
   target_sources(${target} PRIVATE ${sources})
   target_precompile_headers(${target} REUSE_FROM tftidy_precompiled)
   # The precompiled header emits MLIR's `dump` methods into every object file.

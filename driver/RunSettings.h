@@ -10,6 +10,7 @@ namespace tftidy {
 
 /// How graphs are run, for any of the jobs that run them.
 struct RunSettings {
+  /// "cpu", "gpu" or "gpu-emulated".
   std::string device = "cpu";
   /// The prefix of the checkpoint to restore. A SavedModel has its own.
   std::string checkpoint;
@@ -21,6 +22,8 @@ struct RunSettings {
   std::uint64_t seed = 0;
   /// False keeps matrix products and convolutions in generated code.
   bool usesLibraries = true;
+  /// Lets a GPU's libraries round the factors of float32 products to TensorFloat-32.
+  bool allowsTf32 = false;
   /// If set, it is told now and then what is being done.
   std::function<void(llvm::StringRef)> onProgress;
 };

@@ -2,6 +2,7 @@
 
 #include "analyzer/view/BuildGraph.h"
 #include "backend/cpu/CpuDevice.h"
+#include "backend/gpu/GpuDevice.h"
 #include "backend/ops/Families.h"
 #include "driver/Examination.h"
 #include "formats/SavedModelFolder.h"
@@ -46,12 +47,26 @@ llvm::Error at(const Failure &failure) {
 
 } // namespace
 
+std::uint64_t memoryLimitOf(const RunSettings &settings) {
+  if (settings.memoryMegabytes != 0)
+    return settings.memoryMegabytes << 20;
+  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize() / 4 * 3;
+}
+
 llvm::Expected<std::unique_ptr<Runtime>> Runtime::open(const RunSettings &settings) {
-  std::uint64_t memory = settings.memoryMegabytes << 20;
-  if (memory == 0)
-    memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize() / 4 * 3;
-  return std::make_unique<Runtime>(Runtime{
-      backend::standardOps(), {backend::makeCpuDevice(settings.usesLibraries), nullptr, memory}});
+  std::uint64_t memory = memoryLimitOf(settings);
+  std::unique_ptr<backend::Device> gpu;
+  if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
+        if (settings.device == "gpu")
+          gpu = backend::makeGpuDevice(backend::openCuda(),
+                                       {settings.usesLibraries, settings.allowsTf32});
+        else if (settings.device == "gpu-emulated")
+          gpu = backend::makeGpuDevice(backend::makeEmulator(memory), {});
+      }))
+    return llvm::createStringError(failure->message());
+  return std::make_unique<Runtime>(
+      Runtime{backend::standardOps(),
+              {backend::makeCpuDevice(settings.usesLibraries), std::move(gpu), memory}});
 }
 
 std::string Runtime::summary() const {

@@ -28,6 +28,9 @@ struct Runnable {
   backend::Subject subject;
 };
 
+/// In bytes.
+std::uint64_t memoryLimitOf(const RunSettings &settings);
+
 /// Errors name the file.
 llvm::Expected<Model> openToRun(llvm::StringRef path);
 /// The index of the program with those tags; with none, of the only one, or of "serve".

@@ -14,6 +14,13 @@ llvm::Expected<Verification> verifyModels(const Model &original, const Model &fi
   llvm::Expected<std::unique_ptr<Runtime>> runtime = Runtime::open(settings);
   if (!runtime)
     return runtime.takeError();
+  std::unique_ptr<Runtime> other;
+  if (!options.originalDevice.empty() && options.originalDevice != settings.device) {
+    RunSettings elsewhere = settings;
+    elsewhere.device = options.originalDevice;
+    if (llvm::Error error = Runtime::open(elsewhere).moveInto(other))
+      return error;
+  }
   llvm::Expected<std::size_t> program = chooseProgram(original, settings.tags);
   if (!program)
     return program.takeError();
@@ -25,11 +32,12 @@ llvm::Expected<Verification> verifyModels(const Model &original, const Model &fi
     if (llvm::Error error = backend::readScenario(options.scenario).moveInto(scenario))
       return error;
 
-  Runnable before(original, *program, original.file.path(), **runtime, settings);
+  Runnable before(original, *program, original.file.path(), other ? *other : **runtime, settings);
   Runnable after(fixed, *counterpart, fixedSource, **runtime, settings);
   Verification report{.original = original.file.path(),
                       .fixed = fixed.file.path(),
-                      .device = (*runtime)->machine.name(),
+                      .device = (other ? other->machine.name() + " against " : "") +
+                                (*runtime)->machine.name(),
                       .rtol = options.rtol,
                       .atol = options.atol};
   backend::Changes changes(*before.graph, *after.graph);
@@ -53,8 +61,9 @@ llvm::Expected<Verification> verifyModels(const Model &original, const Model &fi
   if (original.programs.size() > 1)
     report.notes.push_back(say("only the meta graph {0} was run; --tags chooses another",
                                quote(original.programs[*program].tags)));
-  if (std::string placement = (*runtime)->summary(); !placement.empty())
-    report.notes.push_back(std::move(placement));
+  for (const Runtime *each : {other.get(), runtime->get()})
+    if (each && each->machine.hasAccelerator())
+      report.notes.push_back(each->summary());
   return report;
 }
 

@@ -9,6 +9,8 @@ namespace tftidy {
 
 struct VerifyOptions {
   RunSettings settings;
+  /// Where the original runs, if not where the fixed model does. One of the two must be "cpu".
+  std::string originalDevice;
   /// The file of steps; empty to make them up.
   std::string scenario;
   /// With both 0, floats must have the same bits.

@@ -13,3 +13,12 @@ config.test_source_root = str(Path(__file__).parent)
 
 config.substitutions.append(("%{root}", str(Path(__file__).parent.parent)))
 config.environment["PATH"] = os.pathsep.join([*config.tool_folders, config.environment["PATH"]])
+
+if Path(config.ptxas).exists():
+    config.available_features.add("ptxas")
+    config.substitutions.append(("%{ptxas}", config.ptxas))
+if config.fake_cuda:
+    config.available_features.add("cuda-headers")
+    config.substitutions.append(("%{fake-cuda}", f"env LD_LIBRARY_PATH={config.fake_cuda}"))
+if Path("/dev/nvidiactl").exists() or Path("/dev/dxg").exists():
+    config.available_features.add("gpu")

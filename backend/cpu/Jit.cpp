@@ -44,22 +44,6 @@ constexpr llvm::StringLiteral vectorisingPasses =
     "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
 constexpr llvm::StringLiteral quickPasses = "function(instsimplify,dce)";
 
-void optimize(llvm::Module &module, llvm::TargetMachine &target, llvm::StringRef pipeline) {
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager callGraphs;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&target);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(callGraphs);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, callGraphs, modules);
-  llvm::ModulePassManager passes;
-  orFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
-}
-
 /// Adds the function `name`, which calls `kernel` with the words of an array.
 void addEntry(llvm::Function &kernel, const std::string &name) {
   llvm::IRBuilder<> builder(kernel.getContext());
@@ -79,6 +63,22 @@ void addEntry(llvm::Function &kernel, const std::string &name) {
 
 } // namespace
 
+void optimize(llvm::Module &module, llvm::TargetMachine *target, llvm::StringRef pipeline) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraphs;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder(target);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(callGraphs);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, callGraphs, modules);
+  llvm::ModulePassManager passes;
+  orFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, modules);
+}
+
 struct Jit::State {
   std::unique_ptr<llvm::TargetMachine> quick;
   std::unique_ptr<llvm::TargetMachine> vectorised;
@@ -90,19 +90,17 @@ struct Jit::State {
     return effort == Effort::Quick ? *quick : *vectorised;
   }
 
-  std::unique_ptr<llvm::Module> prepare(mlir::ModuleOp source, llvm::StringRef name,
-                                        Effort effort) {
-    std::unique_ptr<llvm::Module> module = lowerToLlvm(source, context);
+  void prepare(llvm::Module &module, Effort effort) const {
     llvm::TargetMachine &target = targetFor(effort);
-    module->setDataLayout(target.createDataLayout());
-    module->setTargetTriple(target.getTargetTriple());
-    llvm::Function *kernel = module->getFunction(name);
-    kernel->setDoesNotThrow();
-    for (llvm::Argument &parameter : kernel->args())
-      if (parameter.getType()->isPointerTy())
-        parameter.addAttr(llvm::Attribute::NoAlias);
-    optimize(*module, target, effort == Effort::Quick ? quickPasses : vectorisingPasses);
-    return module;
+    module.setDataLayout(target.createDataLayout());
+    module.setTargetTriple(target.getTargetTriple());
+    for (llvm::Function &kernel : module.getFunctionDefs()) {
+      kernel.setDoesNotThrow();
+      for (llvm::Argument &parameter : kernel.args())
+        if (parameter.getType()->isPointerTy())
+          parameter.addAttr(llvm::Attribute::NoAlias);
+    }
+    optimize(module, &target, effort == Effort::Quick ? quickPasses : vectorisingPasses);
   }
 };
 
@@ -131,17 +129,23 @@ Jit::Jit() : state(std::make_unique<State>()) {
 Jit::~Jit() = default;
 
 Jit::Entry Jit::compile(mlir::ModuleOp source, llvm::StringRef name, Effort effort) {
-  std::unique_ptr<llvm::Module> module = state->prepare(source, name, effort);
+  return compile(*lowerToLlvm(source, state->context), name, effort);
+}
+
+Jit::Entry Jit::compile(llvm::Module &module, llvm::StringRef name, Effort effort) {
+  state->prepare(module, effort);
   std::string entry = "entry." + std::to_string(state->entryCount++);
-  addEntry(*module->getFunction(name), entry);
+  addEntry(*module.getFunction(name), entry);
   orFail(state->linker->addObjectFile(
-      orFail(llvm::orc::SimpleCompiler(state->targetFor(effort))(*module))));
+      orFail(llvm::orc::SimpleCompiler(state->targetFor(effort))(module))));
   return orFail(state->linker->lookup(entry)).toPtr<Entry>();
 }
 
-std::string Jit::print(mlir::ModuleOp source, llvm::StringRef name) {
+std::string Jit::print(mlir::ModuleOp source) {
+  std::unique_ptr<llvm::Module> module = lowerToLlvm(source, state->context);
+  state->prepare(*module, Effort::Vectorised);
   std::string text;
-  llvm::raw_string_ostream(text) << *state->prepare(source, name, Effort::Vectorised);
+  llvm::raw_string_ostream(text) << *module;
   return text;
 }
 

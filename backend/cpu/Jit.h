@@ -6,7 +6,15 @@
 #include <memory>
 #include <string>
 
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
 namespace tftidy::backend {
+
+/// Runs passes that are spelt as for `opt`. `target` may be null.
+void optimize(llvm::Module &module, llvm::TargetMachine *target, llvm::StringRef pipeline);
 
 /// Compiles functions for this processor. Their code lives as long as it does.
 class Jit {
@@ -22,8 +30,9 @@ public:
   /// Consumes `module`, which `lowerToLlvm` must accept. No buffer that the function `name` writes
   /// may overlap another of its buffers.
   Entry compile(mlir::ModuleOp module, llvm::StringRef name, Effort effort);
+  Entry compile(llvm::Module &module, llvm::StringRef name, Effort effort);
   /// The LLVM IR from which `compile` would make vectorised code.
-  std::string print(mlir::ModuleOp module, llvm::StringRef name);
+  std::string print(mlir::ModuleOp module);
 
 private:
   struct State;

@@ -67,6 +67,9 @@ public:
   virtual bool run(const Launch &launch) = 0;
   virtual bool multiply(const MatrixProduct &product) = 0;
   virtual bool convolve(const Convolution &convolution) = 0;
+
+  /// Waits for the work that it has been given, and throws if any of that failed.
+  virtual void finish() {}
 };
 
 } // namespace tftidy::backend

@@ -45,6 +45,8 @@ public:
   void multiply(const MatrixProduct &product);
   /// False if no library does it.
   bool convolve(const Convolution &convolution);
+  /// Waits for the accelerator, and throws if it has failed.
+  void finish() { (accelerator ? accelerator : host)->finish(); }
 
   /// The device that does the arithmetic.
   std::string name() const { return (accelerator ? accelerator : host)->name(); }

@@ -29,6 +29,7 @@ std::vector<Tensor> Session::run(const Plan::Ends &ends, llvm::ArrayRef<Tensor> 
     if (result.buffer().liveViewOf)
       result = machine.copyOf(result);
   }
+  machine.finish();
   return results;
 }
 

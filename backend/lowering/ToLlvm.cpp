@@ -44,7 +44,8 @@ static void callLibm(mlir::ModuleOp module) {
   mlir::walkAndApplyPatterns(module, std::move(all));
 }
 
-std::unique_ptr<llvm::Module> lowerToLlvm(mlir::ModuleOp module, llvm::LLVMContext &context) {
+std::unique_ptr<llvm::Module> lowerToLlvm(mlir::ModuleOp module, llvm::LLVMContext &context,
+                                          ConversionExtension extend) {
   mlir::MLIRContext *mlirContext = module.getContext();
   mlirContext->loadDialect<mlir::cf::ControlFlowDialect, mlir::LLVM::LLVMDialect>();
   mlir::registerBuiltinDialectTranslation(*mlirContext);
@@ -55,6 +56,10 @@ std::unique_ptr<llvm::Module> lowerToLlvm(mlir::ModuleOp module, llvm::LLVMConte
   options.useBarePtrCallConv = true;
   mlir::LLVMTypeConverter types(mlirContext, options);
   mlir::RewritePatternSet patterns(mlirContext);
+  mlir::LLVMConversionTarget target(*mlirContext);
+  target.addLegalOp<mlir::ModuleOp>();
+  if (extend)
+    extend(types, patterns, target);
   mlir::populateAffineToStdConversionPatterns(patterns);
   mlir::populateSCFToControlFlowConversionPatterns(patterns);
   mlir::arith::populateArithToLLVMConversionPatterns(types, patterns);
@@ -62,8 +67,6 @@ std::unique_ptr<llvm::Module> lowerToLlvm(mlir::ModuleOp module, llvm::LLVMConte
   mlir::populateFinalizeMemRefToLLVMConversionPatterns(types, patterns);
   mlir::populateFuncToLLVMConversionPatterns(types, patterns);
   mlir::populateMathToLLVMConversionPatterns(types, patterns);
-  mlir::LLVMConversionTarget target(*mlirContext);
-  target.addLegalOp<mlir::ModuleOp>();
   if (mlir::failed(mlir::applyFullConversion(module, target, std::move(patterns))))
     failMachine("a kernel could not be lowered to LLVM");
 

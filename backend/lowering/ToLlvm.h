@@ -9,6 +9,12 @@ class LLVMContext;
 class Module;
 } // namespace llvm
 
+namespace mlir {
+class ConversionTarget;
+class LLVMTypeConverter;
+class RewritePatternSet;
+} // namespace mlir
+
 namespace tftidy::backend {
 
 /// Replaces exp, tanh and erf on float32 with polynomials, which vectorise and are right to a few
@@ -16,7 +22,10 @@ namespace tftidy::backend {
 void approximateMath(mlir::ModuleOp module);
 
 /// Translates functions of `scf`, `memref`, `arith` and `math` ops. A `memref` parameter becomes a
-/// bare pointer.
-std::unique_ptr<llvm::Module> lowerToLlvm(mlir::ModuleOp module, llvm::LLVMContext &context);
+/// bare pointer. `extend` adds what other dialects need.
+using ConversionExtension = llvm::function_ref<void(
+    mlir::LLVMTypeConverter &, mlir::RewritePatternSet &, mlir::ConversionTarget &)>;
+std::unique_ptr<llvm::Module> lowerToLlvm(mlir::ModuleOp module, llvm::LLVMContext &context,
+                                          ConversionExtension extend = nullptr);
 
 } // namespace tftidy::backend
