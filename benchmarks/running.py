@@ -70,7 +70,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="leave the models and scenarios in this folder")
     options = parser.parse_args()
-    tf.compat.v1.disable_v2_behavior()
+    tf.compat.v1.disable_control_flow_v2()
 
     print("| Model | `verify` | TensorFlow | Ratio | Warm step | TensorFlow | Ratio |")
     print("| --- |" + " ---: |" * 6)

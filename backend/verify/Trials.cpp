@@ -177,15 +177,28 @@ private:
 
   bool writes(const Recipe &recipe) const { return changesVariables(nodesOf(recipe)); }
 
-  /// A fix keeps the name of a write for a read that follows it, which no step needs.
+  /// A fix keeps the name of a write for a read that follows it, which no step needs. Such a read
+  /// is run too, unless that would bring in a write which the step itself has lost.
   void runKeptNames(const Recipe &recipe, ScenarioStep &step) const {
     const Body *other = fixed.findBody(step.function);
-    if (!other || other->result)
+    Plan::Ends ends;
+    if (!other || other->result || attempt([&] { ends = fixed.resolve(step); }))
       return;
+    llvm::DenseSet<const Node *> needed(llvm::from_range, nodesNeededBy(ends));
+    auto isFree = [&](const Node &node, auto &self, int depth) -> bool {
+      if (needed.contains(&node))
+        return true;
+      bool isReady =
+          depth > 0 && impactOf(node) == Plan::Impact::None && node.role() != Role::Placeholder;
+      node.forEachPredecessor(
+          [&](const Node &before) { isReady = isReady && self(before, self, depth - 1); });
+      return isReady;
+    };
     for (const Node *node : nodesOf(recipe))
-      if (node->body->kind == BodyKind::Graph && node->hasName && !isVariable(*node))
+      if (node->body->kind == BodyKind::Graph && node->hasName &&
+          node->op->name != "ReadVariableOp")
         if (const Node *kept = fixed.findNode(*other, node->name);
-            kept && kept->op->name == "ReadVariableOp" && node->op->name != kept->op->name)
+            kept && kept->op->name == "ReadVariableOp" && isFree(*kept, isFree, /*depth=*/3))
           step.targets.push_back(node->name.str());
   }
 

@@ -43,7 +43,7 @@ for line in filter(str.strip, sys.stdin):
     definition = next(
         (row for row in REGISTRY.splitlines() if row.startswith(f'{{"op":"{op}"')), ""
     )
-    given = {key: "float" for key in ("T", "dtype") if f'"{key}"' in definition} | given
+    given = {key: "float" for key in ("T", "dtype") if f'"name":"{key}"' in definition} | given
     fields = [f'name: "{name}" op: "{op}"', *(f'input: "{i}"' for i in inputs.split(", ") if i)]
     for key, text in given.items():
         value = spell_tensor(text, given["dtype"]) if key == "value" else spell(text)
