@@ -63,6 +63,9 @@ int runMain(int argc, const char *const *argv, ExtraRules extraRules) {
   llvm::install_bad_alloc_error_handler(outOfMemory);
   llvm::install_out_of_memory_new_handler();
   prepareHeap();
+  // By default oneDNN's threads spin for milliseconds, which on a busy machine costs a factor of
+  // ten.
+  setenv("GOMP_SPINCOUNT", "3000", /*replace=*/0);
 
   std::vector<std::unique_ptr<Command>> commands = makeCommands(extraRules);
   ExitStatus status = ExitStatus::Trouble;

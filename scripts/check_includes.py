@@ -10,6 +10,8 @@ from pathlib import Path
 PAGE = Path("docs/architecture.md")
 ROW = re.compile(r"^\| *`(\w+)` *\|.*\|([^|]*)\| *$")
 INCLUDE = re.compile(r'^\s*(?:#\s*)?include\s*["<]([^/">]+)/')
+# The back end checks the analyses, so it may see only the view, the steps and how to name a node.
+BACKEND_FORBIDDEN = re.compile(r'#include "analyzer/(?!view/|order/Steps\.h|Spell\.h)')
 SOURCE_SUFFIXES = {".cpp", ".h", ".td"}
 # Tests may include anything, and the others hold no part of the product.
 EXEMPT = re.compile(r"test|cmake|shared|build.*|\..*")
@@ -40,6 +42,9 @@ def faults(root: Path) -> Iterator[str]:
                 if (match := INCLUDE.match(line)) and match[1] in forbidden:
                     place = f"{source.relative_to(root)}:{number}"
                     yield f"{place}: error: '{folder}' may not include '{match[1]}'; see {PAGE}"
+                elif folder == "backend" and BACKEND_FORBIDDEN.match(line):
+                    place = f"{source.relative_to(root)}:{number}"
+                    yield f"{place}: error: 'backend' may not use this analysis; see {PAGE}"
 
 
 def main() -> int:
