@@ -14,6 +14,11 @@ config.test_source_root = str(Path(__file__).parent)
 config.substitutions.append(("%{root}", str(Path(__file__).parent.parent)))
 config.environment["PATH"] = os.pathsep.join([*config.tool_folders, config.environment["PATH"]])
 
+# Prints the families of recorded op cases that run as they are. That of assets needs a SavedModel.
+recorded = Path(__file__).parent / "backend/ops/Inputs/recorded"
+families = sorted({path.stem for path in recorded.glob("*.jsonl")} - {"assets"})
+config.substitutions.append(("%{op-families}", "echo " + " ".join(families)))
+
 if Path(config.ptxas).exists():
     config.available_features.add("ptxas")
     config.substitutions.append(("%{ptxas}", config.ptxas))

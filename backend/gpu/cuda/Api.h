@@ -10,6 +10,7 @@ enum class Library : std::uint8_t { Driver, Blas, Dnn };
 using Handle = struct Opaque *;
 using DevicePointer = unsigned long long;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define CONSTANT(name, theirs, value) constexpr int name = value;
 #include "backend/gpu/cuda/Api.def"
 

@@ -173,8 +173,8 @@ bool Cudnn::execute(const Problem &problem, Method method) {
     status = call(api.cudnnConvolutionBackwardData, w, y, x);
   else
     status = call(api.cudnnConvolutionBackwardFilter, x, y, w);
-  // Each family of statuses takes a thousand numbers.
-  if (status >= cuda::dnnUnsupported && status < cuda::dnnInternalError)
+  // The lower statuses are refusals, which it makes before it runs anything.
+  if (status != cuda::dnnSuccess && status < cuda::dnnInternalError)
     return false;
   check(status);
   return true;

@@ -19,7 +19,7 @@ using std::numbers::pi;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 /// ln 2 in two parts, the first so short that its product with any exponent is exact.
-constexpr double ln2High = 0x1.62e42ffp-1;
+constexpr double ln2High = 0x1.62e42ffp-1; // NOLINT(modernize-use-std-numbers)
 constexpr double ln2Low = -0x1.718432a1b0e26p-35;
 
 S hasSignBit(S x) { return x.bitsAs(DType::I64) < 0; }

@@ -4,6 +4,8 @@ set(hints ${PROJECT_BINARY_DIR}/cuda ENV CUDA_HOME /usr/local/cuda)
 find_program(PTXAS ptxas HINTS ${hints} PATH_SUFFIXES bin)
 find_path(CUDA_HEADERS cublas_v2.h HINTS ${hints} PATH_SUFFIXES include)
 find_path(CUDNN_HEADERS cudnn_graph.h HINTS ${hints} PATH_SUFFIXES include)
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/KernelTest.cpp PROPERTIES
+  COMPILE_DEFINITIONS PTXAS="${PTXAS}")
 if(NOT CUDA_HEADERS OR NOT CUDNN_HEADERS)
   return()
 endif()

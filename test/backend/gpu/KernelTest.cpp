@@ -2,6 +2,7 @@
 #include "backend/cpu/CpuDevice.h"
 #include "backend/executor/Machine.h"
 #include "backend/gpu/GpuDevice.h"
+#include "backend/gpu/Listing.h"
 #include "backend/gpu/Pool.h"
 #include "backend/gpu/kernels/ToGpu.h"
 #include "backend/gpu/kernels/ToPtx.h"
@@ -9,6 +10,9 @@
 
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 #include <gmock/gmock.h>
 
@@ -41,13 +45,32 @@ std::string failureOf(llvm::function_ref<void()> work) {
   return failure ? failure->message() : "";
 }
 
+/// Does nothing where ptxas is not installed.
+void expectAssembles(const std::string &ptx) {
+  if (!llvm::sys::fs::can_execute(PTXAS))
+    return;
+  llvm::SmallString<64> path;
+  int file = -1;
+  ASSERT_FALSE(llvm::sys::fs::createTemporaryFile("kernels", "ptx", file, path));
+  llvm::FileRemover remover(path);
+  llvm::raw_fd_ostream(file, /*shouldClose=*/true) << ptx;
+  for (llvm::StringRef card : {"-arch=sm_80", "-arch=sm_90"})
+    EXPECT_EQ(llvm::sys::ExecuteAndWait(PTXAS, {PTXAS, card, "-O1", "-w", path, "-o", "/dev/null"}),
+              0);
+}
+
 struct GpuKernels : testing::Test {
+  GpuKernels() {
+    gpu.onLaunch = [this](const Launch &launch) {
+      listing.add(launch);
+      if (std::optional<Distribution> plan = distribute(launch, launch.spec()))
+        mappings.push_back(plan->mapping);
+    };
+  }
+  ~GpuKernels() override { expectAssembles(listing.print(80)); }
   /// Returns the mappings of the GPU's launches.
   std::vector<Mapping> expectAgreement(llvm::function_ref<Tensor(Machine &)> work) {
-    std::vector<Mapping> mappings;
-    gpu.onLaunch = [&](const Launch &launch) {
-      mappings.push_back(distribute(launch, launch.spec())->mapping);
-    };
+    mappings.clear();
     EXPECT_TRUE(work(gpu).bytes() == work(cpu).bytes());
     EXPECT_THAT(gpu.tally().declined, testing::IsEmpty());
     return mappings;
@@ -61,6 +84,8 @@ struct GpuKernels : testing::Test {
         .back();
   }
 
+  Listing listing{Listing::Stage::Ptx};
+  std::vector<Mapping> mappings;
   Machine cpu{makeCpuDevice(false), nullptr, gigabyte};
   Machine gpu{makeCpuDevice(false), makeGpuDevice(makeEmulator(gigabyte), {}), gigabyte};
 };
@@ -160,7 +185,9 @@ struct GpuEmulator : testing::Test {
     module->walk(rewrite);
     Launch::Arguments arguments = launch.arguments(spec, &pool);
     arguments.append(plan.arguments);
-    driver->launch(driver->load(lowerToNvvm(*module, llvmContext), "k"), plan.grid, arguments);
+    std::unique_ptr<llvm::Module> lowered = lowerToNvvm(*module, llvmContext);
+    expectAssembles(PtxWriter(80).write(*llvm::CloneModule(*lowered)));
+    driver->launch(driver->load(std::move(lowered), "k"), plan.grid, arguments);
   }
 
   std::unique_ptr<Driver> driver = makeEmulator(1 << 20);
@@ -279,6 +306,7 @@ TEST_F(GpuKernels, NeedsNoLibdeviceToBeRightInTheLastPlaces) {
                                 UNARY(erfc, false),
                                 UNARY(exp, true),
                                 UNARY(tanh, true),
+                                UNARY(erf, false),
                                 BINARY(atan2, atan2(x, y), true),
                                 BINARY(pow, pow(x, y), false),
                                 BINARY(fmod, x % y, false)};
@@ -295,7 +323,7 @@ TEST_F(GpuKernels, NeedsNoLibdeviceToBeRightInTheLastPlaces) {
       std::vector<double> got =
           gpu.compute(dtype, function.formula, {inputs[0], inputs[1]}).numbers();
       if (dtype == DType::F32 &&
-          llvm::is_contained({"exp", "tanh"}, llvm::StringRef(function.name))) {
+          llvm::is_contained({"exp", "tanh", "erf"}, llvm::StringRef(function.name))) {
         EXPECT_THAT(got,
                     testing::Pointwise(
                         testing::NanSensitiveDoubleEq(),

@@ -45,3 +45,47 @@ func.func @scatter(%rows: tensor<1000x3xf32>, %ids: tensor<1000xi32>) -> tensor<
       : (tensor<1000x3xf32>, tensor<1000xi32>, tensor<i32>) -> tensor<50x3xf32>
   return %0 : tensor<50x3xf32>
 }
+
+// A few integers would stay on the host, so the recorded cases do not reach these kernels.
+func.func @bytes(%x: tensor<5x9xi8>, %y: tensor<5x9xi8>) -> (tensor<5x9xi8>, tensor<9xi8>) {
+  %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %one = "tf.OnesLike"(%y) : (tensor<5x9xi8>) -> tensor<5x9xi8>
+  %odd = "tf.BitwiseOr"(%y, %one) : (tensor<5x9xi8>, tensor<5x9xi8>) -> tensor<5x9xi8>
+  %high = "tf.LeftShift"(%x, %odd) : (tensor<5x9xi8>, tensor<5x9xi8>) -> tensor<5x9xi8>
+  %0 = "tf.Invert"(%high) : (tensor<5x9xi8>) -> tensor<5x9xi8>
+  %1 = "tf.FloorDiv"(%0, %odd) : (tensor<5x9xi8>, tensor<5x9xi8>) -> tensor<5x9xi8>
+  %2 = "tf.Max"(%1, %axis) : (tensor<5x9xi8>, tensor<i32>) -> tensor<9xi8>
+  return %1, %2 : tensor<5x9xi8>, tensor<9xi8>
+}
+
+func.func @longs(%x: tensor<5x9xi64>, %y: tensor<5x9xi64>) -> (tensor<5x9xi64>, tensor<9xi64>) {
+  %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %one = "tf.OnesLike"(%y) : (tensor<5x9xi64>) -> tensor<5x9xi64>
+  %odd = "tf.BitwiseOr"(%y, %one) : (tensor<5x9xi64>, tensor<5x9xi64>) -> tensor<5x9xi64>
+  %high = "tf.LeftShift"(%x, %odd) : (tensor<5x9xi64>, tensor<5x9xi64>) -> tensor<5x9xi64>
+  %0 = "tf.Invert"(%high) : (tensor<5x9xi64>) -> tensor<5x9xi64>
+  %1 = "tf.FloorDiv"(%0, %odd) : (tensor<5x9xi64>, tensor<5x9xi64>) -> tensor<5x9xi64>
+  %2 = "tf.Max"(%1, %axis) : (tensor<5x9xi64>, tensor<i32>) -> tensor<9xi64>
+  return %1, %2 : tensor<5x9xi64>, tensor<9xi64>
+}
+
+func.func @words(%x: tensor<5x9xui32>, %y: tensor<5x9xui32>) -> (tensor<5x9xui32>, tensor<9xui32>) {
+  %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %one = "tf.OnesLike"(%y) : (tensor<5x9xui32>) -> tensor<5x9xui32>
+  %odd = "tf.BitwiseOr"(%y, %one) : (tensor<5x9xui32>, tensor<5x9xui32>) -> tensor<5x9xui32>
+  %high = "tf.LeftShift"(%x, %odd) : (tensor<5x9xui32>, tensor<5x9xui32>) -> tensor<5x9xui32>
+  %0 = "tf.Invert"(%high) : (tensor<5x9xui32>) -> tensor<5x9xui32>
+  %1 = "tf.FloorDiv"(%0, %odd) : (tensor<5x9xui32>, tensor<5x9xui32>) -> tensor<5x9xui32>
+  %2 = "tf.Max"(%1, %axis) : (tensor<5x9xui32>, tensor<i32>) -> tensor<9xui32>
+  return %1, %2 : tensor<5x9xui32>, tensor<9xui32>
+}
+
+func.func @narrow(%a: tensor<9x9xi32>, %h: tensor<5x9xf16>, %b: tensor<5x9xbf16>, %p: tensor<5x9xi1>)
+    -> (tensor<9x9xi32>, tensor<9xf16>, tensor<9xbf16>, tensor<9xi1>) {
+  %axis = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %0 = "tf.MatMul"(%a, %a) : (tensor<9x9xi32>, tensor<9x9xi32>) -> tensor<9x9xi32>
+  %1 = "tf.Min"(%h, %axis) : (tensor<5x9xf16>, tensor<i32>) -> tensor<9xf16>
+  %2 = "tf.Max"(%b, %axis) : (tensor<5x9xbf16>, tensor<i32>) -> tensor<9xbf16>
+  %3 = "tf.All"(%p, %axis) : (tensor<5x9xi1>, tensor<i32>) -> tensor<9xi1>
+  return %0, %1, %2, %3 : tensor<9x9xi32>, tensor<9xf16>, tensor<9xbf16>, tensor<9xi1>
+}

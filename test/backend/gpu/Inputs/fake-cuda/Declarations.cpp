@@ -28,7 +28,7 @@ struct Ours<T *> {
 };
 template <typename Result, typename... Parameters>
 struct Ours<Result (*)(Parameters...)> {
-  using Type = typename Ours<Result>::Type(typename Ours<Parameters>::Type...);
+  using Type = Ours<Result>::Type(typename Ours<Parameters>::Type...);
 };
 
 // For C++ alone, the header overloads one function. This picks the one that it exports.

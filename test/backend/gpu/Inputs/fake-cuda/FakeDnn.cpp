@@ -1,6 +1,7 @@
 // FAKE_CUDA_FAIL=cudnnConvolution makes it refuse work only when it is asked to do it.
 #include "Card.h"
 
+#include <algorithm>
 #include <array>
 #include <cudnn.h>
 #include <map>
@@ -43,6 +44,12 @@ namespace {
 using Window = cudnnConvolutionStruct;
 constexpr std::size_t workspaceBytes = 1000;
 
+/// A bad status would be hidden by the generated kernels, which would then do the work.
+void require(bool condition, const char *fault) {
+  if (!condition)
+    throw std::logic_error(fault);
+}
+
 template <typename T>
 cudnnStatus_t create(T **handle) {
   *handle = new T;
@@ -72,9 +79,7 @@ cudnnStatus_t measure(const Layout &x, const Layout &w, const Window &window, co
     fits = y.sizes[k + 2] == 1 + ((x.sizes[k + 2] + (2 * window.paddings[k]) -
                                    (((w.sizes[k + 2] - 1) * window.dilations[k]) + 1)) /
                                   window.strides[k]);
-  // A refusal would be hidden by the generated kernels, which would then do the work.
-  if (!fits)
-    throw std::logic_error("the descriptors of a convolution do not agree");
+  require(fits, "the descriptors of a convolution do not agree");
   return CUDNN_STATUS_SUCCESS;
 }
 
@@ -128,12 +133,10 @@ cudnnStatus_t convolve(const std::array<Operand, 3> &operands, int unknown, cons
                        void *workspace, std::size_t bytes, const void *alpha, const void *beta) {
   if (fake::setting("FAIL") == "cudnnConvolution")
     return CUDNN_STATUS_NOT_SUPPORTED_LAYOUT;
-  if (bytes < workspaceBytes)
-    return CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT;
+  require(bytes >= workspaceBytes, "the workspace is too small");
   fake::onHost(reinterpret_cast<std::uint64_t>(workspace), bytes);
   for (const Operand &operand : operands)
-    if (reinterpret_cast<std::uint64_t>(operand.start) % 16 != 0)
-      return CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER;
+    require(reinterpret_cast<std::uint64_t>(operand.start) % 16 == 0, "a tensor is not aligned");
   fake::record(window.math == CUDNN_FMA_MATH ? "convolve without TF32" : "convolve with TF32");
   (operands[0].layout.type == CUDNN_DATA_DOUBLE
        ? convolveAs<double>
@@ -155,6 +158,7 @@ cudnnStatus_t cudnnDestroyConvolutionDescriptor(Window *it) { return destroy(it)
 
 cudnnStatus_t cudnnSetTensorNdDescriptor(cudnnTensorDescriptor_t tensor, cudnnDataType_t type,
                                          int rank, const int sizes[], const int strides[]) {
+  require(*std::min_element(strides, strides + rank) > 0, "a stride is not positive");
   *tensor = {{type, Ints(sizes, sizes + rank), Ints(strides, strides + rank)}};
   return CUDNN_STATUS_SUCCESS;
 }

@@ -65,7 +65,10 @@ void keep(const std::string &ptx) {
 
 char *fake::onHost(std::uint64_t address, std::size_t bytes) {
   auto block = blocks.upper_bound(address);
-  if (block == blocks.begin() || address + bytes > (--block)->first + block->second.size())
+  if (block != blocks.begin())
+    --block;
+  if (block == blocks.end() || address < block->first ||
+      address + bytes > block->first + block->second.size())
     throw std::runtime_error("an address is outside the card's memory");
   return block->second.data() + (address - block->first);
 }
