@@ -16,7 +16,8 @@ Evidence::Evidence(const Trials &trials, const Graph &fixed, Verification &repor
 void Evidence::addEqual(const Trial &trial, const Side &original, const Outcome &before,
                         const Outcome &after) {
   std::size_t values = 0;
-  // A made-up input may well give a NaN. One in a variable, or from the user's own step, is worse.
+  // Made-up inputs may well give a NaN, or make training diverge after some steps were compared.
+  // That takes nothing from those steps.
   auto weigh = [&](const std::string &what, const Tensor &value, bool spoilsAll) {
     if (!hasNan(value)) {
       values += value.count() > 0 && !holdsObjects(value.dtype());
@@ -32,7 +33,7 @@ void Evidence::addEqual(const Trial &trial, const Side &original, const Outcome 
   for (const auto &[name, variable] : original.variables())
     if (after.state.contains(name) && variable->isInitialized() &&
         std::exchange(weighedVersions[name], variable->version + 1) != variable->version + 1 &&
-        weigh(name, variable->read(), true))
+        weigh(name, variable->read(), trials.areGiven || !goesBeyondPreparation))
       comparedVariables.insert(name);
   values += llvm::count_if(before.nodesRun, changesTableOrQueue);
 

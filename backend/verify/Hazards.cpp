@@ -58,16 +58,18 @@ bool Hazards::hasPath(const Node &from, const Node &to, bool crossesTrips) {
   if (!isNew)
     return entry->second;
   llvm::DenseSet<const Node *> seen;
-  std::vector<const Node *> frontier = {&to};
+  // With each node: how many loops the walk has gone into. Those have run all of their trips.
+  std::vector<std::pair<const Node *, int>> frontier = {{&to, 0}};
   for (std::size_t next = 0; next < frontier.size(); ++next) { // NOLINT(modernize-loop-convert)
-    const Node &node = *frontier[next];
+    const Node &node = *frontier[next].first;
+    int depth = frontier[next].second + (node.role() == Role::Exit) - (node.role() == Role::Enter);
     if (&node == &from || edgesLeft < 0)
       return true;
-    if (crossesTrips || node.role() != Role::NextIteration)
+    if (crossesTrips || depth != 0 || node.role() != Role::NextIteration)
       node.forEachPredecessor([&](const Node &before) {
         --edgesLeft;
         if (seen.insert(&before).second)
-          frontier.push_back(&before);
+          frontier.emplace_back(&before, depth);
       });
   }
   return entry->second = false;

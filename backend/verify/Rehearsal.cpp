@@ -103,8 +103,10 @@ Recipe Rehearsal::firstRecipe(const ScenarioStep &step, llvm::ArrayRef<const Nod
 Rehearsal::Result Rehearsal::tryOut(Recipe recipe) {
   Result result{.recipe = std::move(recipe)};
   bool hasWritten = false;
-  current->session.onRun = [&](auto &&...) {
+  current->session.onRun = [&](const NodeRun &run) {
     ++result.opCount;
+    for (const Tensor &input : run.inputs)
+      result.elementCount += input ? input.count() : 0;
     hasWritten |= !current->session.written.empty();
   };
   result.failure = attempt([&] {

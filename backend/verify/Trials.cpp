@@ -12,7 +12,10 @@ namespace {
 using Purpose = Draft::Purpose;
 using Status = Verification::Step::Status;
 
-constexpr unsigned roundCount = 4;
+/// Each round is one more chance to take a rare branch, so small models get more of them.
+constexpr unsigned fewRounds = 4;
+constexpr unsigned manyRounds = 12;
+constexpr std::uint64_t fewElements = 100'000;
 
 class Inventor {
 public:
@@ -33,7 +36,8 @@ public:
       rehearse(draft);
 
     schedule(Purpose::Prepare, 0);
-    for (unsigned round = 0; round < roundCount; ++round) {
+    for (unsigned round = 0; round < (elementCount <= fewElements ? manyRounds : fewRounds);
+         ++round) {
       schedule(Purpose::Repeat, round);
       if (round == 0)
         schedule(Purpose::Save, 0);
@@ -165,6 +169,8 @@ private:
     if (purpose == Purpose::Prepare && !best.failure)
       rehearsal.prepare(best.recipe.instantiate(subject.machine, seed, 0));
     standIns.insert_range(best.recipe.standIns);
+    if (purpose == Purpose::Repeat)
+      elementCount += best.elementCount;
     recipes.emplace_back(purpose, std::move(best.recipe));
   }
 
@@ -233,6 +239,7 @@ private:
   Rehearsal rehearsal;
   std::vector<std::pair<Purpose, Recipe>> recipes;
   llvm::SetVector<const Node *> standIns;
+  std::uint64_t elementCount = 0; ///< Of one round.
   Trials result;
 };
 
