@@ -39,8 +39,9 @@ List decodeList(const Node &node, llvm::StringRef key, Decode decode) {
 } // namespace
 
 const Tensor &dereference(const Tensor &tensor) {
-  return tensor.dtype() == DType::Ref ? static_cast<Variable &>(*tensor.onlyObject()).read()
-                                      : tensor;
+  if (tensor.dtype() == DType::Ref)
+    return static_cast<Variable &>(*tensor.onlyObject()).read();
+  return tensor; // NOLINT(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
 }
 
 OpCall::OpCall(Session &session, const Node &node, llvm::ArrayRef<Tensor> inputs,

@@ -114,7 +114,7 @@ Tensor Player::adapt(const Value &target, const Tensor &given) {
   if (dtype != given.dtype() && !(isReal(dtype) && isReal(given.dtype())))
     failMachine("{0} is of {1}, and is fed {2}", target, dtype, given);
 
-  tf_type::ShapeAttr declared = node.attribute<tf_type::ShapeAttr>("shape");
+  auto declared = node.attribute<tf_type::ShapeAttr>("shape");
   // Before version 22, an empty shape stood for an unknown one.
   bool isOld = subject.graph.versions && subject.graph.versions.getProducer() < 22;
   if (node.op->name.starts_with("Placeholder") && declared && declared.hasRank() &&
@@ -160,6 +160,7 @@ std::string spellOps(llvm::ArrayRef<const Node *> nodes) {
   for (const Node *node : nodes)
     byOp[node->op->name].push_back(node);
   std::vector<std::string> parts;
+  parts.reserve(byOp.size());
   for (const auto &[op, users] : byOp)
     parts.push_back(say(users.size() == 1 ? "{0} ({1})" : "{0} ({2} nodes, such as {1})", op,
                         *users.front(), users.size()));

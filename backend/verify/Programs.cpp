@@ -41,7 +41,7 @@ public:
       : original(original), fixed(fixed), graph(original.graph), changes(changes),
         isReached(graph) {}
 
-  void addGraph(const Body &body, llvm::ArrayRef<Step> steps) {
+  void addGraph(llvm::ArrayRef<Step> steps) {
     for (const Step &step : steps)
       if (step.kind != Step::Kind::Sink)
         addDeclared(step);
@@ -209,7 +209,7 @@ std::vector<Draft> findPrograms(const Entrances &original, const Entrances &fixe
   Finder finder(original, fixed, changes);
   for (const Body &body : original.graph.bodies) {
     if (body.kind == BodyKind::Graph && original.findBody("") == &body)
-      finder.addGraph(body, steps.of(body));
+      finder.addGraph(steps.of(body));
     else if (body.kind == BodyKind::Function && body.result)
       finder.addFunction(body);
   }

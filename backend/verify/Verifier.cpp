@@ -121,21 +121,22 @@ private:
   /// Both graphs afresh, up to and with trial `index`, in which `latest` is held back.
   struct Replay {
     Replay(const Verifier &verifier, std::size_t index, const Node *latest, bool tracesAll)
-        : sides{{*verifier.subjects[0], 0}, {*verifier.subjects[1], 0}} {
+        : original(*verifier.subjects[0], 0), fixed(*verifier.subjects[1], 0) {
       for (std::size_t earlier = 0; earlier < index; ++earlier) {
-        for (Side &side : sides)
-          side.play(verifier.trials[earlier]);
+        original.play(verifier.trials[earlier]);
+        fixed.play(verifier.trials[earlier]);
         if (verifier.failed.contains(earlier))
-          sides[1].adoptVariablesOf(sides[0]);
+          fixed.adoptVariablesOf(original);
       }
       Trial trial = verifier.trials[index];
       trial.latest = latest;
       auto watches = [&](const Node &node) { return tracesAll && computes(node); };
-      before = sides[0].play(trial, watches, tracesAll);
-      after = sides[1].play(trial, watches, tracesAll);
+      before = original.play(trial, watches, tracesAll);
+      after = fixed.play(trial, watches, tracesAll);
     }
 
-    Side sides[2];
+    Side original;
+    Side fixed;
     Outcome before;
     Outcome after;
   };

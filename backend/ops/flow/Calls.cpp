@@ -11,6 +11,7 @@ llvm::ArrayRef<Invocation> invocationsOf(const OpCall &op, std::size_t least) {
 
 std::vector<Tensor> rawInputs(const OpCall &op) {
   std::vector<Tensor> inputs;
+  inputs.reserve(op.inputCount());
   for (int index = 0; index < op.inputCount(); ++index)
     inputs.push_back(op.rawInput(index));
   return inputs;

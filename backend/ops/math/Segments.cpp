@@ -13,17 +13,14 @@ using Ids = std::vector<std::int64_t>;
 /// What a sum is divided by.
 enum class Scaling : std::uint8_t { None, Count, RootOfCount };
 
-template <Reducer Kind>
-constexpr auto combining = [](S x, S total) { return combine(Kind, total, x); };
-
 Formula formulaFor(Reducer reducer) {
   switch (reducer) {
   case Reducer::Product:
-    return combining<Reducer::Product>;
+    return [](S x, S total) { return total * x; };
   case Reducer::Max:
-    return combining<Reducer::Max>;
+    return [](S x, S total) { return max(total, x); };
   case Reducer::Min:
-    return combining<Reducer::Min>;
+    return [](S x, S total) { return min(total, x); };
   default:
     return [](S x, S total) { return total + x; };
   }
