@@ -23,7 +23,7 @@ public:
             seen.insert(input.value).second)
           pending.push_back(input.value->node);
     std::vector<std::size_t> sources;
-    llvm::copy_if(suspects, std::back_inserter(sources),
+    llvm::copy_if(llvm::seq(recipe.inputs.size()), std::back_inserter(sources),
                   [&](std::size_t k) { return seen.contains(recipe.inputs[k].second.value); });
     if (!sources.empty() || node.body->kind == BodyKind::Graph)
       suspects = std::move(sources);
@@ -113,41 +113,56 @@ llvm::SetVector<std::int64_t> sizesAtHand(const RunFailure &failure) {
   return sizes;
 }
 
+void correctRanges(Corrector &corrector, std::int64_t bound) {
+  corrector.forAll([&](InputGuess &guess) {
+    if (isInteger(guess.dtype) && guess.high > bound && bound > 0)
+      std::tie(guess.low, guess.high) = std::pair(0, bound);
+  });
+  corrector.setRange(1, std::min(bound, openSize + 1));
+}
+
+void correctShapes(Corrector &corrector, const RunFailure &failure) {
+  llvm::SetVector<std::int64_t> sizes = sizesAtHand(failure);
+  corrector.reshape({openSize});
+  for (std::int64_t size : sizes) {
+    corrector.resize(size);
+    corrector.reshape({openSize, size});
+    corrector.reshape({size});
+    corrector.reshape({openSize, openSize, size});
+  }
+  for (const Shape &shape : failure.shapesAtHand)
+    if (llvm::all_of(shape, [](std::int64_t size) { return size >= 0; }))
+      corrector.reshape(shape);
+  corrector.reshape({openSize, openSize});
+  // Lengths may have to fill an axis.
+  for (std::int64_t size : sizes)
+    corrector.forAll([&](InputGuess &guess) {
+      if (isInteger(guess.dtype) && guess.shape.rank() <= 1 && size <= 1024)
+        std::tie(guess.low, guess.high) = std::pair(1, size + 1);
+    });
+}
+
+void narrowValues(Corrector &corrector) {
+  corrector.forAll([](InputGuess &guess) { guess.isSigned &= !isFloat(guess.dtype); });
+  corrector.setRange(0, 2);
+  corrector.setRange(1, 2);
+  corrector.setRange(0, 1);
+}
+
 } // namespace
 
 std::vector<Recipe> correctionsFor(const Recipe &recipe, const std::optional<RunFailure> &failure) {
   Corrector corrector(recipe);
-  if (failure && failure->node)
-    corrector.suspectSourcesOf(*failure->node, failure->indexBound.has_value());
-  if (failure && failure->indexBound) {
-    corrector.forAll([&](InputGuess &guess) {
-      if (guess.high > *failure->indexBound && *failure->indexBound > 0)
-        std::tie(guess.low, guess.high) = std::pair(0, *failure->indexBound);
-    });
-    corrector.setRange(1, std::min(*failure->indexBound, openSize + 1));
-  } else if (failure) {
-    llvm::SetVector<std::int64_t> sizes = sizesAtHand(*failure);
-    corrector.reshape({openSize});
-    for (std::int64_t size : sizes) {
-      corrector.resize(size);
-      corrector.reshape({openSize, size});
-      corrector.reshape({size});
-    }
-    for (const Shape &shape : failure->shapesAtHand)
-      if (llvm::all_of(shape, [](std::int64_t size) { return size >= 0; }))
-        corrector.reshape(shape);
-    corrector.reshape({openSize, openSize});
-    // Lengths may have to fill an axis.
-    for (std::int64_t size : sizes)
-      corrector.forAll([&](InputGuess &guess) {
-        if (isInteger(guess.dtype) && guess.shape.rank() <= 1 && size <= 1024)
-          std::tie(guess.low, guess.high) = std::pair(1, size + 1);
-      });
+  if (failure && failure->node && failure->indexBound) {
+    corrector.suspectSourcesOf(*failure->node, /*isThroughIntegers=*/true);
+    correctRanges(corrector, *failure->indexBound);
+    narrowValues(corrector);
   }
-  corrector.forAll([](InputGuess &guess) { guess.isSigned = false; });
-  corrector.setRange(0, 2);
-  corrector.setRange(1, 2);
-  corrector.setRange(0, 1);
+  if (failure && failure->node) {
+    corrector.suspectSourcesOf(*failure->node, /*isThroughIntegers=*/false);
+    correctShapes(corrector, *failure);
+  }
+  narrowValues(corrector);
   return std::move(corrector.recipes);
 }
 

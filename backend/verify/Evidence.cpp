@@ -28,8 +28,9 @@ void Evidence::addEqual(const Trial &trial, const Side &original, const Outcome 
       nanHolder = what;
     return false;
   };
+  bool fetchesAreClean = true;
   for (auto [name, value] : llvm::zip(trial.step.fetches, before.fetches))
-    weigh(quote(name), value, trials.areGiven);
+    fetchesAreClean &= weigh(quote(name), value, trials.areGiven);
   for (const auto &[name, variable] : original.variables())
     if (after.state.contains(name) && variable->isInitialized() &&
         std::exchange(weighedVersions[name], variable->version + 1) != variable->version + 1 &&
@@ -37,8 +38,10 @@ void Evidence::addEqual(const Trial &trial, const Side &original, const Outcome 
       comparedVariables.insert(name);
   values += llvm::count_if(before.nodesRun, changesTableOrQueue);
 
+  if (!fetchesAreClean)
+    return record(trial, Status::Skipped, "it gave NaNs");
   if (values == 0 && !trial.step.fetches.empty())
-    return record(trial, Status::Skipped, "it gave nothing but NaNs and empty tensors");
+    return record(trial, Status::Skipped, "it gave only empty tensors");
   report.valueCount += values;
   goesBeyondPreparation |= values > 0 && !trial.isPreparation;
   for (const Node *node : after.nodesRun)

@@ -109,7 +109,26 @@ InputGuess::InputGuess(const Value &value)
   });
 }
 
+void InputGuess::fitToKey(llvm::StringRef key) {
+  constexpr std::int64_t highestRank = 8;
+  std::int64_t rank = declared && !declared->empty() && declared->back() > 0 ? declared->back() : 2;
+  if (key.ends_with(".values") && !declared)
+    shape = {openSize};
+  if (dtype != DType::I64 || rank > highestRank)
+    return;
+  if (key.ends_with(".dense_shape"))
+    fixedValue = Tensor::ofInts(dtype, Shape(rank, 1).with(0, openSize));
+  if (key.ends_with(".indices")) {
+    Shape indices;
+    for (std::int64_t row = 0; row < openSize; ++row)
+      indices.append(Shape(rank, 0).with(0, row));
+    fixedValue = Tensor::ofInts(dtype, {openSize, rank}, indices);
+  }
+}
+
 Tensor InputGuess::make(Machine &machine, std::uint64_t seed, unsigned round) const {
+  if (fixedValue)
+    return fixedValue;
   Tensor tensor = machine.allocate(dtype, shape);
   std::uint64_t key = mixIn(mixIn(mixIn(seed, round), *value->node), value->id);
   if (dtype == DType::String) {

@@ -14,6 +14,9 @@ struct InputGuess {
   /// From the tensor's declared type and its users. Fails as unsupported for handles and variants.
   explicit InputGuess(const Value &value);
 
+  /// The parts of a sparse input of a signature must agree: it gets one value in each row.
+  void fitToKey(llvm::StringRef key);
+
   /// Equal arguments give equal values. Booleans and some scalars alternate with `round`.
   Tensor make(Machine &machine, std::uint64_t seed, unsigned round) const;
 
@@ -27,6 +30,8 @@ struct InputGuess {
   std::int64_t high = 0;
   /// Floats are in (-1, 1) if so, and else in (0, 1).
   bool isSigned = true;
+  /// If set, the value in every round.
+  Tensor fixedValue;
 };
 
 /// The shape that the graph states for a tensor or for what a variable holds, if it states one.

@@ -51,6 +51,8 @@ public:
     for (const Step &step : steps)
       if (step.kind == Step::Kind::Sink)
         addSink(*step.roots.front(), declaresWork, rest);
+    if (!initializers.step.fetches.empty() || !initializers.step.targets.empty())
+      drafts.push_back(std::move(initializers));
     if (!rest.step.fetches.empty() || !rest.step.targets.empty()) {
       if (!declaresWork)
         rest = {Purpose::Repeat, std::move(rest.step)};
@@ -173,7 +175,7 @@ private:
         !fixed.findNode(*other, sink.name))
       return;
     bool reachesChange = reach(&sink);
-    bool mayFillTable = !graph.traits.isLoadedAsAWhole && sink.outputs.empty();
+    bool mayFillTable = sink.outputs.empty();
     if ((declaresWork && !reachesChange && !mayFillTable) || ++sinkCount > mostSinkSteps * 10)
       return;
 
@@ -190,6 +192,8 @@ private:
     bool hasEffects = llvm::any_of(nodes, changesTableOrQueue);
     if (draft.purpose == Purpose::Repeat && !hasEffects && !changesVariables(nodes))
       addRoot(sink, rest.step);
+    else if (isInitializer(&sink) && llvm::none_of(nodes, isRestore))
+      addRoot(sink, initializers.step);
     else if (drafts.size() < mostSinkSteps && addRoot(sink, draft.step))
       drafts.push_back(std::move(draft));
   }
@@ -199,6 +203,7 @@ private:
   const Graph &graph;
   const Changes &changes;
   NodeMap<bool> isReached;
+  Draft initializers{Purpose::Reset, {.title = "the initialisers that nothing groups"}};
   std::size_t sinkCount = 0;
 };
 

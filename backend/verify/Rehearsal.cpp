@@ -79,6 +79,8 @@ Recipe Rehearsal::firstRecipe(const ScenarioStep &step, llvm::ArrayRef<const Nod
       return recipe.step.feeds.push_back({name, Tensor::ofString("model")});
     auto known = learnt.find(&value);
     recipe.inputs.emplace_back(name, known == learnt.end() ? InputGuess(value) : known->second);
+    if (declared.contains(&value))
+      recipe.inputs.back().second.fitToKey(name);
     if (isStoodIn && !llvm::is_contained(recipe.standIns, &maker))
       recipe.standIns.push_back(&maker);
   };
@@ -112,7 +114,10 @@ Rehearsal::Result Rehearsal::tryOut(Recipe recipe) {
   result.failure = attempt([&] {
     ScenarioStep step = result.recipe.instantiate(subject.machine, seed, 0);
     current->check(step);
-    result.givesNans = llvm::any_of(current->play(step, seed), hasNan);
+    for (auto [name, value] : llvm::zip(step.fetches, current->play(step, seed)))
+      if (hasNan(value))
+        result.nanFetches.push_back(name);
+    result.givesNans = !result.nanFetches.empty();
   });
   current->session.onRun = nullptr;
   // A NaN in a variable would spoil every later try.

@@ -27,6 +27,7 @@ public:
     Recipe recipe;
     std::optional<RunFailure> failure;
     bool givesNans = false;
+    std::vector<std::string> nanFetches;
     std::uint64_t opCount = 0;      ///< How far it came.
     std::uint64_t elementCount = 0; ///< What its ops were given, as a measure of its cost.
 

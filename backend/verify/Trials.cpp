@@ -17,6 +17,8 @@ constexpr unsigned fewRounds = 4;
 constexpr unsigned manyRounds = 12;
 constexpr std::uint64_t fewElements = 100'000;
 
+constexpr const char *alwaysNan = "it gives NaNs on every input that was tried";
+
 class Inventor {
 public:
   Inventor(const Subject &subject, const Entrances &fixed, const Changes &changes,
@@ -131,6 +133,18 @@ private:
     return true;
   }
 
+  /// A step that gives a NaN counts for nothing, so the fetches that give none go on alone.
+  void setNansAside(Rehearsal::Result &best) {
+    ScenarioStep &step = best.recipe.step;
+    if (best.nanFetches.empty() || best.nanFetches.size() == step.fetches.size())
+      return;
+    llvm::erase_if(step.fetches,
+                   [&](auto &name) { return llvm::is_contained(best.nanFetches, name); });
+    for (const std::string &name : best.nanFetches)
+      result.leftOut.push_back(
+          {say("{0} of {1}", quote(name), step.title), Status::Skipped, alwaysNan, 0});
+  }
+
   /// A tensor in a loop, or in a branch that may not be taken, can be run but not fetched.
   bool demote(ScenarioStep &step, const RunFailure &failure) const {
     if (!failure.isOfFetch || !step.signature.empty() || !step.function.empty())
@@ -152,6 +166,7 @@ private:
       while (best.failure &&
              (demote(step, *best.failure) || setAside(step, *best.failure, pending)))
         best = rehearsal.rehearse(step);
+      setNansAside(best);
       accept(draft.purpose, std::move(best));
     }
   }
@@ -164,8 +179,7 @@ private:
     if (!canBeRun)
       return result.leftOut.push_back({title, Status::Skipped, best.failure->message(), 0});
     if (best.givesNans && purpose == Purpose::Repeat && writes(best.recipe))
-      return result.leftOut.push_back(
-          {title, Status::Skipped, "it gives NaNs on every input that was tried", 0});
+      return result.leftOut.push_back({title, Status::Skipped, alwaysNan, 0});
     if (purpose == Purpose::Prepare && !best.failure)
       rehearsal.prepare(best.recipe.instantiate(subject.machine, seed, 0));
     standIns.insert_range(best.recipe.standIns);
