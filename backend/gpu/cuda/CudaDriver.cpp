@@ -71,8 +71,9 @@ public:
   }
 
   Kernel load(std::unique_ptr<llvm::Module> source, const std::string &kernelName) override {
-    finish(); // Or the failure of an earlier kernel would be blamed on this one.
-char log[1024] = {};
+    // Without this, the failure of an earlier kernel would be blamed on this one.
+    finish();
+    char log[1024] = {};
     int options[] = {cuda::errorLog, cuda::errorLogSize};
     void *values[] = {log, cuda::asPointer(sizeof(log) - 1)};
     cuda::Handle module = nullptr;
