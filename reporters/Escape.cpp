@@ -109,4 +109,11 @@ std::string percentEncode(llvm::StringRef path) {
   return uri;
 }
 
+void writeOrNull(llvm::raw_ostream &os, llvm::StringRef text) {
+  if (text.empty())
+    os << "null";
+  else
+    os << JsonString{text};
+}
+
 } // namespace tftidy

@@ -17,6 +17,8 @@ struct JsonString {
   llvm::StringRef text;
 };
 llvm::raw_ostream &operator<<(llvm::raw_ostream &os, JsonString string);
+/// The same, but `null` for an empty text.
+void writeOrNull(llvm::raw_ostream &os, llvm::StringRef text);
 
 /// Prints as `printable` text that may stand between tags or in an attribute, in HTML or XML.
 struct Markup {

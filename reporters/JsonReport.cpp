@@ -10,13 +10,6 @@
 namespace tftidy {
 namespace {
 
-void writeOrNull(llvm::raw_ostream &os, llvm::StringRef text) {
-  if (text.empty())
-    os << "null";
-  else
-    os << JsonString{text};
-}
-
 void writePosition(llvm::raw_ostream &os, Position position) {
   if (!position)
     os << R"("line": null, "column": null)";

@@ -81,12 +81,7 @@ void writeJsonVerification(llvm::raw_ostream &os, const Verification &result) {
   auto member = [&](const char *key) -> llvm::raw_ostream & {
     return os << ", \"" << key << "\": ";
   };
-  auto textOrNull = [&](const char *key, llvm::StringRef text) {
-    if (text.empty())
-      member(key) << "null";
-    else
-      member(key) << JsonString{text};
-  };
+  auto textOrNull = [&](const char *key, llvm::StringRef text) { writeOrNull(member(key), text); };
   auto coverage = [&](const char *key, const Verification::Coverage &counts) {
     writeStrings(member(key) << R"({"total": )" << counts.total << R"(, "missed": )",
                  counts.missed);

@@ -242,7 +242,6 @@ private:
 
   void add(Trial trial) {
     trial.seed = mixIn(seed, result.trials.size());
-    trial.watchesChanges = true;
     result.trials.push_back(std::move(trial));
   }
 

@@ -20,8 +20,6 @@ struct Trial {
   std::vector<std::string> cleared = {};
   /// True if it only sets variables up, which is no evidence about what the model computes.
   bool isPreparation = false;
-  /// True if what the rewritten nodes give is compared as well as the fetches.
-  bool watchesChanges = false;
 };
 
 /// What is to be run after each model's own loading steps.
@@ -30,7 +28,8 @@ struct Trials {
   /// What could not be made into a trial.
   std::vector<Verification::Step> leftOut;
   std::vector<std::string> notes;
-  /// True if they are the user's, who means every one of them.
+  /// True if they are the user's, who means every one of them. In made-up ones, what the
+  /// rewritten nodes give is compared as well as the fetches.
   bool areGiven = false;
 };
 

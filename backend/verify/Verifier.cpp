@@ -83,7 +83,7 @@ private:
   bool play(std::size_t index) {
     const Trial &trial = trials[index];
     auto watches = [&](const Node &node) {
-      return trial.watchesChanges && changes.contains(node) && (computes(node) || readsRef(node));
+      return !areGiven && changes.contains(node) && (computes(node) || readsRef(node));
     };
     Outcome before = sides[0]->play(trial, watches);
     if (isOurFault(before) && areGiven)
