@@ -9,6 +9,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+option(TFTIDY_SANITIZE "Build with sanitizers, and link the fuzzers" OFF)
+
 include(CTest)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
@@ -31,6 +33,7 @@ add_subdirectory(cli)
 include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
+  add_subdirectory(fuzz)
   add_subdirectory(tools)
   add_subdirectory(test)
 endif()

@@ -5,6 +5,7 @@
 #include "llvm/Support/Process.h"
 
 #include <cmath>
+#include <cstdlib>
 
 namespace tftidy {
 
@@ -56,6 +57,11 @@ llvm::Expected<RunSettings> RunFlags::settings() {
   nextProgress = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
     settings.onProgress = [this](llvm::StringRef text) { showProgress(text); };
+  settings.onOverrun = [this](llvm::StringRef cause) {
+    endProgress();
+    llvm::errs() << "tf-tidy: error: " << printable(cause) << '\n';
+    std::_Exit(static_cast<int>(ExitStatus::Trouble));
+  };
   return settings;
 }
 

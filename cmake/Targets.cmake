@@ -12,7 +12,13 @@ include_directories(SYSTEM ${PROJECT_BINARY_DIR} ${LLVM_INCLUDE_DIRS} ${MLIR_INC
 add_compile_options(
   -Wall -Wextra -Wno-unused-parameter -Wno-missing-designated-field-initializers
   -fno-pie -ffunction-sections -fdata-sections "SHELL:-Xclang -fno-pch-timestamp")
-add_link_options(-fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+add_link_options(-fuse-ld=lld-22 -no-pie)
+if(TFTIDY_SANITIZE)
+  include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)
+else()
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()
+add_link_options(-Wl,--gc-sections)
 
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
 add_library(tftidy_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)

@@ -26,6 +26,9 @@ struct RunSettings {
   bool allowsTf32 = false;
   /// If set, it is told now and then what is being done.
   std::function<void(llvm::StringRef)> onProgress;
+  /// If set, another thread calls it with the cause when one op takes a step well past a limit. The
+  /// op cannot be stopped but by ending the process.
+  std::function<void(llvm::StringRef)> onOverrun;
 };
 
 } // namespace tftidy

@@ -89,6 +89,10 @@ Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef sour
               .machine = runtime.machine,
               .files = filesOf(*graph, source, settings),
               .stepLimit = std::chrono::duration<double>(settings.stepSeconds)} {
+  if (settings.onOverrun)
+    subject.onOverrun = [stop = settings.onOverrun, source = source.str()](llvm::StringRef cause) {
+      stop(source + ": " + cause.str());
+    };
   if (settings.onProgress)
     subject.onProgress = [report = settings.onProgress, source = source.str()](llvm::StringRef step,
                                                                                std::uint64_t ops) {

@@ -155,6 +155,15 @@ llvm::Expected<Buffer> fromUtf16(llvm::StringRef bytes, llvm::endianness order) 
   return llvm::MemoryBuffer::getMemBufferCopy(text);
 }
 
+llvm::Expected<Buffer> fromUtf32(llvm::StringRef bytes) {
+  std::vector<llvm::UTF32> units(bytes.size() / 4);
+  std::memcpy(units.data(), bytes.begin(), units.size() * 4);
+  std::string text; // The conversion follows the byte order mark, and drops it.
+  if (bytes.size() % 4 != 0 || !llvm::convertUTF32ToUTF8String(units, text))
+    return readError("the UTF-32 text is truncated or damaged; download or copy the file again");
+  return llvm::MemoryBuffer::getMemBufferCopy(text);
+}
+
 } // namespace
 
 llvm::Expected<Buffer> readContent(llvm::StringRef path) {
@@ -165,9 +174,18 @@ llvm::Expected<Buffer> readContent(llvm::StringRef path) {
     return buffer;
 
   llvm::StringRef bytes = (*buffer)->getBuffer();
-  if (std::optional<llvm::endianness> order = utf16Order(bytes))
-    return fromUtf16(bytes, *order);
-  if (bytes.consume_front("\xEF\xBB\xBF"))
+  if (bytes.starts_with({"\xFF\xFE\0\0", 4}) || bytes.starts_with({"\0\0\xFE\xFF", 4}))
+    buffer = fromUtf32(bytes);
+  else if (std::optional<llvm::endianness> order = utf16Order(bytes))
+    buffer = fromUtf16(bytes, *order);
+  if (!buffer)
+    return buffer;
+
+  // A tool that takes a mark for text keeps it, and adds its own.
+  bytes = (*buffer)->getBuffer();
+  while (bytes.consume_front("\xEF\xBB\xBF")) {
+  }
+  if (bytes.size() != (*buffer)->getBufferSize())
     return llvm::MemoryBuffer::getMemBufferCopy(bytes);
   return buffer;
 }

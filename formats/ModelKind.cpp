@@ -62,10 +62,11 @@ llvm::Expected<Syntax> detectTextSyntax(llvm::StringRef text) {
     hasMlirLine |= text.starts_with("//") || isAttributeAlias(text);
 
   llvm::StringRef word = leadingWord(text);
-  if (kindWithField(word))
+  if (kindWithField(word) || word == "version")
     return Syntax::TextProto;
-  if (hasMlirLine || word == "module" || word == "func" || word.contains('.') ||
-      text.starts_with("{-#") || text.find_first_of("\"%!") == 0)
+  if (hasMlirLine || word == "module" || word == "func" ||
+      (word.contains('.') && llvm::isAlpha(word.front())) || text.starts_with("{-#") ||
+      text.find_first_of("\"%!") == 0)
     return Syntax::MlirText;
   if (text.empty())
     return readError("the file is empty but for comments and white space");
@@ -197,6 +198,12 @@ llvm::Expected<ModelKind> kindOfBinaryProto(llvm::StringRef wire) {
   WireReader reader(wire);
   while (reader.next()) {
   }
+
+  // The tag of the first node is a line feed.
+  if ((!kind && wire.starts_with("\r\n")) || (kind && reader.rest() == "\r\n"))
+    return readError(
+        "the file is damaged: it is binary, and its line ends were changed as if it were text; "
+        "copy it again, and in Git, mark it as 'binary' in .gitattributes");
 
   // A model that is cut before its first op has nothing to be known by, except the tag of its first
   // node or of its graph.

@@ -1,11 +1,9 @@
 #include "formats/OutputFile.h"
 
+#include "formats/Temporary.h"
+
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Signals.h"
 
 namespace tftidy {
 namespace {
@@ -23,43 +21,26 @@ llvm::Error fillAndClose(llvm::raw_fd_ostream &stream, Writer write) {
 /// The new content of a file, under a temporary name until it is committed.
 class StagedFile {
 public:
-  StagedFile() = default;
-  StagedFile(const StagedFile &) = delete;
-  StagedFile &operator=(const StagedFile &) = delete;
-  ~StagedFile() {
-    if (!isCreated)
-      return;
-    std::ignore = fs::remove(temporary);
-    llvm::sys::DontRemoveFileOnSignal(temporary);
-  }
-
   llvm::Error fill(llvm::StringRef path, Writer write) {
     if (fs::real_path(path, target))
       target = path;
 
-    // Not LLVM's `TempFile`, which would take each '%' in the folder's name for a random digit.
-    temporary = llvm::sys::path::parent_path(target);
-    llvm::sys::path::append(temporary,
-                            ".tf-tidy-" + llvm::utohexstr(llvm::sys::Process::GetRandomNumber()));
+    const std::string &name = temporary.emplace(target).path();
     std::error_code failure;
-    llvm::raw_fd_ostream stream(temporary, failure, fs::CD_CreateNew);
+    llvm::raw_fd_ostream stream(name, failure, fs::CD_CreateNew);
     if (failure)
       return llvm::errorCodeToError(failure);
-    isCreated = true;
-    llvm::sys::RemoveFileOnSignal(temporary);
-
     if (fs::file_status old; !fs::status(target, old))
-      if (std::error_code denied = fs::setPermissions(temporary, old.permissions()))
+      if (std::error_code denied = fs::setPermissions(name, old.permissions()))
         return llvm::errorCodeToError(denied);
     return fillAndClose(stream, write);
   }
 
-  llvm::Error commit() { return llvm::errorCodeToError(fs::rename(temporary, target)); }
+  llvm::Error commit() { return llvm::errorCodeToError(fs::rename(temporary->path(), target)); }
 
 private:
   llvm::SmallString<128> target;
-  llvm::SmallString<128> temporary;
-  bool isCreated = false;
+  std::optional<Temporary> temporary;
 };
 
 llvm::Error writeAndRename(llvm::StringRef path, Writer write) {
@@ -105,6 +86,7 @@ llvm::Error replaceFiles(llvm::ArrayRef<FileContent> files) {
           return llvm::Error::success();
         }))
       return naming(file.path, std::move(error));
+  Uninterrupted together;
   for (auto [file, stage] : llvm::zip_equal(files, staged))
     if (llvm::Error error = stage.commit())
       return naming(file.path, std::move(error));

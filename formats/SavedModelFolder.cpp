@@ -2,11 +2,10 @@
 
 #include "formats/ModelFile.h"
 #include "formats/OutputFile.h"
+#include "formats/Temporary.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Process.h"
 
 #include <cstdio>
 #include <fcntl.h>
@@ -30,11 +29,6 @@ bool isProtobufName(const fs::path &name) {
 bool isInside(const fs::path &path, const fs::path &folder) {
   fs::path way = path.lexically_relative(folder);
   return !way.empty() && *way.begin() != "..";
-}
-
-fs::path temporaryBeside(const fs::path &path) {
-  return path.parent_path() /
-         (".tf-tidy-" + llvm::utohexstr(llvm::sys::Process::GetRandomNumber()));
 }
 
 llvm::Error checkReplaceable(const fs::path &target, const std::optional<fs::path> &source) {
@@ -87,7 +81,8 @@ void moveIntoPlace(const fs::path &staging, const fs::path &target) {
     return;
 
   // Some file systems cannot exchange two names.
-  fs::path aside = temporaryBeside(target);
+  Uninterrupted together;
+  fs::path aside = staging.string() + "-old";
   fs::rename(target, aside);
   llvm::scope_exit restore([&] { std::ignore = std::rename(aside.c_str(), target.c_str()); });
   fs::rename(staging, target);
@@ -97,6 +92,7 @@ void moveIntoPlace(const fs::path &staging, const fs::path &target) {
 
 /// One rename changes the model, so the variables need not be copied.
 llvm::Error writeInPlace(const fs::path &folder, const SavedModelOptions &options, Writer write) {
+  Uninterrupted together;
   if (llvm::Error error = writeFile((folder / protobufName(options.isText)).string(), write))
     return error;
   fs::remove(folder / protobufName(!options.isText));
@@ -117,13 +113,9 @@ llvm::Error writeFolder(llvm::StringRef folder, const SavedModelOptions &options
   if (llvm::Error error = checkReplaceable(target, source))
     return error;
 
-  fs::path staging = temporaryBeside(target);
-  if (!fs::create_directory(staging))
-    return llvm::errorCodeToError(std::make_error_code(std::errc::file_exists));
-  llvm::scope_exit cleanUp([&] {
-    std::error_code ignored;
-    fs::remove_all(staging, ignored);
-  });
+  Temporary temporary(target.string());
+  fs::path staging = temporary.path();
+  fs::create_directory(staging);
   if (source)
     carryOver(*source, staging, target, options.dropsFingerprint);
   if (llvm::Error error = writeDirectly((staging / protobufName(options.isText)).string(), write))

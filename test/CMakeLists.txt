@@ -5,7 +5,7 @@ include(GoogleTest)
 get_property(libraries GLOBAL PROPERTY TFTIDY_LIBRARIES)
 add_executable(tftidy-unit-tests)
 tftidy_add_sources(tftidy-unit-tests)
-target_link_libraries(tftidy-unit-tests PRIVATE ${libraries} GTest::gmock_main)
+target_link_libraries(tftidy-unit-tests PRIVATE ${libraries} tftidy_fuzz GTest::gmock_main)
 gtest_discover_tests(tftidy-unit-tests DISCOVERY_MODE PRE_TEST)
 
 # The example of a program with a rule of its own.

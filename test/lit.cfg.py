@@ -25,5 +25,7 @@ if Path(config.ptxas).exists():
 if config.fake_cuda:
     config.available_features.add("cuda-headers")
     config.substitutions.append(("%{fake-cuda}", f"env LD_LIBRARY_PATH={config.fake_cuda}"))
+if config.sanitize == "ON":
+    config.available_features.add("sanitizers")
 if Path("/dev/nvidiactl").exists() or Path("/dev/dxg").exists():
     config.available_features.add("gpu")

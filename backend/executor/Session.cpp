@@ -1,10 +1,9 @@
 #include "backend/executor/Session.h"
 
 #include "backend/executor/Executor.h"
+#include "backend/executor/Watchdog.h"
 
 #include "llvm/ADT/ScopeExit.h"
-
-#include <sys/resource.h>
 
 namespace tftidy::backend {
 
@@ -85,9 +84,7 @@ void Session::checkLimits() {
   if (nextCheck - stepStart > stepLimit + 10ms)
     failMachine("the step was stopped after {0} s; see --time-limit",
                 llvm::formatv("{0:f1}", stepLimit.count()).str());
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  if (std::cmp_greater(usage.ru_maxrss, machine.memoryLimit() >> 10))
+  if (peakMemoryBytes() > machine.memoryLimit())
     failMachine("the run passed the limit of {0} MB; see --memory-limit",
                 machine.memoryLimit() >> 20);
   if (onProgress)

@@ -2,6 +2,7 @@
 
 #include "backend/tensor/Arrays.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <set>
@@ -36,7 +37,11 @@ void addMlirInitializers(const Graph &graph, Scenario &steps) {
 
 Player::Player(const Subject &subject)
     : subject(subject), entrances(subject.graph, subject.signatures),
-      session(subject.graph, subject.ops, subject.machine, subject.files, subject.stepLimit) {}
+      session(subject.graph, subject.ops, subject.machine, subject.files, subject.stepLimit) {
+  if (subject.onOverrun)
+    watchdog = std::make_unique<Watchdog>(subject.stepLimit, subject.machine.memoryLimit(),
+                                          subject.onOverrun);
+}
 
 Scenario Player::loadingSteps() const {
   const Graph &graph = subject.graph;
@@ -97,6 +102,12 @@ std::vector<Tensor> Player::play(const ScenarioStep &step, std::uint64_t seed) {
   for (auto [index, target] : llvm::enumerate(ends.feeds))
     feeds.push_back(index < step.feeds.size() ? adapt(*target, step.feeds[index].value)
                                               : bind(*target->node));
+  if (watchdog)
+    watchdog->beginStep(step.title);
+  llvm::scope_exit endStep([&] {
+    if (watchdog)
+      watchdog->endStep();
+  });
   if (subject.onProgress)
     session.onProgress = [&](std::uint64_t ops) { subject.onProgress(step.title, ops); };
   return session.run(ends, feeds, seed);

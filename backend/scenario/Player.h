@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/executor/Session.h"
+#include "backend/executor/Watchdog.h"
 #include "backend/scenario/Entrances.h"
 
 namespace tftidy::backend {
@@ -15,6 +16,8 @@ struct Subject {
   std::chrono::duration<double> stepLimit;
   /// If set, it is told now and then how many ops the present step has run.
   std::function<void(llvm::StringRef step, std::uint64_t ops)> onProgress;
+  /// If set, a watchdog calls it.
+  Watchdog::Alarm onOverrun;
 };
 
 /// Runs the steps of a scenario in one session. Its methods throw `RunFailure`.
@@ -39,6 +42,8 @@ private:
   Tensor bind(const Node &argument);
   Tensor holdInVariable(llvm::StringRef name, bool isRef, const Tensor &value,
                         bool isOnlyFirstValue);
+
+  std::unique_ptr<Watchdog> watchdog;
 };
 
 /// "Foo (2 nodes, such as 'a'), Bar ('b')".

@@ -1,8 +1,11 @@
 #include "backend/scenario/Scenario.h"
 
 #include "backend/tensor/Arrays.h"
+#include "diagnostics/JsonInput.h"
+#include "formats/Content.h"
 #include "formats/Npy.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -15,22 +18,6 @@ namespace json = llvm::json;
 constexpr std::int64_t formatVersion = 1;
 
 llvm::Error refusal(const llvm::Twine &cause) { return llvm::createStringError(cause); }
-
-/// LLVM's parser recurses, so depth is checked before it starts.
-bool isTooDeep(llvm::StringRef text) {
-  constexpr int deepest = 16;
-  int depth = 0;
-  bool isInString = false;
-  for (std::size_t at = 0; at < text.size() && depth <= deepest; ++at) {
-    if (text[at] == '"')
-      isInString = !isInString;
-    else if (isInString)
-      at += text[at] == '\\';
-    else
-      depth += (text[at] == '[' || text[at] == '{') - (text[at] == ']' || text[at] == '}');
-  }
-  return depth > deepest;
-}
 
 llvm::Error checkKeys(const json::Object &object, llvm::ArrayRef<llvm::StringRef> known) {
   for (const auto &[key, value] : object)
@@ -75,22 +62,12 @@ llvm::Error inFile(llvm::StringRef path, llvm::Error error) {
   return refusal(path + ": " + llvm::toString(std::move(error)));
 }
 
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readWhole(llvm::StringRef path) {
-  auto content = llvm::MemoryBuffer::getFile(path);
-  if (!content)
-    return inFile(path, llvm::errorCodeToError(content.getError()));
-  return std::move(*content);
-}
-
 } // namespace
 
 llvm::Expected<Scenario> parseScenario(llvm::StringRef text, TensorReader readTensor) {
-  text.consume_front("\xEF\xBB\xBF");
-  if (isTooDeep(text))
-    return refusal("it is nested more deeply than any scenario");
-  llvm::Expected<json::Value> root = json::parse(text);
+  llvm::Expected<json::Value> root = parseJson(text);
   if (!root)
-    return refusal("it is not JSON: " + llvm::toString(root.takeError()));
+    return root.takeError();
   const json::Object *object = root->getAsObject();
   const json::Array *steps = object ? object->getArray("steps") : nullptr;
   if (object && object->get("version") && object->getInteger("version") != formatVersion)
@@ -110,9 +87,9 @@ llvm::Expected<Scenario> parseScenario(llvm::StringRef text, TensorReader readTe
 }
 
 llvm::Expected<Scenario> readScenario(llvm::StringRef path) {
-  auto content = readWhole(path);
+  auto content = readContent(path);
   if (!content)
-    return content.takeError();
+    return inFile(path, content.takeError());
   // Steps often share a file, and no run changes a tensor that it is fed.
   llvm::StringMap<Tensor> tensors;
   llvm::Expected<Scenario> scenario =
@@ -130,9 +107,12 @@ llvm::Expected<Scenario> readScenario(llvm::StringRef path) {
 }
 
 llvm::Expected<Tensor> readNpy(llvm::StringRef path) {
-  auto content = readWhole(path);
+  // An array may be larger than any model, so a file of it is mapped whatever its size.
+  auto content = llvm::sys::fs::is_regular_file(path)
+                     ? llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path))
+                     : readContent(path);
   if (!content)
-    return content.takeError();
+    return inFile(path, content.takeError());
   llvm::Expected<Array> array = parseNpy((*content)->getBuffer());
   if (!array)
     return inFile(path, array.takeError());

@@ -15,6 +15,9 @@ constexpr size_t maxDepth = 512;
 /// The parser of affine expressions recurses at each operator, with no need for brackets.
 constexpr size_t maxAffineTokens = 2048;
 constexpr size_t maxExpansionFactor = 64;
+/// Each element of a type takes its whole width, and reading a number is quadratic in its digits.
+constexpr size_t maxIntegerBits = 1024;
+constexpr size_t maxDigits = 4096;
 constexpr size_t freeResults = 16;
 constexpr size_t freeExpansionBytes = 1 << 20;
 
@@ -34,6 +37,7 @@ private:
   void trackBrackets(StringRef token);
   void trackAliases(StringRef token, StringRef previous);
   void trackResultNumbers(StringRef token, StringRef previous);
+  void trackImpliedResults(StringRef token, StringRef previous);
   llvm::Error refuse(StringRef token, const llvm::Twine &cause) const {
     Position position = source.positionOf(token.begin());
     return readError(cause, position.line, position.column);
@@ -47,12 +51,30 @@ private:
   Extent extent;   ///< Of that definition so far, or else of the latest token.
   llvm::DenseMap<StringRef, size_t> highestResult;
   size_t resultSlots = 0; ///< The sum of those.
+
+  /// A `tf_device.replicate` that has not ended.
+  struct Replicate {
+    size_t depth;
+    uint32_t replicas = 0;
+    bool isReturning = false;
+  };
+  std::vector<Replicate> replicates;
+  size_t impliedResults = 0;
 };
 
 /// Whether `token`, outside all brackets, can only be the start of an op.
 bool startsOp(StringRef token, StringRef previous) {
   return token[0] == '%' || (previous != "=" && token[0] == '"') ||
          (token.contains('.') && llvm::isAlpha(token[0])) || token == "module";
+}
+
+/// The width of the type in a token such as `i32` or `2x3xui8`, or else 0.
+uint64_t integerWidthIn(StringRef token) {
+  auto [before, digits] = token.ltrim("0123456789x").split('i');
+  uint64_t width = 0;
+  bool isType =
+      (before.empty() || before == "s" || before == "u") && !digits.consumeInteger(10, width);
+  return isType ? width : 0;
 }
 
 } // namespace
@@ -92,6 +114,27 @@ void LimitChecker::trackResultNumbers(StringRef token, StringRef previous) {
     resultSlots += number - std::exchange(highest, number);
 }
 
+/// The custom forms of two ops state a number of results, and do not list their types.
+void LimitChecker::trackImpliedResults(StringRef token, StringRef previous) {
+  if (uint32_t outputs = 0; previous == "of" && !token.getAsInteger(0, outputs))
+    impliedResults += outputs;
+  if (token == "tf_device.replicate")
+    replicates.push_back({closers.size()});
+  if (replicates.empty())
+    return;
+  Replicate &open = replicates.back();
+  if (open.isReturning && token[0] == '%')
+    impliedResults += open.replicas;
+  else if (open.isReturning && token == "}")
+    replicates.pop_back();
+  else if (closers.size() != open.depth + 1)
+    return;
+  else if (token.trim('"') == "tf_device.return")
+    open.isReturning = true;
+  else if (previous.trim('"') == "n" && token == "=" && open.replicas == 0)
+    scanner.peek().getAsInteger(0, open.replicas);
+}
+
 llvm::Error LimitChecker::run() {
   size_t maxBytes = freeExpansionBytes + (maxExpansionFactor * source.text.size());
   size_t affineDepth = 0;
@@ -103,10 +146,20 @@ llvm::Error LimitChecker::run() {
     trackResultNumbers(token, previous);
     if (resultSlots > freeExpansionBytes + source.text.size())
       return refuse(token, "this result number is too large");
+    trackImpliedResults(token, previous);
+    if (impliedResults > freeExpansionBytes + source.text.size())
+      return refuse(token, "the ops up to here have too many results for a text of this size");
     if (extent.depth > maxDepth)
       return refuse(token, "nested too deeply: the limit is " + llvm::Twine(maxDepth) + " levels");
     if (extent.bytes > maxBytes)
       return refuse(token, "this alias is too large when the aliases in it are written out");
+    if (llvm::isDigit(token[0]) && token.size() > maxDigits)
+      return refuse(token, "this number or shape is too large: the limit is " +
+                               llvm::Twine(maxDigits) + " characters");
+    // An attribute may have any name.
+    if (integerWidthIn(token) > maxIntegerBits && scanner.peek() != "=")
+      return refuse(token, "this integer type is too large: the limit is " +
+                               llvm::Twine(maxIntegerBits) + " bits");
 
     if (previous == "affine_map" || previous == "affine_set")
       affineDepth = closers.size();

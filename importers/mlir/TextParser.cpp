@@ -4,6 +4,7 @@
 #include "formats/ReadError.h"
 #include "importers/mlir/Limits.h"
 #include "importers/mlir/OldSyntax.h"
+#include "importers/mlir/Scanner.h"
 
 #include "llvm/Support/SourceMgr.h"
 #include "mlir/AsmParser/AsmParser.h"
@@ -51,6 +52,16 @@ std::string explain(const Diagnostic &diagnostic) {
     message = StringRef(message).rtrim().str() +
               "; ops of other dialects are read in generic form (--mlir-print-op-generic)";
   return message;
+}
+
+/// Whether `line` is the last of `text` with a token, and a bracket is still open after it.
+bool endsEarlyAt(StringRef text, size_t line) {
+  Scanner scanner(text);
+  StringRef last = text;
+  int open = 0;
+  for (StringRef token = scanner.next(); !token.empty(); last = token, token = scanner.next())
+    open += StringRef("([{").contains(token[0]) - StringRef(")]}").contains(token[0]);
+  return open > 0 && line > text.take_front(last.begin() - text.begin()).count('\n');
 }
 
 } // namespace
@@ -105,9 +116,14 @@ llvm::Error TextParser::parse(Block &block) {
     }
   });
   ParserConfig config(&context, /*verifyAfterParse=*/false);
-  if (failed(parseAsmSourceFile(sources, &block, config, index ? &*index : nullptr)))
-    return readError(cause.empty() ? "this is not valid MLIR" : cause, point ? point.getLine() : 0,
-                     point ? point.getColumn() : 0);
+  if (failed(parseAsmSourceFile(sources, &block, config, index ? &*index : nullptr))) {
+    if (!point)
+      return readError(cause.empty() ? "this is not valid MLIR" : cause);
+    if (endsEarlyAt(sources.getMemoryBuffer(sources.getMainFileID())->getBuffer(),
+                    point.getLine() - linesBefore))
+      cause += "; the text ends with a bracket open, so it may be truncated";
+    return readError(cause, point.getLine(), point.getColumn());
+  }
   block.walk<WalkOrder::PreOrder>([&](Operation *op) { addSourcePoints(op); });
   return llvm::Error::success();
 }

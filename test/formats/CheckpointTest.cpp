@@ -4,10 +4,9 @@
 #include "formats/bundle/SliceKey.h"
 #include "formats/bundle/SortedTable.h"
 #include "formats/proto/bundle.pb.h"
+#include "fuzz/Table.h"
 #include "test/formats/Failure.h"
 #include "test/formats/Scratch.h"
-
-#include "llvm/Support/LEB128.h"
 
 #include <gmock/gmock.h>
 #include <google/protobuf/text_format.h>
@@ -17,6 +16,7 @@ namespace {
 
 using namespace std::string_literals;
 using namespace tensorflow;
+using fuzz::record;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Files = std::map<std::string, std::string>;
@@ -58,35 +58,11 @@ std::vector<float> floats(const Array &array) {
   return values;
 }
 
-std::string varint(std::uint64_t value) {
-  std::string bytes;
-  llvm::raw_string_ostream os(bytes);
-  llvm::encodeULEB128(value, os);
-  return bytes;
-}
-
-std::string record(const std::string &key, const std::string &value, std::size_t shared = 0) {
-  return varint(shared) + varint(key.size()) + varint(value.size()) + key + value;
-}
-
-/// A table with one block of records, which its directory lists `listings` times.
 std::string table(const std::string &records, bool isCompressed = false, int listings = 1) {
-  std::string file;
-  auto addBlock = [&](std::string block) {
-    block += "\0\0\0\0"s;
-    if (isCompressed) // As one literal.
-      block = varint(block.size()) + "\xF0" + static_cast<char>(block.size() - 1) + block;
-    std::string place = varint(file.size()) + varint(block.size());
-    block += static_cast<char>(isCompressed);
-    auto checksum = std::bit_cast<std::array<char, 4>>(maskedCrc(crc32c(block)));
-    file += block.append(checksum.begin(), checksum.end());
-    return place;
-  };
-  std::string listing = record("z", addBlock(records));
-  std::string footer = addBlock("");
-  footer += addBlock(listings == 1 ? listing : listing + listing);
-  footer.resize(40);
-  return file + footer + "\x57\xFB\x80\x8B\x24\x75\x47\xDB";
+  std::string block = records + "\0\0\0\0"s;
+  if (isCompressed) // As one literal.
+    block = fuzz::varint(block.size()) + "\xF0" + static_cast<char>(block.size() - 1) + block;
+  return fuzz::tableAround(block, isCompressed, listings);
 }
 
 template <typename Message>

@@ -119,6 +119,7 @@ TEST(ModelFile, KnowsMlir) {
 
 TEST(ModelFile, TakesACommentThatLooksLikeAnAlias) {
   EXPECT_EQ(open("#lr = 0.1\n"s + graphText).kind(), ModelKind::GraphDef);
+  EXPECT_EQ(open("#lr = 0.1\nversion: 1\n"s + graphText).kind(), ModelKind::GraphDef);
 }
 
 TEST(ModelFile, ReadsBinaryWhoseStartIsPrintable) {
@@ -132,12 +133,15 @@ TEST(ModelFile, UndoesEncodings) {
   std::string text = graphText;
   std::string little;
   std::string big;
+  std::string wide = "\xFF\xFE\0\0"s;
   for (char c : text) {
     little += {c, '\0'};
     big += {'\0', c};
+    wide += {c, '\0', '\0', '\0'};
   }
   for (const std::string &content :
-       {"\xEF\xBB\xBF" + text, "\xFF\xFE" + little, "\xFE\xFF" + big, little, big, gzip(text),
+       {"\xEF\xBB\xBF" + text, "\xFF\xFE" + little, "\xFE\xFF" + big, little, big, wide,
+        "\xFF\xFE\xFF\xFE" + little, "\xEF\xBB\xBF\xEF\xBB\xBF" + text, gzip(text),
         gzip(text.substr(0, 9)) + gzip(text.substr(9)), gzip("\xFF\xFE" + little)})
     EXPECT_EQ(open(content).text(), text);
   EXPECT_EQ(open(gzip(binary(text))).wire(), binary(text));
@@ -209,12 +213,27 @@ TEST(ModelFile, RefusesBrokenModels) {
   EXPECT_THAT(refusal(binary(graphText) + "\0\0"s), isBroken("damaged: byte 22"));
   EXPECT_THAT(refusal("\x1F\x8Bnot gzip at all"), isBroken("gzip data is damaged"));
   EXPECT_THAT(refusal("version https://git-lfs.github.com/spec/v1\n"), isBroken("git lfs pull"));
-  EXPECT_THAT(refusal("\n<!doctype HTML><title>404</title>"), isBroken("web page"));
+  EXPECT_THAT(refusal("/annex/objects/SHA256E-s1--a.pb\n"), isBroken("git annex get"));
+  for (const char *page : {"<!doctype HTML><title>404</title>", "<head>", "<!-- -->", "<Error>"})
+    EXPECT_THAT(refusal(repeat("\n", 2000) + page), isBroken("web page"));
+  EXPECT_THAT(refusal(std::string(4096, '\0')), isBroken("incomplete download"));
+  EXPECT_THAT(refusal("\r\n\x09\r\n\x01"
+                      "a\x12\x04NoOp"),
+              isBroken("line ends"));
+  EXPECT_THAT(refusal(binary(graphText) + "\r\n"), isBroken("line ends"));
 }
 
 TEST(ModelFile, NamesOtherKindsOfFile) {
   EXPECT_THAT(refusal("\x89HDF\r\n\x1A\n"), isOtherKind("HDF5"));
-  EXPECT_THAT(refusal("PK\x03\x04 model.weights.h5"), isOtherKind("Keras archive"));
+  EXPECT_THAT(refusal(std::string(512, '\0') + "\x89HDF\r\n\x1A\n"), isOtherKind("HDF5"));
+  EXPECT_THAT(refusal("PK\x03\x04 model.weights.h5" + repeat(" assets/a", 500)),
+              isOtherKind("Keras archive"));
+  EXPECT_THAT(refusal(R"({"class_name": "Sequential"})"), isOtherKind("Keras"));
+  EXPECT_THAT(refusal("PK\x03\x04 net/data.pkl"), isOtherKind("PyTorch"));
+  EXPECT_THAT(refusal("ir_version: 8 graph {}"), isOtherKind("ONNX"));
+  EXPECT_THAT(refusal("\x93NUMPY\x01"), isOtherKind("NumPy"));
+  EXPECT_THAT(refusal(gzip(gzip(graphText))), isOtherKind("gzipped twice"));
+  EXPECT_THAT(refusal("../models/m.pb"), isOtherKind("none of the fields"));
   EXPECT_THAT(refusal("PK\x03\x04 data.pkl"), isOtherKind("ZIP"));
   EXPECT_THAT(refusal(gzip(std::string(257, '\0') + "ustar")), isOtherKind("tar archive"));
   EXPECT_THAT(refusal("\x1C\0\0\0TFL3"s), isOtherKind("TensorFlow Lite"));

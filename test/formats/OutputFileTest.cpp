@@ -1,10 +1,13 @@
 #include "formats/OutputFile.h"
 
+#include "formats/SavedModelFolder.h"
 #include "test/formats/Scratch.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <gmock/gmock.h>
+
+#include <csignal>
 
 namespace tftidy {
 namespace {
@@ -51,6 +54,42 @@ TEST(OutputFile, LeavesTheOldFileAfterAFailure) {
   EXPECT_EQ(llvm::toString(std::move(error)), "cannot write '" + file + "': gave up");
   EXPECT_EQ(read(file), "old");
   EXPECT_EQ(countEntries(scratch.path()), 1);
+}
+
+auto interruptedBy(int signal) {
+  return [signal](llvm::raw_ostream &os) {
+    (os << "ne").flush();
+    std::raise(signal);
+    os << "w";
+    return llvm::Error::success();
+  };
+}
+
+TEST(OutputFileDeathTest, LeavesNothingHalfMadeAfterASignal) {
+  Scratch scratch;
+  std::string file = scratch.write("out", "old");
+  scratch.write("source/saved_model.pb", "old");
+  scratch.write("source/variables/variables.index", "old");
+  for (int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    sighandler_t before = std::signal(signal, SIG_DFL);
+    EXPECT_EXIT(llvm::cantFail(writeFile(file, interruptedBy(signal))),
+                testing::KilledBySignal(signal), "");
+    EXPECT_EXIT(
+        llvm::cantFail(writeSavedModel(scratch.path("copy"), {.source = scratch.path("source")},
+                                       interruptedBy(signal))),
+        testing::KilledBySignal(signal), "");
+    std::signal(signal, before);
+    EXPECT_EQ(read(file), "old");
+    EXPECT_EQ(countEntries(scratch.path()), 2);
+  }
+}
+
+TEST(OutputFile, GoesOnAfterASignalThatIsIgnored) {
+  Scratch scratch;
+  sighandler_t before = std::signal(SIGHUP, SIG_IGN);
+  EXPECT_EQ(llvm::toString(writeFile(scratch.path("out"), interruptedBy(SIGHUP))), "");
+  std::signal(SIGHUP, before);
+  EXPECT_EQ(read(scratch.path("out")), "new");
 }
 
 TEST(OutputFile, TakesAPercentSignInAFolderLiterally) {

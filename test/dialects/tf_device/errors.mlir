@@ -18,7 +18,7 @@ func.func @f(%x: tensor<f32>, %k: tensor<i32>, %p: tensor<i1>) {
 
 func.func @f(%x: tensor<f32>, %k: tensor<i32>, %p: tensor<i1>) {
   // CHECK: {{^}}[[@LINE+1]]:{{[0-9]+}}: unreadable: custom op 'tf_device.replicate' has too many results
-  tf_device.replicate {n = 2000000000 : i32} { tf_device.return %x : tensor<f32> }
+  tf_device.replicate {n = 300000 : i32} { tf_device.return %x : tensor<f32> }
   return
 }
 

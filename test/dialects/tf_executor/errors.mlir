@@ -119,7 +119,7 @@ func.func @f(%x: tensor<f32>, %k: tensor<i32>, %p: tensor<i1>) {
 func.func @f(%x: tensor<f32>, %k: tensor<i32>, %p: tensor<i1>) {
   tf_executor.graph {
     // CHECK: {{^}}[[@LINE+1]]:{{[0-9]+}}: unreadable: custom op 'tf_executor._SwitchN' needs from 1 to 10000 outputs
-    %s:2000000001 = tf_executor._SwitchN %x, %k of 2000000000 : tensor<f32>
+    %s:20001 = tf_executor._SwitchN %x, %k of 20000 : tensor<f32>
   }
   return
 }

@@ -12,6 +12,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 using testing::StartsWith;
 
 std::string repeat(llvm::StringRef text, int times) {
@@ -104,6 +105,31 @@ TEST_F(MlirImporter, RefusesAliasesThatExplode) {
 TEST_F(MlirImporter, RefusesHugeResultNumbers) {
   EXPECT_EQ(failureOf("\"tf.A\"(%x#4000000000) : (i1) -> ()"),
             "1:10: this result number is too large");
+}
+
+TEST_F(MlirImporter, CountsTheResultsOfAllOpsTogether) {
+  std::string start = "%x = \"tf.A\"() : () -> tensor<i32>\n";
+  std::string replicate = "tf_device.replicate {n = 100000 : i32} { tf_device.return %x, %x : "
+                          "tensor<i32>, tensor<i32> }\n";
+  EXPECT_EQ(failureOf(start + replicate), "");
+  EXPECT_THAT(failureOf(start + repeat(replicate, 9)),
+              StartsWith("7:59: the ops up to here have too many"));
+  EXPECT_THAT(failureOf(start + repeat("tf_executor._SwitchN %x, %x of 9999 : tensor<i32>\n", 200)),
+              HasSubstr("too many results"));
+}
+
+TEST_F(MlirImporter, RefusesHugeNumbersAndIntegerTypes) {
+  for (std::string type : {"ui1025", "tensor<2xi16777215>", "tensor<?xsi2000>"})
+    EXPECT_THAT(failureOf("!t = " + type), HasSubstr("the limit is 1024 bits"));
+  EXPECT_EQ(failureOf("#a = {i5000 = 1 : i1024, taxi5000}"), "");
+  EXPECT_THAT(failureOf("#a = " + repeat("9", 5000)), HasSubstr("the limit is 4096 characters"));
+}
+
+TEST_F(MlirImporter, SaysThatTextMayBeTruncated) {
+  llvm::StringRef text = "module {\n  \"tf.A\"() {a = [1, \"b\"]} : () -> ()\n}";
+  for (std::size_t size = text.find('{') + 1; size < text.size(); ++size)
+    EXPECT_THAT(failureOf(text.take_front(size)), HasSubstr("truncated")) << size;
+  EXPECT_THAT(failureOf("module {\n  ?\n  \"tf.A\"() : () -> ()"), Not(HasSubstr("truncated")));
 }
 
 TEST_F(MlirImporter, IgnoresBracketsInStringsAndComments) {

@@ -1,0 +1,103 @@
+// Models go through the jobs as a user's would, and reports through each format.
+
+#include "diagnostics/Merge.h"
+#include "driver/Convert.h"
+#include "driver/Fix.h"
+#include "driver/Inspect.h"
+#include "formats/OutputFile.h"
+#include "formats/Temporary.h"
+#include "fuzz/Targets.h"
+#include "reporters/InspectionReport.h"
+#include "reporters/JsonReader.h"
+#include "reporters/Reporter.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+namespace tftidy::fuzz {
+namespace {
+
+using llvm::StringRef;
+
+/// No name or message may break out of the format, or give orders to a terminal.
+void checkFormat(StringRef format, StringRef text) {
+  require(llvm::json::isUTF8(text), "a report is not UTF-8: " + format);
+  require(llvm::none_of(text, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }),
+          "a report has a control character: " + format);
+  if (llvm::is_contained<StringRef>({"json", "sarif", "gitlab"}, format))
+    require(unlessRefused(llvm::json::parse(text)).has_value(), "a report is not JSON: " + format);
+}
+
+void checkReports(const Report &found) {
+  std::vector<const RuleInfo *> rules = ruleCatalog();
+  ReportOptions options{.rules = rules, .workingFolder = "/"};
+  // Each run takes one format, as all would take longer than the rest of it.
+  std::size_t turn = found.failures.empty() ? 0 : found.failures.front().cause.size();
+  for (const FileReport &file : found.files)
+    for (const Finding &finding : file.findings)
+      turn += finding.message.size();
+  const ReportFormat &format = reportFormats[turn % std::size(reportFormats)];
+  checkFormat(format.name,
+              written([&](llvm::raw_ostream &os) { format.write(os, found, options); }));
+}
+
+bool anyFinding(const Report &found, llvm::function_ref<bool(const Finding &)> matches) {
+  return llvm::any_of(found.files.front().findings, matches);
+}
+
+void checkFix(const std::string &path) {
+  FixReport fixed = llvm::cantFail(fix(path, {.allowsUnsafe = true, .listsChanges = true}));
+  // A fix of a broken graph may be refused for what it would bring to light.
+  for (const Failure &failure : fixed.remaining.failures)
+    require(!StringRef(failure.cause).contains("could not be read back"), failure.cause);
+}
+
+void checkConversion(const std::string &path, const std::string &output) {
+  std::optional<Conversion> conversion = unlessRefused(convert(path, {.output = output}));
+  if (!conversion || conversion->failure)
+    return;
+  for (const Failure &failure : llvm::cantFail(check(output, {.select = {"graph-cycle"}})).failures)
+    require(StringRef(failure.cause).contains("empty"),
+            "what convert wrote cannot be read: " + failure.cause);
+}
+
+} // namespace
+
+bool model(StringRef input) {
+  llvm::SmallString<128> beside;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, beside);
+  Temporary folder((beside + "/model").str());
+  require(!llvm::sys::fs::create_directory(folder.path()), "cannot make a temporary folder");
+  std::string path = folder.path() + "/input";
+  llvm::cantFail(writeDirectly(path, [&](llvm::raw_ostream &os) {
+    os << input;
+    return llvm::Error::success();
+  }));
+
+  Report found = llvm::cantFail(check(path, {.wantsDrawings = true}));
+  require(found.files.size() + found.failures.size() == 1, "a file is neither checked nor refused");
+  checkReports(found);
+  if (found.files.empty())
+    return false;
+
+  if (std::optional<Inspection> facts = unlessRefused(inspect(path, {})))
+    checkFormat("json", written([&](llvm::raw_ostream &os) { writeInspectionJson(os, *facts); }));
+  if (anyFinding(found, [](const Finding &finding) { return finding.fix.has_value(); }))
+    checkFix(path);
+  checkConversion(path, path + ".mlir");
+  checkConversion(path, path + ".pbtxt");
+  return true;
+}
+
+bool report(StringRef input) {
+  std::optional<Report> part = unlessRefused(readJsonReport(input, ruleCatalog()));
+  if (!part)
+    return false;
+  checkReports(*part);
+  if (std::optional<Report> whole = unlessRefused(merge({*part})))
+    checkReports(*whole);
+  return true;
+}
+
+} // namespace tftidy::fuzz
