@@ -93,6 +93,7 @@ StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
   View view = views[value];
   if (!view.readAt)
     return view;
+  view.canBeReadAgain &= value.dtype != nullptr;
   if (view.canBeReadAgain)
     view.guard = &value;
   // The users of these are examined instead. A view's shape does not change with its variable's.

@@ -51,6 +51,7 @@ TEST(ConfigurationFile, SuggestsTheNearName) {
 
 TEST(ConfigurationFile, RefusesWhatCannotBeMeant) {
   EXPECT_EQ(refusal("version = 1"), "");
+  EXPECT_EQ(refusal("exclude = ['modèles'] # é"), "");
   EXPECT_EQ(refusal("new = 1\nversion = 2"), "2:11: this tf-tidy reads only 'version = 1'");
   EXPECT_THAT(refusal("select = 'ref'"), HasSubstr("1:10: a list of strings is needed"));
   EXPECT_THAT(refusal("gitignore = 1"), HasSubstr("true or false"));
@@ -64,7 +65,7 @@ TEST(ConfigurationFile, RefusesWhatCannotBeMeant) {
 }
 
 TEST(ConfigurationFile, SurvivesBrokenAndDeepText) {
-  for (const char *text : {"a = ", "[[[", "[.]", "a = [}]", "a = 1979-05-27T", "\xFF"})
+  for (const char *text : {"a = ", "[[[", "[.]", "a = [}]", "a = 1979-05-27T", "\xFF", "aé = 1"})
     EXPECT_THAT(refusal(text), HasSubstr("invalid TOML"));
   EXPECT_THAT(refusal("a = " + std::string(100'000, '[')), HasSubstr("invalid TOML"));
   std::string key = "a";
