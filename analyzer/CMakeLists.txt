@@ -1,1 +1,1 @@
-tftidy_library(analyzer tftidy_dialects tftidy_abseil)
+tftidy_library(analyzer tftidy_dialects)

@@ -23,7 +23,8 @@ void showProgress(std::size_t done, std::size_t total) {
 
 class CheckCommand : public Command {
 public:
-  explicit CheckCommand(ExtraRules extraRules) : options{.extraRules = extraRules} {}
+  explicit CheckCommand(ExtraRules extraRules)
+      : options{.extraRules = extraRules, .exitsAfterwards = true} {}
 
   llvm::StringRef name() const override { return "check"; }
   llvm::StringRef summary() const override { return "Report the faults of models"; }

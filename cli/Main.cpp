@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace tftidy {
@@ -20,15 +21,23 @@ void outOfMemory(void *, const char *, bool) {
   std::_Exit(static_cast<int>(ExitStatus::Trouble));
 }
 
+std::size_t allowedMemory() {
+  std::size_t bytes = sysconf(_SC_PHYS_PAGES) * getpagesize();
+  for (auto resource : {RLIMIT_AS, RLIMIT_DATA})
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+      bytes = std::min(bytes, limit.rlim_cur);
+  return bytes;
+}
+
 /// A large graph is walked all over, so page faults and TLB misses are much of its cost. This keeps
 /// freed memory for reuse, and asks for huge pages past what a small check touches. It commits
 /// nothing.
 void prepareHeap() {
   constexpr std::size_t small = std::size_t{16} << 20;
-  constexpr std::size_t large = std::size_t{512} << 20;
+  std::size_t large = std::min<std::size_t>(std::size_t{4} << 30, allowedMemory() / 4);
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
-  auto *heap = static_cast<char *>(std::malloc(large));
+  auto *heap = static_cast<char *>(large > small ? std::malloc(large) : nullptr);
   if (!heap)
     return;
   char *start = heap + small - (reinterpret_cast<std::uintptr_t>(heap) % getpagesize());

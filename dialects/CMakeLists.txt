@@ -1,6 +1,6 @@
 tftidy_library(dialects
-  MLIRIR MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRQuantDialect MLIRSCFDialect
-  MLIRTensorDialect)
+  tftidy_abseil MLIRIR MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRQuantDialect
+  MLIRSCFDialect MLIRTensorDialect)
 
 tftidy_dialect(tftidy_dialects tf_type/TfType.td TYPES ATTRIBUTES)
 tftidy_dialect(tftidy_dialects tf/Tf.td OPS)

@@ -19,6 +19,8 @@ std::unique_ptr<mlir::MLIRContext> makeContext() {
 
   auto context =
       std::make_unique<mlir::MLIRContext>(registry, mlir::MLIRContext::Threading::DISABLED);
+  // The constructor leaves the uniquers with their locks, and a second table for each thread.
+  context->disableMultithreading();
   // Printing one op numbers every value of its function.
   context->printOpOnDiagnostic(false);
   context->loadDialect<tf_type::TfTypeDialect>();

@@ -7,6 +7,7 @@
 #include "driver/FixEdits.h"
 #include "driver/UnusedOverrides.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
 
@@ -22,6 +23,7 @@ struct Job {
   const CheckOptions &options;
   const Rulebook &rulebook;
   const BaselineFile *baseline; ///< Null unless it is to hide findings.
+  bool leavesModel;
 };
 
 struct OtherKind {};
@@ -56,6 +58,8 @@ llvm::Expected<Checked> checkFile(ModelFile file, const Job &job) {
     addEdits(*report, model->file, criteria);
   if (options.wantsDrawings)
     addDrawings(*report, *model);
+  if (job.leavesModel)
+    llvm::BuryPointer(std::make_unique<Model>(std::move(*model)));
   return Checked{std::move(*report), std::move(suppressions.usedOverrides)};
 }
 
@@ -147,8 +151,10 @@ llvm::Expected<Report> check(llvm::ArrayRef<std::string> paths, const CheckOptio
             BaselineFile::open(options.baseline, options.writesBaseline).moveInto(baseline))
       return error;
 
-  Job job{options, *rulebook, baseline && !options.writesBaseline ? &*baseline : nullptr};
-  Report report = checkAll(findModels(paths, rulebook->search()), job);
+  FoundModels found = findModels(paths, rulebook->search());
+  Job job{options, *rulebook, baseline && !options.writesBaseline ? &*baseline : nullptr,
+          options.exitsAfterwards && found.inputs.size() == 1};
+  Report report = checkAll(found, job);
   if (options.writesBaseline)
     if (llvm::Error error = baseline->update(report))
       return error;

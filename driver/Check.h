@@ -41,6 +41,9 @@ struct CheckOptions {
   bool filtersNamedFiles = false;
   bool splitInputFile = false;
 
+  /// The process is about to end, so a lone model is left in memory: freeing it takes time.
+  bool exitsAfterwards = false;
+
   // The rest is for `check` alone.
   std::string baseline;
   bool writesBaseline = false;

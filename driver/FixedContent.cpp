@@ -13,7 +13,10 @@ llvm::Expected<std::string> wireOf(Model &model) {
   auto modules = llvm::map_to_vector(model.programs, [](Program &program) {
     return EditedModule{*program.module, program.ops.get()};
   });
-  return rewriteProtobuf(model.file.wire(), model.file.kind(), modules);
+  llvm::Expected<Pieces> wire = rewriteProtobuf(model.file.wire(), model.file.kind(), modules);
+  if (!wire)
+    return wire.takeError();
+  return wire->join();
 }
 
 llvm::Expected<std::string> print(mlir::ModuleOp module, MlirForm form) {

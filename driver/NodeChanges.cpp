@@ -1,6 +1,7 @@
 #include "driver/NodeChanges.h"
 
 #include "analyzer/Spell.h"
+#include "analyzer/placement/ClassAttribute.h"
 #include "analyzer/view/BuildGraph.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "driver/FixedContent.h"
@@ -44,8 +45,8 @@ std::string describe(const Node &node) {
       os << comma << '^' << nameOf(*control);
   os << ')' << (node.hasDataAfterControl ? " with its inputs out of order" : "")
      << (node.device.empty() ? "" : " on " + quote(node.device));
-  if (!node.attributes.empty()) {
-    llvm::interleaveComma(node.attributes, os << " {", [&](mlir::NamedAttribute entry) {
+  if (mlir::DictionaryAttr attributes = allAttributesOf(node); !attributes.empty()) {
+    llvm::interleaveComma(attributes, os << " {", [&](mlir::NamedAttribute entry) {
       print(os << entry.getName().strref() << ": ", entry.getValue());
     });
     os << '}';

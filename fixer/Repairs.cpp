@@ -42,6 +42,8 @@ void replaceClassEntry(Draft &draft, const Repair &repair, mlir::Builder &builde
   llvm::SmallVector<mlir::Attribute> entries;
   if (auto list = mlir::dyn_cast_if_present<mlir::ArrayAttr>(draft.attributes.get("_class")))
     entries.assign(list.begin(), list.end());
+  if (!draft.plainClass.empty())
+    entries.push_back(builder.getStringAttr(std::exchange(draft.plainClass, "")));
   llvm::erase(entries, builder.getStringAttr(repair.subject));
   if (mlir::Attribute added = builder.getStringAttr(repair.replacement);
       !repair.replacement.empty() && !llvm::is_contained(entries, added))
@@ -75,7 +77,7 @@ Plan planRepair(const Repair &repair, Analyses &analyses) {
   case Kind::RemoveAttribute:
     return {{}, say("remove the attribute {0}", quote(repair.subject))};
   case Kind::SetSharedName:
-    if (!llvm::all_of(nodes, std::mem_fn(&Node::hasName)))
+    if (!llvm::all_of(nodes, [](const Node *node) { return node->hasName; }))
       return refuse("the nodes have no names of their own");
     return {{}, "give each node its own name as its `shared_name`"};
   case Kind::ClearDevice:

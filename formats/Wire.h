@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Endian.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -46,6 +47,9 @@ public:
   std::optional<WireField> next() {
     if (cursor == end || failed())
       return std::nullopt;
+    // Each field's place depends on the one before, so the processor cannot look ahead by itself.
+    constexpr std::size_t prefetchDistance = 1024;
+    __builtin_prefetch(cursor + std::min(prefetchDistance, rest().size()));
     const char *begin = cursor;
     WireField field;
     if (!readTag(field) || !readValue(field)) {

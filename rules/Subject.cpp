@@ -25,7 +25,7 @@ std::string subjectOf(const Body &body) { return qualified("", body.functionName
 std::string subjectOf(llvm::ArrayRef<const Node *> nodes) {
   constexpr std::size_t mostNamed = 4;
   auto names = llvm::map_to_vector(nodes, [](const Node *node) { return subjectOf(*node); });
-  llvm::sort(names);
+  std::partial_sort(names.begin(), names.begin() + std::min(names.size(), mostNamed), names.end());
   if (names.size() <= mostNamed)
     return llvm::join(names, ", ");
   return llvm::join(llvm::ArrayRef(names).take_front(mostNamed), ", ") + " and " +

@@ -15,7 +15,9 @@ constexpr unsigned longestWay = 32;
 
 Branches::Branches(Analyses &analyses) : analyses(analyses), conditions(analyses.graph) {
   const Graph &graph = analyses.graph;
-  if (llvm::none_of(graph.nodes, [](const Node *node) { return node->role() == Role::Switch; }))
+  hasSwitches =
+      llvm::any_of(graph.nodes, [](const Node *node) { return node->role() == Role::Switch; });
+  if (!hasSwitches)
     return;
   const Topology &topology = analyses.get<Topology>();
   for (const Body &body : graph.bodies)
@@ -49,6 +51,8 @@ Branches::Conditions Branches::of(const Value &value) {
 
 Branches::Conditions Branches::of(const Access &access) {
   const Node &node = *access.node;
+  if (access.isDirect() && !hasSwitches)
+    return {};
   auto [entry, isNew] = byAccess.try_emplace(
       {&node, access.invocation, access.through, access.resource}, conditions[node]);
   Conditions &result = entry->second;

@@ -47,6 +47,7 @@ private:
   Conditions compute(const Node &node, const Topology &topology);
 
   Analyses &analyses;
+  bool hasSwitches = false;
   llvm::BumpPtrAllocator storage;
   NodeMap<Conditions> conditions;
   llvm::DenseMap<std::tuple<const Node *, std::uint32_t, const Value *, const Resource *>,

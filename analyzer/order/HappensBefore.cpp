@@ -1,5 +1,6 @@
 #include "analyzer/order/HappensBefore.h"
 
+#include "analyzer/view/Prefetched.h"
 namespace tftidy {
 
 HappensBefore::HappensBefore(Analyses &analyses)
@@ -16,11 +17,13 @@ Reachability &HappensBefore::indexOf(const Body &body) {
   // After the nodes comes one vertex for the end of each loop.
   llvm::ArrayRef<const Node *> nodes = topology.order(body);
   Digraph edges(nodes.size() + loops[body].size(), [&](Digraph::AddEdge addEdge) {
-    for (const Node *node : nodes)
-      node->forEachPredecessor([&](const Node &from) {
-        if (topology.pointsForward(from, *node))
-          addEdge(topology.position(from), topology.position(*node));
-      });
+    for (auto [to, node] : llvm::enumerate(prefetched(nodes))) {
+      bool mayCloseLoop = node->role() == Role::Merge;
+      for (Vertex id : topology.edges().predecessors(node->id))
+        if (Vertex from = topology.position(id);
+            from < to && !(mayCloseLoop && isBackEdge(*nodes[from], *node)))
+          addEdge(from, to);
+    }
     for (auto [index, loop] : llvm::enumerate(loops[body])) {
       for (const Node *next : loop->nextIterations)
         addEdge(topology.position(*next), nodes.size() + index);

@@ -84,9 +84,9 @@ bool racesWithItself(const Access &access) {
 
 } // namespace
 
-Races::Races(Analyses &analyses) : analyses(analyses) {
+Races::Races(Analyses &analyses) : analyses(analyses), listed(analyses.graph) {
   for (const Body &body : analyses.graph.bodies) {
-    for (Accesses::Group group : analyses.get<Accesses>().in(body)) {
+    for (Accesses::Group group : prefetched(analyses.get<Accesses>().in(body))) {
       if (llvm::none_of(group, [](const Access &access) { return isWrite(access.effect); }))
         continue;
       std::size_t before = races.size();
@@ -104,8 +104,16 @@ Races::Races(Analyses &analyses) : analyses(analyses) {
 
 void Races::add(const Access &first, const Access &second, Race::Cause cause, const Step &step) {
   Race::Kind kind = kindOf(first, second, analyses);
-  bool isNew = listed.insert({first.node, first.resource, kind}).second;
-  if (listed.insert({second.node, first.resource, kind}).second || isNew)
+  std::uint32_t bit = 1U << static_cast<unsigned>(kind);
+  bool isNew = false;
+  for (const Node *node : {first.node, second.node}) {
+    auto &[resource, kinds] = listed[*node];
+    if (std::exchange(resource, first.resource->id) != first.resource->id)
+      kinds = 0;
+    isNew |= (kinds & bit) == 0;
+    kinds |= bit;
+  }
+  if (isNew)
     races.push_back({first, second, cause, &step, kind});
 }
 
@@ -184,7 +192,7 @@ void Races::findUnordered(Accesses::Group group) {
     return unordered;
   };
 
-  for (const Access &access : group) {
+  for (const Access &access : prefetched(group)) {
     // A sink runs only with what it waits for.
     bool isSink = analyses.get<Topology>().edges().successors(access.node->id).empty();
     if (!takesPart(access) || (isSink && !steps.isAskedFor(*access.node)))

@@ -3,8 +3,6 @@
 #include "analyzer/order/Steps.h"
 #include "analyzer/state/Accesses.h"
 
-#include "llvm/ADT/DenseSet.h"
-
 namespace tftidy {
 
 /// Two conflicting accesses that one step makes, in no fixed order.
@@ -43,6 +41,12 @@ public:
   const Step *stepOfRace(const Access &first, const Access &second);
 
 private:
+  /// The kinds of listed race that a node is in, as bits, on the last resource that it has one on.
+  struct Listed {
+    std::uint32_t resource = 0;
+    std::uint32_t kinds = 0;
+  };
+
   /// Lists the race, unless both its nodes are already in races of its kind on this resource.
   void add(const Access &first, const Access &second, Race::Cause cause, const Step &step);
   bool takesPart(const Access &access);
@@ -54,7 +58,7 @@ private:
 
   Analyses &analyses;
   std::vector<Race> races;
-  llvm::DenseSet<std::tuple<const Node *, const Resource *, Race::Kind>> listed;
+  NodeMap<Listed> listed;
 };
 
 } // namespace tftidy

@@ -38,7 +38,7 @@ std::optional<Step::Kind> kindOfStep(const Reference &reference) {
 
 Steps::Steps(Analyses &analyses)
     : graph(analyses.graph), topology(analyses.get<Topology>()), budget(analyses.get<WorkBudget>()),
-      steps(graph), declaredSteps(graph), masks(graph),
+      steps(graph), declaredSteps(graph), masks(graph.nodes.size()),
       fromFirst(topology.edges(), Walk::Direction::Forward),
       fromSecond(topology.edges(), Walk::Direction::Forward),
       fromRoots(topology.edges(), Walk::Direction::Backward) {
@@ -90,19 +90,21 @@ void Steps::addDeclared() {
 }
 
 void Steps::addSinks(const Body &body) {
-
+  struct Sink {
+    const Node *node;
+    std::size_t edgeCount;
+  };
   const Digraph &edges = topology.edges();
-  std::vector<const Node *> sinks;
+  std::vector<Sink> sinks;
   for (const Node *node : body.nodes)
     if (edges.successors(node->id).empty() && node->isOp() && !isAskedFor(*node))
-      sinks.push_back(node);
+      sinks.push_back({node, edges.predecessors(node->id).size()});
 
   // Groups such as `init` meet the most nodes, so they gain the most from a bit of their own.
-  llvm::stable_sort(sinks, [&](const Node *a, const Node *b) {
-    return edges.predecessors(a->id).size() > edges.predecessors(b->id).size();
-  });
-  for (const Node *sink : sinks)
-    steps[body].push_back({Step::Kind::Sink, sink->name, {sink}, {}});
+  llvm::stable_sort(sinks, [](const Sink &a, const Sink &b) { return a.edgeCount > b.edgeCount; });
+  steps[body].reserve(steps[body].size() + sinks.size());
+  for (const Sink &sink : sinks)
+    steps[body].push_back({Step::Kind::Sink, sink.node->name, {sink.node}, {}});
 }
 
 void Steps::computeMasks(const Body &body) {
@@ -110,34 +112,30 @@ void Steps::computeMasks(const Body &body) {
     if (step.kind != Step::Kind::Sink && index < exactSteps)
       declaredSteps[body] |= Mask{1} << index;
     for (const Node *root : step.roots) {
-      masks[*root] |= index < exactSteps ? Mask{1} << index : laterSteps;
+      masks[root->id] |= index < exactSteps ? Mask{1} << index : laterSteps;
       if (index >= exactSteps)
         laterStepsByRoot[root->id].push_back(&step);
     }
   }
 
   // One pass from the end settles all but what a loop needs for its next iteration.
-  std::vector<const Node *> stale;
-  auto spread = [&](const Node &node, bool isFirstPass) {
-    for (Vertex id : topology.edges().predecessors(node.id)) {
-      const Node &from = *graph.nodes[id];
-      Mask before = std::exchange(masks[from], masks[from] | masks[node]);
+  llvm::SmallVector<Vertex> stale;
+  auto spread = [&](Vertex to, bool isFirstPass) {
+    for (Vertex from : topology.edges().predecessors(to)) {
+      Mask before = std::exchange(masks[from], masks[from] | masks[to]);
       if (masks[from] != before &&
-          (!isFirstPass || topology.position(from) > topology.position(node)))
-        stale.push_back(&from);
+          (!isFirstPass || topology.position(from) > topology.position(to)))
+        stale.push_back(from);
     }
   };
   for (const Node *node : llvm::reverse(topology.order(body)))
-    spread(*node, true);
-  while (!stale.empty()) {
-    const Node &node = *stale.back();
-    stale.pop_back();
-    spread(node, false);
-  }
+    spread(node->id, true);
+  while (!stale.empty())
+    spread(stale.pop_back_val(), false);
 }
 
 const Step *Steps::sharedBy(const Node &first, const Node &second) {
-  Mask common = masks[first] & masks[second];
+  Mask common = masks[first.id] & masks[second.id];
   if (common == 0)
     return nullptr;
   if (common == laterSteps)
@@ -146,7 +144,7 @@ const Step *Steps::sharedBy(const Node &first, const Node &second) {
 }
 
 bool Steps::alwaysRunsWith(const Node &first, const Node &second) const {
-  return (masks[first] & (~masks[second] | laterSteps)) == 0;
+  return (masks[first.id] & (~masks[second.id] | laterSteps)) == 0;
 }
 
 const Step *Steps::searchLaterSteps(const Node &first, const Node &second) {
@@ -159,7 +157,7 @@ const Step *Steps::searchLaterSteps(const Node &first, const Node &second) {
   while (std::optional<Vertex> next = walk->next()) {
     if (!budget.spend())
       return nullptr;
-    if (masks[*graph.nodes[*next]] & laterSteps)
+    if (masks[*next] & laterSteps)
       walk->visit(*next);
     walk = walk == &fromFirst ? &fromSecond : &fromFirst;
   }
@@ -175,7 +173,7 @@ const Step *Steps::searchLaterSteps(const Node &first, const Node &second) {
 
 bool Steps::runs(const Step &step, const Node &node) {
   if (std::size_t index = &step - steps[*node.body].data(); index < exactSteps)
-    return (masks[node] >> index & 1) != 0;
+    return (masks[node.id] >> index & 1) != 0;
   fromFirst.restart();
   fromRoots.restart();
   fromFirst.visit(node.id);

@@ -38,17 +38,17 @@ public:
   llvm::ArrayRef<Step> of(const Body &body) const { return steps[body]; }
 
   /// False for a node of a function that no result or control output needs.
-  bool isRun(const Node &node) const { return masks[node] != 0; }
+  bool isRun(const Node &node) const { return masks[node.id] != 0; }
   /// True if a step that the model or the user declares is known to run the node. A fault that
   /// shows only when a node runs is certain only then.
   bool isRunByDeclaredStep(const Node &node) const {
-    return (masks[node] & declaredSteps[*node.body]) != 0;
+    return (masks[node.id] & declaredSteps[*node.body]) != 0;
   }
   /// True if a step that the model or the user declares asks for the node itself.
   bool isAskedFor(const Node &node) const { return askedFor.contains(&node); }
   /// A quick test, which is false only if no step runs both nodes.
   bool mayShareStep(const Node &first, const Node &second) const {
-    return (masks[first] & masks[second]) != 0;
+    return (masks[first.id] & masks[second.id]) != 0;
   }
   bool runs(const Step &step, const Node &node);
   /// A step that runs both nodes, or null.
@@ -77,7 +77,7 @@ private:
   BodyMap<std::vector<Step>> steps;
   BodyMap<Mask> declaredSteps;
   llvm::DenseSet<const Node *> askedFor;
-  NodeMap<Mask> masks;
+  std::vector<Mask> masks; ///< By node.
   llvm::DenseMap<Vertex, llvm::SmallVector<const Step *, 1>> laterStepsByRoot;
   Walk fromFirst;
   Walk fromSecond;

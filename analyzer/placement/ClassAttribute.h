@@ -16,4 +16,10 @@ struct ClassAttribute {
   bool isMalformed = false;
 };
 
+/// The one entry of a `_class` that a protobuf's node keeps out of `Node::attributes`; else "".
+llvm::StringRef plainClassOf(const Node &node);
+
+/// `Node::attributes`, with `_class` wherever that is kept.
+mlir::DictionaryAttr allAttributesOf(const Node &node);
+
 } // namespace tftidy

@@ -2,6 +2,7 @@
 
 #include "analyzer/placement/ClassAttribute.h"
 #include "analyzer/structure/Names.h"
+#include "analyzer/view/Prefetched.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -38,9 +39,10 @@ const Node *DeviceRequest::mainAsker() const {
 Colocation::Colocation(Analyses &analyses)
     : graph(analyses.graph), parent(graph.nodes.size()), groups(graph.nodes.size()) {
   std::iota(parent.begin(), parent.end(), 0);
-  for (const Node *node : graph.nodes)
+  spanningTies.reserve(parent.size());
+  for (const Node *node : prefetched(graph.nodes))
     addRequest(*node);
-  for (const Node *node : graph.nodes)
+  for (const Node *node : prefetchedWithEdges(graph.nodes))
     tieAlongEdges(*node);
   for (const Body &body : graph.bodies)
     tieByClass(body, analyses);
@@ -78,11 +80,22 @@ void Colocation::tieAlongEdges(const Node &node) {
 void Colocation::tieByClass(const Body &body, Analyses &analyses) {
   // A label that is no node's name still makes a group of the nodes that have it.
   llvm::DenseMap<llvm::StringRef, const Node *> firstWithLabel;
-  for (const Node *node : body.nodes) {
+  auto &names = analyses.get<Names>();
+  auto prefetchSource = [](const Node *node) {
+    if (node->hasPlainClass)
+      prefetch(node->source, usualOpSize);
+  };
+  for (const Node *node : withStages<const Node *>(
+           body.nodes, prefetchNode, prefetchSource,
+           [](const Node *node) { prefetch(plainClassOf(*node).data()); },
+           [&](const Node *node) {
+             if (node->hasPlainClass)
+               names.prefetch(body, ClassAttribute::of(*node).targets.front());
+           })) {
     if (!node->isOp())
       continue;
     for (llvm::StringRef label : ClassAttribute::of(*node).targets) {
-      const Node *target = analyses.get<Names>().find(body, label);
+      const Node *target = names.find(body, label);
       if (!target) {
         dangling.push_back({node, label});
         target = firstWithLabel.try_emplace(label, node).first->second;

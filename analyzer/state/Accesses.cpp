@@ -6,6 +6,7 @@
 #include "analyzer/state/Views.h"
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Topology.h"
+#include "analyzer/view/Prefetched.h"
 
 namespace tftidy {
 namespace {
@@ -26,6 +27,23 @@ Effect effectOnBuffer(const Node &node, unsigned index) {
   return isRef && !node.isOp() ? Effect::None : Effect::Read;
 }
 
+/// Keeps the order of the accesses to each resource. Sorting small keys is much quicker than moving
+/// the accesses about.
+void sortByResource(std::vector<Access> &accesses) {
+  std::vector<std::uint64_t> keys;
+  keys.reserve(accesses.size());
+  for (auto [index, access] : llvm::enumerate(accesses))
+    keys.push_back(llvm::Make_64(access.resource->id, index));
+  if (llvm::is_sorted(keys))
+    return;
+  llvm::stable_sort(keys);
+  std::vector<Access> sorted;
+  sorted.reserve(accesses.size());
+  for (std::uint64_t key : keys)
+    sorted.push_back(accesses[llvm::Lo_32(key)]);
+  accesses = std::move(sorted);
+}
+
 } // namespace
 
 class Accesses::Collector {
@@ -35,13 +53,12 @@ public:
         result(result), body(body), found(result.accesses[body]) {}
 
   void run() {
-    for (const Node *node : analyses.get<Topology>().order(body)) {
+    for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
       if (node->call)
         addCall(*node);
       addInputs(*node);
     }
-    llvm::stable_sort(
-        found, [](const Access &a, const Access &b) { return a.resource->id < b.resource->id; });
+    sortByResource(found);
     for (Group rest = found; !rest.empty();) {
       Group group =
           rest.take_while([&](const Access &a) { return a.resource == rest[0].resource; });
@@ -154,7 +171,7 @@ private:
 Accesses::Accesses(Analyses &analyses)
     : accesses(analyses.graph), groups(analyses.graph), summaries(analyses.graph) {
   if (analyses.get<Resources>().all().empty() &&
-      llvm::none_of(analyses.graph.nodes, [](const Node *node) {
+      llvm::none_of(prefetchedWithEdges(analyses.graph.nodes), [](const Node *node) {
         return llvm::any_of(node->outputs, std::mem_fn(&Value::isHandle));
       }))
     return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analyzer/state/Aliases.h"
+#include "analyzer/view/Prefetched.h"
 
 namespace tftidy {
 
@@ -56,6 +57,31 @@ private:
   BodyMap<std::vector<Access>> summaries;
   std::vector<Use> untracedUses;
 };
+
+/// For a loop that looks at the nodes of each group.
+inline auto prefetched(llvm::ArrayRef<Accesses::Group> groups) {
+  static constexpr std::size_t mostAccesses = 4;
+  return withStages(
+      groups, [](Accesses::Group group) { prefetch(group.data(), mostAccesses * sizeof(Access)); },
+      [](Accesses::Group group) {
+        prefetch(group.front().resource, sizeof(Resource));
+        for (const Access &access : group.take_front(mostAccesses)) {
+          prefetchNode(access.node);
+          prefetch(access.through);
+        }
+      });
+}
+
+/// For a loop that looks at the nodes of a group, which may be long.
+inline auto prefetched(Accesses::Group group) {
+  return withStages(
+      group, [](const Access &access) { prefetch(&access); },
+      [](const Access &access) { prefetchNode(access.node); },
+      [](const Access &access) {
+        prefetch(access.node->inputs.data());
+        prefetch(access.node->outputs.data());
+      });
+}
 
 /// The dtype that an op on a resource variable takes it to have; null if the op does not say.
 mlir::Type variableDtypeOf(const Node &node);

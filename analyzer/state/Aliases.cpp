@@ -2,6 +2,7 @@
 
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Topology.h"
+#include "analyzer/view/Prefetched.h"
 
 namespace tftidy {
 namespace {
@@ -49,7 +50,7 @@ void Aliases::analyse(const Body &body, llvm::ArrayRef<const Node *> order) {
         stale.push_back(use.node);
   };
   // One pass in order settles all but what goes round a loop.
-  for (const Node *node : order)
+  for (const Node *node : prefetchedWithEdges(order))
     if (update(*node) && node->role() == Role::NextIteration)
       markUsersStale(*node);
   while (!stale.empty()) {

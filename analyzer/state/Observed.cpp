@@ -2,6 +2,7 @@
 
 #include "analyzer/order/Steps.h"
 #include "analyzer/structure/Frames.h"
+#include "analyzer/view/Prefetched.h"
 
 namespace tftidy {
 
@@ -21,7 +22,7 @@ Observed::Observed(Analyses &analyses) : observed(analyses.graph) {
         // What is inside a loop cannot be fetched.
         if (!frames.of(*root) || !frames.of(*root)->parent)
           llvm::for_each(root->outputs, mark);
-  for (const Node *node : analyses.graph.nodes)
+  for (const Node *node : prefetchedWithEdges(analyses.graph.nodes))
     for (auto [index, input] : llvm::enumerate(node->inputs))
       if (node->role() != Role::ShapeOnly && !forwardsInput(*node, index) &&
           (node->role() != Role::Reshape || index > 0))

@@ -1,6 +1,7 @@
 #include "analyzer/state/Resources.h"
 
 #include "analyzer/placement/Colocation.h"
+#include "analyzer/view/Prefetched.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -55,7 +56,7 @@ Resources::Resources(Analyses &analyses) {
   std::vector<Declaration> named;
   for (const Body &body : graph.bodies) {
     addArguments(body, named);
-    for (const Node *node : body.nodes) {
+    for (const Node *node : prefetched(body.nodes)) {
       StateKind kind = node->op->semantics.makes;
       if (kind == StateKind::None || node->outputs.empty())
         continue;

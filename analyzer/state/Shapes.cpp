@@ -3,6 +3,7 @@
 #include "analyzer/state/Aliases.h"
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Topology.h"
+#include "analyzer/view/Prefetched.h"
 #include "dialects/tfpb/Tfpb.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -46,7 +47,7 @@ std::string toString(Shape shape) {
 
 Shapes::Shapes(Analyses &analyses) : shapes(analyses.graph) {
   for (const Body *body : analyses.get<CallGraph>().calleesFirst()) {
-    for (const Node *node : analyses.get<Topology>().order(*body)) {
+    for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(*body))) {
       for (const Value &output : node->outputs) {
         Shape stated = statedShape(output);
         shapes[output] = stated ? stated : infer(output, analyses);

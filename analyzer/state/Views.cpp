@@ -2,6 +2,7 @@
 
 #include "analyzer/state/Aliases.h"
 #include "analyzer/structure/Topology.h"
+#include "analyzer/view/Prefetched.h"
 
 namespace tftidy {
 namespace {
@@ -62,7 +63,7 @@ Views::Views(Analyses &analyses) : provenance(analyses.graph) {
   };
 
   for (const Body &body : analyses.graph.bodies)
-    for (const Node *node : topology.order(body))
+    for (const Node *node : prefetchedWithEdges(topology.order(body)))
       if (node->role() != Role::Compute)
         for (const Value &output : node->outputs)
           provenance[output] = trace(output);

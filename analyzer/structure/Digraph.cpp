@@ -10,7 +10,10 @@ Digraph::Digraph(std::size_t size, llvm::function_ref<void(AddEdge)> listEdges) 
   // Each count goes two places on, so that filling in the edges leaves the starts in place.
   forward.starts.assign(size + 2, 0);
   backward.starts.assign(size + 2, 0);
+  std::vector<std::pair<Vertex, Vertex>> edges;
+  edges.reserve(2 * size);
   listEdges([&](Vertex from, Vertex to) {
+    edges.emplace_back(from, to);
     ++forward.starts[from + 2];
     ++backward.starts[to + 2];
   });
@@ -19,10 +22,10 @@ Digraph::Digraph(std::size_t size, llvm::function_ref<void(AddEdge)> listEdges) 
     side->targets.resize(side->starts.back());
     side->starts.pop_back();
   }
-  listEdges([&](Vertex from, Vertex to) {
+  for (auto [from, to] : edges) {
     forward.targets[forward.starts[from + 1]++] = to;
     backward.targets[backward.starts[to + 1]++] = from;
-  });
+  }
 }
 
 std::vector<Vertex> Digraph::sort(llvm::function_ref<bool(Vertex, Vertex)> ignore,

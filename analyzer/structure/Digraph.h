@@ -16,7 +16,6 @@ public:
   using AddEdge = llvm::function_ref<void(Vertex from, Vertex to)>;
 
   Digraph() = default;
-  /// `listEdges` is called twice, and must list the same edges each time.
   Digraph(std::size_t size, llvm::function_ref<void(AddEdge)> listEdges);
 
   std::size_t size() const { return forward.starts.size() - 1; }

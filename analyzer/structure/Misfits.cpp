@@ -1,5 +1,6 @@
 #include "analyzer/structure/Misfits.h"
 
+#include "analyzer/view/Prefetched.h"
 namespace tftidy {
 namespace {
 
@@ -22,7 +23,7 @@ std::optional<Misfits::Kind> classify(const Input &input) {
 
 Misfits::Misfits(Analyses &analyses) {
   llvm::DenseMap<std::pair<const Value *, Kind>, std::size_t> indexOf;
-  for (const Node *node : analyses.graph.nodes) {
+  for (const Node *node : prefetchedWithEdges(analyses.graph.nodes)) {
     for (auto [index, input] : llvm::enumerate(node->inputs)) {
       std::optional<Kind> kind = classify(input);
       if (!kind)

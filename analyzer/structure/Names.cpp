@@ -1,5 +1,7 @@
 #include "analyzer/structure/Names.h"
 
+#include "analyzer/view/Prefetched.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace tftidy {
@@ -18,19 +20,28 @@ bool isRescoped(llvm::StringRef longer, llvm::StringRef shorter) {
 
 } // namespace
 
-Names::Names(Analyses &analyses) : graph(analyses.graph), tables(graph) {
+Names::Names(Analyses &analyses) : graph(analyses.graph), tables(graph.bodies.size()) {
   for (const Body &body : graph.bodies) {
-    auto &table = tables[body];
-    table.reserve(body.nodes.size());
-    for (const Node *node : body.nodes)
-      if (hasOwnName(*node) && !table.try_emplace(node->name, node).second)
-        repeated.push_back(node);
+    auto &[named, index] = tables[body.id];
+    std::vector<llvm::StringRef> names;
+    named.reserve(body.nodes.size());
+    names.reserve(body.nodes.size());
+    for (const Node *node : prefetched(body.nodes)) {
+      if (hasOwnName(*node)) {
+        named.push_back(node);
+        names.push_back(node->name);
+      }
+    }
+    index = NameIndex(std::move(names));
+    for (std::uint32_t place : index.repeats())
+      repeated.push_back(named[place]);
   }
 }
 
 const Node *Names::find(const Body &body, llvm::StringRef name) const {
-  auto found = tables[body].find(std::string_view(name));
-  return found == tables[body].end() ? nullptr : found->second;
+  const auto &[named, index] = tables[body.id];
+  std::optional<std::uint32_t> place = index.find(name);
+  return place ? named[*place] : nullptr;
 }
 
 const Node *Names::findFetch(llvm::StringRef text) const {

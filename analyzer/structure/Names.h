@@ -1,10 +1,7 @@
 #pragma once
 
 #include "analyzer/Analyses.h"
-
-#include <absl/container/flat_hash_map.h>
-
-#include <string_view>
+#include "dialects/NameIndex.h"
 
 namespace tftidy {
 
@@ -15,6 +12,9 @@ public:
 
   /// The first node of that name, or null.
   const Node *find(const Body &body, llvm::StringRef name) const;
+  void prefetch(const Body &body, llvm::StringRef name) const {
+    tables[body.id].index.prefetch(name);
+  }
   /// The node that a user's "name", "name:0" or "^name" stands for, in a top-level graph or, where
   /// names are only labels, anywhere.
   const Node *findFetch(llvm::StringRef text) const;
@@ -27,8 +27,13 @@ public:
   const Node *nearest(const Body &body, llvm::StringRef name);
 
 private:
+  struct Table {
+    std::vector<const Node *> named;
+    NameIndex index;
+  };
+
   const Graph &graph;
-  BodyMap<absl::flat_hash_map<std::string_view, const Node *>> tables;
+  std::vector<Table> tables; ///< By body.
   std::vector<const Node *> repeated;
   std::size_t comparisonsLeft = 2'000'000;
 };

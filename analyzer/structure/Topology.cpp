@@ -1,11 +1,13 @@
 #include "analyzer/structure/Topology.h"
 
+#include "analyzer/view/Prefetched.h"
 namespace tftidy {
 
-Topology::Topology(Analyses &analyses) : orders(analyses.graph), positions(analyses.graph) {
+Topology::Topology(Analyses &analyses)
+    : orders(analyses.graph), positions(analyses.graph.nodes.size()) {
   const std::vector<const Node *> &nodes = analyses.graph.nodes;
   digraph = Digraph(nodes.size(), [&](Digraph::AddEdge addEdge) {
-    for (const Node *node : nodes)
+    for (const Node *node : prefetchedWithEdges(nodes))
       node->forEachPredecessor([&](const Node &from) { addEdge(from.id, node->id); });
   });
 
@@ -15,9 +17,13 @@ Topology::Topology(Analyses &analyses) : orders(analyses.graph), positions(analy
     for (Vertex vertex : cycle)
       members.push_back(nodes[vertex]);
   };
-  for (Vertex vertex : digraph.sort(ignore, onCycle)) {
+  for (const Body &body : analyses.graph.bodies)
+    orders[body].reserve(body.nodes.size());
+  std::vector<Vertex> sorted = digraph.sort(ignore, onCycle);
+  for (Vertex vertex :
+       withStages<Vertex>(sorted, [&](Vertex next) { prefetchNode(nodes[next]); })) {
     const Node &node = *nodes[vertex];
-    positions[node] = orders[*node.body].size();
+    positions[vertex] = orders[*node.body].size();
     orders[*node.body].push_back(&node);
   }
 }

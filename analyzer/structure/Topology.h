@@ -7,7 +7,7 @@ namespace tftidy {
 
 /// True for the edge that takes a loop into its next iteration.
 inline bool isBackEdge(const Node &from, const Node &to) {
-  return from.role() == Role::NextIteration && to.role() == Role::Merge;
+  return to.role() == Role::Merge && from.role() == Role::NextIteration;
 }
 
 /// An order of each body's nodes in which edges point forward, except for the back edges of loops
@@ -18,7 +18,8 @@ public:
 
   llvm::ArrayRef<const Node *> order(const Body &body) const { return orders[body]; }
   /// Its place in the order of its body.
-  std::uint32_t position(const Node &node) const { return positions[node]; }
+  std::uint32_t position(const Node &node) const { return positions[node.id]; }
+  std::uint32_t position(Vertex id) const { return positions[id]; }
   bool pointsForward(const Node &from, const Node &to) const {
     return position(from) < position(to) && !isBackEdge(from, to);
   }
@@ -32,7 +33,7 @@ public:
 private:
   Digraph digraph;
   BodyMap<std::vector<const Node *>> orders;
-  NodeMap<std::uint32_t> positions;
+  std::vector<std::uint32_t> positions;
   std::vector<std::vector<const Node *>> illegalCycles;
 };
 

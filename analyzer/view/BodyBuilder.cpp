@@ -1,6 +1,7 @@
 #include "analyzer/view/BodyBuilder.h"
 
 #include "analyzer/view/Ports.h"
+#include "analyzer/view/Prefetched.h"
 #include "dialects/tfpb/Tfpb.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -12,9 +13,13 @@ namespace {
 
 using syntax::Form;
 
+constexpr std::size_t mostPrefetchedOperands = 4;
+
 /// The results of `op` up to the first that is a control value.
 mlir::TypeRange dataResultTypes(mlir::Operation *op) {
   mlir::TypeRange types = op->getResultTypes();
+  if (mlir::isa<tfpb::NodeOp>(op))
+    return types.drop_back();
   return types.take_front(llvm::find_if(types, syntax::isControl) - types.begin());
 }
 
@@ -56,6 +61,18 @@ mlir::Type GraphBuildState::dtypeOf(mlir::Type type) {
   return entry->second;
 }
 
+const Node *GraphBuildState::nodeOf(mlir::Operation *op) const {
+  auto flat = mlir::dyn_cast<tfpb::NodeOp>(op);
+  return flat ? graph.nodes[flat.getViewId()] : nodeOfOp.lookup(op);
+}
+
+void GraphBuildState::setNodeOf(mlir::Operation *op, const Node &node) {
+  if (auto flat = mlir::dyn_cast<tfpb::NodeOp>(op))
+    flat.setViewId(static_cast<std::int32_t>(node.id));
+  else
+    nodeOfOp[op] = &node;
+}
+
 void BodyBuilder::build(mlir::Region &region) {
   body.isDeclaration = region.empty();
   if (body.isDeclaration)
@@ -67,7 +84,13 @@ void BodyBuilder::build(mlir::Region &region) {
   }
 
   llvm::ArrayRef<Wait> rest = waits;
-  for (Node *node : unconnected) {
+  auto prefetchSource = [](const Node *node) { prefetch(node->source, usualOpSize); };
+  auto prefetchOperands = [](const Node *node) {
+    for (mlir::Value operand : node->source->getOperands().take_front(mostPrefetchedOperands))
+      prefetch(operand.getImpl(), usualOpSize);
+  };
+  for (Node *node :
+       withStages<Node *>(unconnected, prefetchNode, prefetchSource, prefetchOperands)) {
     auto own = rest.take_while([&](const Wait &wait) { return wait.node == node; });
     rest = rest.drop_front(own.size());
     connect(*node, own);
@@ -80,13 +103,13 @@ Node &BodyBuilder::addNode(NodeKind kind, mlir::Operation *source, mlir::TypeRan
   static const OpDef structural;
   Graph &graph = state.graph;
   auto *node =
-      new (graph.storage) Node{.id = static_cast<std::uint32_t>(graph.nodes.size()),
-                               .kind = kind,
-                               .op = &structural,
-                               .attributes = mlir::DictionaryAttr::get(source->getContext()),
-                               .source = source,
-                               .body = &body};
-  auto *outputs = graph.storage.Allocate<Value>(outputTypes.size());
+      new (state.nodeRuns.allocate(1)) Node{.id = static_cast<std::uint32_t>(graph.nodes.size()),
+                                            .kind = kind,
+                                            .op = &structural,
+                                            .attributes = noAttributes,
+                                            .source = source,
+                                            .body = &body};
+  Value *outputs = state.valueRuns.allocate(outputTypes.size());
   for (auto [port, type] : llvm::enumerate(outputTypes))
     state.values.push_back(new (outputs + port) Value{.node = node,
                                                       .id = graph.valueCount++,
@@ -94,6 +117,8 @@ Node &BodyBuilder::addNode(NodeKind kind, mlir::Operation *source, mlir::TypeRan
                                                       .type = type,
                                                       .dtype = state.dtypeOf(type)});
   node->outputs = {outputs, outputTypes.size()};
+  prefetchFollowing(node, sizeof(Node));
+  prefetchFollowing(outputs, sizeof(Value));
   graph.nodes.push_back(node);
   body.nodes.push_back(node);
   return *node;
@@ -127,6 +152,7 @@ void BodyBuilder::addBlock(mlir::Block &block, Scope scope) {
   scope.runsInOrder = !isDataflow && !isWrapper;
   const Node *before = previous;
   for (mlir::Operation &op : block) {
+    prefetchFollowing(&op, usualOpSize);
     // Only the first ops of a dataflow graph wait for what precedes it: the others may be in a
     // loop.
     if (isDataflow)
@@ -169,7 +195,7 @@ void BodyBuilder::addOp(mlir::Operation *op, Scope scope) {
 
 void BodyBuilder::addOpNode(NodeKind kind, mlir::Operation *op, Scope scope) {
   Node &node = addNode(kind, op, dataResultTypes(op));
-  state.nodeOfOp[op] = &node;
+  state.setNodeOf(op, node);
   node.runsInOrder = scope.runsInOrder;
   sequence(node);
   if (kind == NodeKind::Return && !body.hasBranches)
@@ -184,6 +210,7 @@ void BodyBuilder::addOpNode(NodeKind kind, mlir::Operation *op, Scope scope) {
   node.name = spelling.name.value_or("");
   node.device = spelling.device.empty() ? scope.device : spelling.device;
   node.attributes = spelling.attributes;
+  node.hasPlainClass = spelling.hasPlainClass;
   node.isInCluster = scope.isInCluster;
   if (kind == NodeKind::Op)
     node.op = &state.ops.lookUp(spelling.opName);
@@ -206,7 +233,7 @@ void BodyBuilder::addInlined(mlir::Operation *op, Scope scope) {
   addBlock(block, scope);
   if (unconnected.size() == nodesBefore)
     sequence(addNode(NodeKind::Join, op, {}));
-  state.nodeOfOp[op] = unconnected.back();
+  state.setNodeOf(op, *unconnected.back());
 }
 
 void BodyBuilder::sequence(Node &node) {
@@ -223,7 +250,7 @@ BodyBuilder::Source BodyBuilder::resolve(mlir::Value value) {
   const Node *after = nullptr;
   while (auto result = mlir::dyn_cast<mlir::OpResult>(value)) {
     mlir::Operation *op = result.getOwner();
-    const Node *node = state.nodeOfOp.lookup(op);
+    const Node *node = state.nodeOf(op);
     if (!node)
       return {};
     if (node->source == op && node->kind != NodeKind::Join) {
@@ -316,8 +343,8 @@ void BodyBuilder::connect(Node &node, llvm::ArrayRef<Wait> ownWaits) {
              !body.isGeneric) {
     bindResults(state.ops.lookUp(body.functionName), node, inputs);
   }
-  node.inputs = llvm::ArrayRef(inputs).copy(graph.storage);
-  node.controls = llvm::ArrayRef(controls).copy(graph.storage);
+  node.inputs = state.inputRuns.copy(inputs);
+  node.controls = state.controlRuns.copy(controls);
 }
 
 void BodyBuilder::addReference(mlir::Operation *op) {

@@ -9,6 +9,37 @@
 
 namespace tftidy {
 
+/// Hands out parts of runs that hold only `T`s. A pass over objects of one kind is then a pass over
+/// adjacent memory.
+template <typename T>
+class Runs {
+public:
+  explicit Runs(llvm::BumpPtrAllocator &storage) : storage(storage) {}
+
+  /// The objects are not constructed.
+  T *allocate(std::size_t count) {
+    if (count > runLength)
+      return storage.Allocate<T>(count);
+    if (count > spare.size()) {
+      runLength = std::min(2 * runLength, longestRun);
+      spare = {storage.Allocate<T>(runLength), runLength};
+    }
+    return std::exchange(spare, spare.drop_front(count)).data();
+  }
+
+  llvm::ArrayRef<T> copy(llvm::ArrayRef<T> items) {
+    T *first = allocate(items.size());
+    return {first, llvm::uninitialized_copy(items, first)};
+  }
+
+private:
+  static constexpr std::size_t longestRun = 8192;
+
+  llvm::BumpPtrAllocator &storage;
+  std::size_t runLength = 16;
+  llvm::MutableArrayRef<T> spare;
+};
+
 /// What the builders of one graph's bodies share.
 struct GraphBuildState {
   /// A node whose call can be bound only once every function has been built.
@@ -23,13 +54,19 @@ struct GraphBuildState {
   Body &addBody(BodyKind kind, mlir::Operation *source);
   syntax::Form formOf(mlir::Operation *op);
   mlir::Type dtypeOf(mlir::Type type);
+  /// The node of an op; for a `Sequence` or `Dataflow`, the one that ends it. Null if it has none.
+  const Node *nodeOf(mlir::Operation *op) const;
+  void setNodeOf(mlir::Operation *op, const Node &node);
 
   Graph &graph;
   OpTable &ops;
+  Runs<Node> nodeRuns{graph.storage};
+  Runs<Value> valueRuns{graph.storage};
+  Runs<Input> inputRuns{graph.storage};
+  Runs<const Node *> controlRuns{graph.storage};
   std::vector<Value *> values; ///< By id.
   std::vector<PendingCall> calls;
-  /// The node of an op; for a `Sequence` or `Dataflow`, the one that ends it.
-  llvm::DenseMap<mlir::Operation *, Node *> nodeOfOp;
+  llvm::DenseMap<mlir::Operation *, const Node *> nodeOfOp; ///< But for a `tfpb.node`.
   llvm::DenseMap<mlir::Value, Node *> nodeOfArgument;
   llvm::DenseMap<mlir::OperationName, syntax::Form> forms;
   llvm::DenseMap<mlir::Type, mlir::Type> dtypes;
@@ -38,7 +75,9 @@ struct GraphBuildState {
 /// Makes the nodes of one body, and then their edges, since a use may precede its definition.
 class BodyBuilder {
 public:
-  BodyBuilder(Body &body, GraphBuildState &state) : body(body), state(state) {}
+  BodyBuilder(Body &body, GraphBuildState &state)
+      : body(body), state(state),
+        noAttributes(mlir::DictionaryAttr::get(body.source->getContext())) {}
 
   void build(mlir::Region &region);
 
@@ -79,6 +118,7 @@ private:
 
   Body &body;
   GraphBuildState &state;
+  mlir::DictionaryAttr noAttributes;
 
   /// The nodes that have edges, in the order made, and their waits in the same order.
   std::vector<Node *> unconnected;

@@ -1,6 +1,7 @@
 #include "analyzer/view/BuildGraph.h"
 
 #include "analyzer/view/BodyBuilder.h"
+#include "analyzer/view/Prefetched.h"
 #include "dialects/tfpb/Tfpb.h"
 
 #include <numeric>
@@ -69,7 +70,6 @@ private:
                       .isLoadedAsAWhole = flat.getIsSavedModel()};
       // Python builds every function that an object graph holds.
       functionsAreEntries = flat.getHasObjectGraph();
-      state.nodeOfOp.reserve(flat.getNodes().front().getOperations().size());
     }
     if (versions) {
       graph.versions = versions;
@@ -112,7 +112,7 @@ private:
 
   void addUses() {
     std::vector<std::uint32_t> next(graph.valueCount + 1);
-    for (const Node *node : graph.nodes)
+    for (const Node *node : prefetchedWithEdges(graph.nodes))
       for (const Input &input : node->inputs)
         ++next[input.value->id + 1];
     std::partial_sum(next.begin(), next.end(), next.begin());
@@ -120,7 +120,7 @@ private:
     Use *uses = graph.storage.Allocate<Use>(next.back());
     for (Value *value : state.values)
       value->uses = {uses + next[value->id], uses + next[value->id + 1]};
-    for (const Node *node : graph.nodes)
+    for (const Node *node : prefetchedWithEdges(graph.nodes))
       for (auto [index, input] : llvm::enumerate(node->inputs))
         uses[next[input.value->id]++] = {node, static_cast<std::uint32_t>(index)};
   }

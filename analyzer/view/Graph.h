@@ -83,26 +83,29 @@ enum class NodeKind : std::uint8_t {
   Missing, ///< What an input names and the graph lacks. If it is an output, it has a control edge.
 };
 
-struct Node {
+/// It fills two cache lines, and the first has what most passes look at.
+struct alignas(64) Node {
   std::uint32_t id = 0; ///< Dense over the graph.
   NodeKind kind = NodeKind::Op;
-  bool hasName = false;
-  bool hasDataAfterControl = false;
-  bool isInCluster = false;
+  bool hasName : 1 = false;
+  bool hasDataAfterControl : 1 = false;
+  bool isInCluster : 1 = false;
   /// True in a plain block or an island of several ops, where standing later means running later.
-  bool runsInOrder = false;
-  llvm::StringRef name;
-  llvm::StringRef device;
+  bool runsInOrder : 1 = false;
+  /// True if it has a `_class` that is not among its `attributes`. `ClassAttribute` reads either.
+  bool hasPlainClass : 1 = false;
   const OpDef *op = nullptr; ///< Never null: kinds other than `Op` have one with no name.
   mlir::DictionaryAttr attributes;
-  mlir::Operation *source = nullptr;
-  const Body *body = nullptr;
   const Call *call = nullptr;
-
   llvm::ArrayRef<Input> inputs;
+  llvm::ArrayRef<Value> outputs;
+
   /// Control inputs and program order.
   llvm::ArrayRef<const Node *> controls;
-  llvm::ArrayRef<Value> outputs;
+  llvm::StringRef name;
+  llvm::StringRef device;
+  mlir::Operation *source = nullptr;
+  const Body *body = nullptr;
 
   bool isOp() const { return kind == NodeKind::Op; }
   Role role() const { return op->semantics.role; }

@@ -82,7 +82,8 @@ bool holdsDataflow(mlir::Operation *owner) {
 
 NodeSpelling spellingOf(mlir::Operation *op) {
   if (auto node = mlir::dyn_cast<tfpb::NodeOp>(op))
-    return {node.getOpName(), node.getNodeName(), node.getDevice(), op->getRawDictionaryAttrs()};
+    return {node.getOpName(), node.getNodeName(), node.getDevice(), op->getRawDictionaryAttrs(),
+            !node.getPlainClass().empty()};
   if (auto argument = mlir::dyn_cast<tfpb::ArgumentOp>(op))
     return {"", argument.getArgumentName(), "", op->getRawDictionaryAttrs()};
   if (auto output = mlir::dyn_cast<tfpb::OutputOp>(op))

@@ -37,6 +37,7 @@ struct NodeSpelling {
   std::optional<llvm::StringRef> name;
   llvm::StringRef device;
   mlir::DictionaryAttr attributes;
+  bool hasPlainClass = false;
 };
 
 NodeSpelling spellingOf(mlir::Operation *op);

@@ -58,7 +58,7 @@ void BodyWriter::assignNames(llvm::ArrayRef<llvm::StringRef> argumentNames) {
 /// TensorFlow refuses a label that names no node. The first node to carry it takes its place, so
 /// that the group stays together.
 void BodyWriter::retargetColocation(const Node &node, mlir::NamedAttrList &attributes) {
-  auto labels = node.attribute<mlir::ArrayAttr>("_class");
+  auto labels = allAttributesOf(node).getAs<mlir::ArrayAttr>("_class");
   if (!labels || (isFunction && library.isFromGraphDef))
     return;
   mlir::Builder builder(labels.getContext());

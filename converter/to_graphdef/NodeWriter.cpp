@@ -1,5 +1,6 @@
 #include "converter/to_graphdef/NodeWriter.h"
 
+#include "analyzer/placement/ClassAttribute.h"
 #include "converter/Keys.h"
 #include "converter/to_graphdef/Derivation.h"
 #include "exporters/protobuf/AttributeEncoder.h"
@@ -115,7 +116,7 @@ void nameOutputs(const Node &node, const Function *callee, NodeSpelling &spellin
 } // namespace
 
 llvm::Expected<NodeSpelling> spellNode(const Node &node, Library &library) {
-  NodeSpelling spelling{.attributes = node.attributes};
+  NodeSpelling spelling{.attributes = allAttributesOf(node)};
   NamedAttrList &attributes = spelling.attributes;
   llvm::StringRef callee = takeDirectCallee(node, attributes);
   bool hasRegions = node.isOp() && node.source->getNumRegions() > 0;

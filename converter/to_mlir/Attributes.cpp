@@ -1,5 +1,6 @@
 #include "converter/to_mlir/Attributes.h"
 
+#include "analyzer/placement/ClassAttribute.h"
 #include "converter/Losses.h"
 #include "converter/to_mlir/Demands.h"
 #include "converter/to_mlir/Tensors.h"
@@ -100,7 +101,7 @@ llvm::Error spellAttributes(DictionaryAttr attributes, const Twine &prefix, Name
 llvm::Expected<OpSpelling> spellOp(const Node &node) {
   OpSpelling op;
   NamedAttrList &attributes = op.attributes;
-  if (llvm::Error error = spellAttributes(node.attributes, "", attributes))
+  if (llvm::Error error = spellAttributes(allAttributesOf(node), "", attributes))
     return refuse(node, spell(node) + " cannot be written as MLIR: its " +
                             llvm::toString(std::move(error)));
   flattenFunctions(attributes);

@@ -113,11 +113,16 @@ def Tfpb_NodeOp : Tfpb_Op<"node"> {
     `encoded` is the message that the node was read from. `attributesAsRead` is null until the node
     is edited, and then lets the exporter tell what has changed.
 
+    A `_class` that is a list of one "loc:@NAME" is not among the attributes: `plainClass` holds that
+    string. Most are such, and would each need a dictionary of their own. `viewId` is for whoever
+    last numbered the nodes, and saves that a table.
+
     A node has no outputs here unless its op and its attributes tell how many; its users then go
     through `tfpb.output`.
   }];
   let arguments = (ins Variadic<AnyType>:$inputs, Tfpb_Text:$nodeName, Tfpb_Text:$opName,
-                       Tfpb_Text:$device, Tfpb_Text:$encoded, Tfpb_Dictionary:$attributesAsRead);
+                       Tfpb_Text:$device, Tfpb_Text:$plainClass, Tfpb_Text:$encoded,
+                       Tfpb_Dictionary:$attributesAsRead, DefaultValuedProp<I32Prop, "0">:$viewId);
   let results = (outs Variadic<AnyType>:$outputs, AnyType:$control);
 }
 

@@ -2,6 +2,7 @@
 
 #include "dialects/ops/OpTable.h"
 #include "dialects/tfpb/Tfpb.h"
+#include "formats/Pieces.h"
 
 #include "llvm/Support/Error.h"
 
@@ -13,10 +14,29 @@ namespace tftidy {
 inline bool isEdited(tfpb::NodeOp node) { return node.getAttributesAsRead() != nullptr; }
 
 /// How an input names `value`, in the graph or function that it is in.
-std::string spellInput(mlir::Value value, OpTable &ops);
+llvm::SmallString<128> spellInput(mlir::Value value, OpTable &ops);
 
-/// The NodeDef of an edited node. What the edit leaves alone stays as it was read, unknown fields
-/// too.
-llvm::Expected<std::string> encodeNode(tfpb::NodeOp node, OpTable &ops);
+/// Writes the NodeDefs of edited nodes. What an edit leaves alone stays as it was read, unknown
+/// fields too.
+class NodeEncoder {
+public:
+  explicit NodeEncoder(Pieces &output) : output(output) {}
+
+  llvm::Error add(tfpb::NodeOp node, OpTable &ops);
+
+private:
+  /// An entry of the map of attributes.
+  struct Entry {
+    llvm::StringRef key;
+    llvm::StringRef encoded;
+  };
+
+  llvm::Error addAttributes(tfpb::NodeOp node, llvm::SmallVectorImpl<Entry> &entries);
+  llvm::Expected<llvm::StringRef> encode(mlir::NamedAttribute attribute);
+
+  Pieces &output;
+  /// Edits give many nodes the same few dtypes.
+  llvm::DenseMap<mlir::NamedAttribute, llvm::StringRef> encodedDtypes;
+};
 
 } // namespace tftidy

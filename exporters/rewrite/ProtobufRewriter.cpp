@@ -6,8 +6,6 @@
 #include "formats/proto/saved_model.pb.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/LEB128.h"
-#include "llvm/Support/StringSaver.h"
 
 namespace tftidy {
 namespace {
@@ -15,11 +13,10 @@ namespace {
 using tensorflow::FunctionDef;
 using tensorflow::GraphDef;
 
-/// Gathers the output as pieces, most of which stay in the input until they are joined.
 class Rewriter {
 public:
-  llvm::Expected<std::string> run(llvm::StringRef wire, ModelKind kind,
-                                  llvm::ArrayRef<EditedModule> modules) {
+  llvm::Expected<Pieces> run(llvm::StringRef wire, ModelKind kind,
+                             llvm::ArrayRef<EditedModule> modules) {
     if (kind == ModelKind::SavedModel) {
       forEachField(wire, [&](const WireField &field) {
         return field.isBytes(tensorflow::SavedModel::kMetaGraphsFieldNumber) &&
@@ -34,10 +31,10 @@ public:
     }
     if (!failure.empty())
       return llvm::createStringError(failure);
-    if (size > limits::fileBytes)
+    if (output.size() > limits::fileBytes)
       return llvm::createStringError(
           "the result would be larger than the 2 GB that a protobuf can be");
-    return llvm::join(pieces, "");
+    return std::move(output);
   }
 
 private:
@@ -47,28 +44,15 @@ private:
     nextFunction = edited.module.getBody()->front().getNextNode();
   }
 
-  void add(llvm::StringRef piece) {
-    pieces.push_back(piece);
-    size += piece.size();
-  }
-
-  /// Adds a field whose content `addContent` adds. Always true, for use in `forEachField`.
+  // These two are always true, for use in `forEachField`.
   bool nest(std::uint32_t number, llvm::function_ref<void()> addContent) {
-    std::size_t header = pieces.size();
-    std::uint64_t sizeBefore = size;
-    pieces.emplace_back();
-    addContent();
-    llvm::SmallString<16> bytes;
-    llvm::raw_svector_ostream os(bytes);
-    llvm::encodeULEB128((number << 3) | static_cast<unsigned>(WireType::Bytes), os);
-    llvm::encodeULEB128(size - sizeBefore, os);
-    pieces[header] = bytes.str().copy(storage);
-    size += bytes.size();
+    output.nestField(number, addContent);
     return true;
   }
 
-  bool addField(std::uint32_t number, const std::string &content) {
-    return nest(number, [&] { add(llvm::StringRef(content).copy(storage)); });
+  bool addField(std::uint32_t number, llvm::StringRef content) {
+    output.copyField(number, content);
+    return true;
   }
 
   /// Copies each field for which `replace` returns false.
@@ -76,17 +60,18 @@ private:
     WireReader reader(message);
     while (std::optional<WireField> field = reader.next())
       if (!replace(*field))
-        add(field->encoded);
+        output.refer(field->encoded);
   }
 
   void addNodes(std::uint32_t number, mlir::Operation *owner) {
     for (tfpb::NodeOp node : owner->getRegion(0).getOps<tfpb::NodeOp>()) {
       if (!isEdited(node))
-        nest(number, [&] { add(node.getEncoded()); });
-      else if (llvm::Expected<std::string> encoded = encodeNode(node, *current.ops))
-        addField(number, *encoded);
+        output.referField(number, node.getEncoded());
       else
-        failure = llvm::toString(encoded.takeError());
+        nest(number, [&] {
+          if (llvm::Error error = encoder.add(node, *current.ops))
+            failure = llvm::toString(std::move(error));
+        });
     }
   }
 
@@ -148,14 +133,13 @@ private:
       mlir::Value value = isControl ? controlsLeft.consume_front() : results.lookup(entry.key());
       if (!value)
         return false;
-      entry.set_value(spellInput(value, *current.ops).substr(isControl ? 1 : 0));
+      entry.set_value(spellInput(value, *current.ops).substr(isControl ? 1 : 0).str());
       return addField(field.number, entry.SerializeAsString());
     });
   }
 
-  llvm::BumpPtrAllocator storage;
-  std::vector<llvm::StringRef> pieces;
-  std::uint64_t size = 0;
+  Pieces output;
+  NodeEncoder encoder{output};
   std::string failure;
 
   EditedModule current = {};
@@ -165,8 +149,8 @@ private:
 
 } // namespace
 
-llvm::Expected<std::string> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
-                                            llvm::ArrayRef<EditedModule> modules) {
+llvm::Expected<Pieces> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
+                                       llvm::ArrayRef<EditedModule> modules) {
   return Rewriter().run(wire, kind, modules);
 }
 

@@ -2,10 +2,9 @@
 
 #include "dialects/ops/OpTable.h"
 #include "formats/ModelKind.h"
+#include "formats/Pieces.h"
 
 #include "mlir/IR/BuiltinOps.h"
-
-#include <string>
 
 namespace tftidy {
 
@@ -16,8 +15,8 @@ struct EditedModule {
 };
 
 /// The binary message `wire`, with the edits of its modules: one for each meta graph, in order.
-/// Whatever was not edited is copied byte for byte.
-llvm::Expected<std::string> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
-                                            llvm::ArrayRef<EditedModule> modules);
+/// Whatever was not edited stays byte for byte, so the result points into `wire`.
+llvm::Expected<Pieces> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
+                                       llvm::ArrayRef<EditedModule> modules);
 
 } // namespace tftidy

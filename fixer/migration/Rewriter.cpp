@@ -1,5 +1,6 @@
 #include "fixer/migration/Rewriter.h"
 
+#include "analyzer/view/Prefetched.h"
 namespace tftidy {
 
 Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen)
@@ -10,7 +11,7 @@ Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<b
 
 std::vector<Renaming> Rewriter::run() {
   for (const Body &body : analyses.graph.bodies) {
-    for (const Node *node : analyses.get<Topology>().order(body)) {
+    for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
       convertUses(*node);
       if (isMigrated(*node))
         convertMember(*node);

@@ -3,6 +3,7 @@
 #include "analyzer/order/Initialization.h"
 #include "analyzer/state/Shapes.h"
 #include "analyzer/state/Views.h"
+#include "analyzer/view/Prefetched.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -46,7 +47,7 @@ StaleReads::StaleReads(Analyses &analyses)
     : analyses(analyses), aliases(analyses.get<Aliases>()), frames(analyses.get<Frames>()),
       views(analyses.graph), followsMerge(analyses.graph) {
   for (const Body &body : analyses.graph.bodies) {
-    for (const Node *node : analyses.get<Topology>().order(body)) {
+    for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
       bool follows = node->role() == Role::Merge;
       node->forEachPredecessor([&](const Node &from) { follows |= followsMerge[from]; });
       followsMerge[*node] = follows;

@@ -1,6 +1,7 @@
 #include "fixer/migration/StateGroups.h"
 
 #include "analyzer/state/Resources.h"
+#include "analyzer/view/Prefetched.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -10,7 +11,7 @@ StateGroups::StateGroups(Analyses &analyses) : groupOf(analyses.graph) {
   const Graph &graph = analyses.graph;
   llvm::IntEqClasses classes(graph.nodes.size());
   std::vector<const Node *> members;
-  for (const Node *node : graph.nodes) {
+  for (const Node *node : prefetchedWithEdges(graph.nodes)) {
     bool isMember = llvm::any_of(node->outputs, std::mem_fn(&Value::isRef));
     for (const Input &input : node->inputs) {
       isMember |= input.wantsRef();

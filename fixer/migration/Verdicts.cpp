@@ -5,6 +5,7 @@
 #include "analyzer/state/VariableName.h"
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Names.h"
+#include "analyzer/view/Prefetched.h"
 #include "dialects/ops/Counterparts.h"
 #include "fixer/migration/StaleReads.h"
 #include "fixer/patch/Patch.h"
@@ -57,10 +58,10 @@ bool needsFirstValue(const Node &temporary) {
 
 MigrationVerdicts::MigrationVerdicts(Analyses &analyses)
     : analyses(analyses), groups(analyses.get<StateGroups>()), verdicts(groups.all().size()) {
-  for (const StateGroup &group : groups.all()) {
-    for (const Node *member : group.members) {
-      checkMember(*member);
-      checkUsers(*member);
+  for (const Node *node : prefetchedWithEdges(analyses.graph.nodes)) {
+    if (groups.of(*node)) {
+      checkMember(*node);
+      checkUsers(*node);
     }
   }
   checkNames();

@@ -16,25 +16,26 @@ void markEdited(mlir::Operation *op) {
 
 class Applier {
 public:
-  explicit Applier(const Patch &patch) : patch(patch), builder(patch.builder.getContext()) {}
+  explicit Applier(const Patch &patch)
+      : patch(patch), builder(patch.builder.getContext()), lastAfter(patch.graph) {}
 
   void run() {
     made.reserve(patch.drafts.size());
     for (const Draft &draft : patch.drafts)
-      made[&draft] = create(draft);
+      made.push_back(create(draft));
     for (const Draft &draft : patch.drafts)
       connect(draft);
     for (const auto &[reference, target] : patch.references)
       redirect(mlir::cast<tfpb::ReferenceOp>(reference->source), target);
     for (const Draft &draft : patch.drafts)
-      if (!draft.isNew() && made[&draft] != draft.anchor->source)
-        retire(draft);
+      if (!draft.isNew() && draft.anchor->isOp())
+        handOver(draft);
   }
 
 private:
   mlir::Operation *opOf(Actor actor) const {
     const Draft *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
-    return draft ? made.lookup(draft) : actor.existing->source;
+    return draft ? made[draft->index] : actor.existing->source;
   }
 
   mlir::Value valueOf(Tensor tensor) const { return opOf(tensor.node)->getResult(tensor.port); }
@@ -45,32 +46,51 @@ private:
     if (!draft.isNew() && !old)
       return anchor; // A return, of which only the inputs change.
 
-    mlir::Operation *&last = lastAfter[anchor];
-    if (draft.side == Side::After)
-      builder.setInsertionPointAfter(last ? last : anchor);
-    else
-      builder.setInsertionPoint(anchor);
+    auto types = llvm::map_to_vector(draft.outputs, [&](mlir::Type type) { return bare(type); });
+    tfpb::NodeOp node = old;
+    if (draft.isNew() || types.size() != old.getOutputs().size())
+      node = insertFor(draft, types);
+    for (auto [output, type] : llvm::zip_equal(node.getOutputs(), types))
+      output.setType(type);
 
-    auto types = llvm::map_to_vector(draft.outputs, [](mlir::Type type) {
-      return tf_type::dropSubtypes(mlir::getElementTypeOrSelf(type));
-    });
+    if (!draft.isNew()) {
+      markEdited(old);
+      node.getProperties() = old.getProperties();
+    }
     // A name is the patch's own, unless it is a node's.
     llvm::StringRef name = *draft.name;
     if (name.data() != draft.anchor->name.data())
       name = name.copy(mlir::cast<tfpb::TfpbDialect>(anchor->getDialect())->textStorage);
-    auto node = tfpb::NodeOp::create(
-        builder, anchor->getLoc(), types, builder.getType<tf_type::ControlType>(),
-        mlir::ValueRange(), name, builder.getStringAttr(draft.op).getValue(), draft.device,
-        draft.isNew() ? "" : old.getEncoded(), builder.getDictionaryAttr({}));
-    if (!draft.isNew()) {
-      markEdited(old);
-      node.setAttributesAsRead(old.getAttributesAsRead());
-    }
+    node.setNodeName(name);
+    node.setOpName(builder.getStringAttr(draft.op).getValue());
+    node.setDevice(draft.device);
+    node.setPlainClass(draft.plainClass);
     node->setDiscardableAttrs(
         mlir::NamedAttrList(draft.attributes).getDictionary(builder.getContext()));
+    return node;
+  }
+
+  /// A blank node, where the draft is to stand.
+  tfpb::NodeOp insertFor(const Draft &draft, mlir::TypeRange types) {
+    mlir::Operation *anchor = draft.anchor->source;
+    mlir::Operation *&last = lastAfter[*draft.anchor];
+    if (draft.side == Side::After)
+      builder.setInsertionPointAfter(last ? last : anchor);
+    else
+      builder.setInsertionPoint(anchor);
+    auto node = tfpb::NodeOp::create(builder, anchor->getLoc(), types,
+                                     builder.getType<tf_type::ControlType>(), mlir::ValueRange(),
+                                     "", "", "", "", "", builder.getDictionaryAttr({}));
     if (draft.side == Side::After)
       last = node;
     return node;
+  }
+
+  mlir::Type bare(mlir::Type type) {
+    mlir::Type &dtype = dtypes[type];
+    if (!dtype)
+      dtype = tf_type::dropSubtypes(mlir::getElementTypeOrSelf(type));
+    return dtype;
   }
 
   void connect(const Draft &draft) {
@@ -79,7 +99,7 @@ private:
       llvm::copy_if(draft.anchor->source->getOperands(), std::back_inserter(operands), isControl);
     for (Actor control : draft.controls)
       operands.push_back(opOf(control)->getResults().back());
-    made[&draft]->setOperands(operands);
+    made[draft.index]->setOperands(operands);
   }
 
   void redirect(tfpb::ReferenceOp reference, std::optional<Tensor> target) {
@@ -87,13 +107,16 @@ private:
     reference.setIsRemoved(!target);
   }
 
-  void retire(const Draft &draft) {
+  /// Makes the users of a changed node follow it.
+  void handOver(const Draft &draft) {
     auto old = mlir::cast<tfpb::NodeOp>(draft.anchor->source);
-    auto node = mlir::cast<tfpb::NodeOp>(made[&draft]);
+    auto node = mlir::cast<tfpb::NodeOp>(made[draft.index]);
     // Inside a function, an input also spells out the name of the op's output.
-    if (node.getNodeName() != old.getNodeName() ||
-        (node.getOpName() != old.getOpName() && draft.anchor->body->kind == BodyKind::Function))
+    if (draft.name != draft.anchor->name ||
+        (draft.op != draft.anchor->op->name && draft.anchor->body->kind == BodyKind::Function))
       llvm::for_each(old->getUsers(), markEdited);
+    if (node == old)
+      return;
     for (auto [before, after] : llvm::zip(old.getOutputs(), node.getOutputs()))
       before.replaceAllUsesWith(after);
     old.getControl().replaceAllUsesWith(node.getControl());
@@ -104,8 +127,9 @@ private:
 
   const Patch &patch;
   mlir::OpBuilder builder;
-  llvm::DenseMap<const Draft *, mlir::Operation *> made;
-  llvm::DenseMap<mlir::Operation *, mlir::Operation *> lastAfter;
+  std::vector<mlir::Operation *> made; ///< By draft.
+  NodeMap<mlir::Operation *> lastAfter;
+  llvm::DenseMap<mlir::Type, mlir::Type> dtypes;
 };
 
 } // namespace

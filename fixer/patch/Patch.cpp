@@ -1,6 +1,8 @@
 #include "fixer/patch/Patch.h"
 
+#include "analyzer/placement/ClassAttribute.h"
 #include "analyzer/structure/Names.h"
+#include "dialects/tfpb/Tfpb.h"
 #include "fixer/patch/Appliers.h"
 
 namespace tftidy {
@@ -14,10 +16,12 @@ Draft &Patch::edit(const Node &node) {
     return *edits[node];
   Draft &draft = drafts.emplace_back(Draft{.anchor = &node,
                                            .side = Side::Instead,
+                                           .index = static_cast<std::uint32_t>(drafts.size()),
                                            .name = nameOf(&node),
                                            .op = node.op->name,
                                            .device = node.device,
-                                           .attributes = node.attributes});
+                                           .attributes = node.attributes,
+                                           .plainClass = plainClassOf(node)});
   for (const Input &input : node.inputs)
     draft.inputs.emplace_back(*input.value);
   for (const Value &output : node.outputs)
@@ -38,8 +42,11 @@ std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringR
 }
 
 Draft &Patch::add(const Node &anchor, Side side, llvm::StringRef suffix, llvm::StringRef op) {
-  return drafts.emplace_back(
-      Draft{.anchor = &anchor, .side = side, .name = freeName(anchor, suffix), .op = op});
+  return drafts.emplace_back(Draft{.anchor = &anchor,
+                                   .side = side,
+                                   .index = static_cast<std::uint32_t>(drafts.size()),
+                                   .name = freeName(anchor, suffix),
+                                   .op = op});
 }
 
 Draft &Patch::addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op) {
@@ -59,7 +66,11 @@ std::optional<llvm::StringRef> Patch::nameOf(Actor actor) const {
   return actor.existing->hasName ? std::optional(actor.existing->name) : std::nullopt;
 }
 
-bool canEdit(const Node &node) { return node.source->getName().getDialectNamespace() != "tfg"; }
+bool canEdit(const Node &node) {
+  // The body is shared by many nodes, so it is the quicker to ask.
+  return mlir::isa<tfpb::GraphOp, tfpb::FunctionOp>(node.body->source) ||
+         node.source->getName().getDialectNamespace() != "tfg";
+}
 
 void apply(const Patch &patch) {
   if (patch.graph.traits.namesAreKeys)

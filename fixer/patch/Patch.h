@@ -44,11 +44,13 @@ struct Draft {
   /// The node that it changes; or, if it is new, the one that it stands beside.
   const Node *anchor;
   Side side;
+  std::uint32_t index; ///< In `Patch::drafts`.
 
   std::optional<llvm::StringRef> name;
   llvm::StringRef op;
   llvm::StringRef device;
   mlir::NamedAttrList attributes;
+  llvm::StringRef plainClass; ///< As `plainClassOf` gives it.
   llvm::SmallVector<Tensor, 2> inputs;
   /// In addition to those that a changed node has.
   llvm::SmallVector<Actor, 1> controls;

@@ -63,6 +63,23 @@ mlir::Attribute decodeIfSmallIntegers(tfpb::TensorAttr tensor) {
                 : decodeIntegers<std::int32_t>(type, message.tensor_content(), message.int_val());
 }
 
+/// The payload of field `number`, if the message has nothing else; else "".
+llvm::StringRef soleField(llvm::StringRef message, std::uint32_t number) {
+  WireReader reader(message);
+  std::optional<WireField> field = reader.next();
+  return field && field->isBytes(number) && reader.rest().empty() ? field->payload : "";
+}
+
+/// The one string of an entry that makes `_class` a list of one "loc:@NAME"; else "".
+llvm::StringRef plainClassIn(llvm::StringRef entry) {
+  if (!entry.consume_front("\x0A\x06_class"))
+    return "";
+  llvm::StringRef value = soleField(entry, tensorflow::NodeDef::AttrEntry::kValueFieldNumber);
+  llvm::StringRef text =
+      soleField(soleField(value, AttrValue::kListFieldNumber), AttrValue::ListValue::kSFieldNumber);
+  return text.starts_with("loc:@") ? text : "";
+}
+
 } // namespace
 
 mlir::Type AttributeDecoder::decodeDtype(int number) {
@@ -72,9 +89,18 @@ mlir::Type AttributeDecoder::decodeDtype(int number) {
   return type ? type : builder.getType<tf_type::OpaqueTensorType>();
 }
 
+tf_type::ShapeAttr AttributeDecoder::decodeTensorShape(llvm::StringRef encoded) {
+  tf_type::ShapeAttr &shape = shapesByBytes[encoded];
+  if (!shape)
+    if (tensorflow::TensorShapeProto message;
+        message.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())))
+      shape = decodeShape(builder.getContext(), message);
+  return shape;
+}
+
 mlir::Attribute AttributeDecoder::decodeTensor(llvm::StringRef encoded) {
   int dtype = tensorflow::DT_INVALID;
-  tensorflow::TensorShapeProto shape;
+  llvm::StringRef encodedShape;
   std::size_t contentSize = 0;
   WireReader reader(encoded);
   while (std::optional<WireField> field = reader.next()) {
@@ -82,15 +108,14 @@ mlir::Attribute AttributeDecoder::decodeTensor(llvm::StringRef encoded) {
       dtype = static_cast<int>(field->value);
     else if (field->isBytes(TensorProto::kTensorContentFieldNumber))
       contentSize = field->payload.size();
-    else if (field->isBytes(TensorProto::kTensorShapeFieldNumber) &&
-             !shape.ParseFromArray(field->payload.data(), static_cast<int>(field->payload.size())))
-      return nullptr;
+    else if (field->isBytes(TensorProto::kTensorShapeFieldNumber))
+      encodedShape = field->payload;
   }
-  if (reader.failed())
+  tf_type::ShapeAttr shape = decodeTensorShape(encodedShape);
+  if (reader.failed() || !shape)
     return nullptr;
-  auto tensor = builder.getAttr<tfpb::TensorAttr>(decodeDtype(dtype),
-                                                  decodeShape(builder.getContext(), shape),
-                                                  encoded.data(), encoded.size(), contentSize);
+  auto tensor = builder.getAttr<tfpb::TensorAttr>(decodeDtype(dtype), shape, encoded.data(),
+                                                  encoded.size(), contentSize);
   mlir::Attribute dense = decodeIfSmallIntegers(tensor);
   return dense ? dense : tensor;
 }
@@ -159,20 +184,17 @@ mlir::Attribute AttributeDecoder::decode(const AttrValue &value) {
 }
 
 mlir::Attribute AttributeDecoder::decodeValue(llvm::StringRef encoded) {
-  WireReader reader(encoded);
-  std::optional<WireField> first = reader.next();
-  if (first && first->isBytes(AttrValue::kTensorFieldNumber) && reader.rest().empty())
-    return decodeTensor(first->payload);
+  if (llvm::StringRef tensor = soleField(encoded, AttrValue::kTensorFieldNumber); !tensor.empty())
+    return decodeTensor(tensor);
   AttrValue value;
   return value.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())) ? decode(value)
                                                                                 : nullptr;
 }
 
 std::optional<mlir::NamedAttribute> AttributeDecoder::decodeEntry(llvm::StringRef entry) {
-  bool isCached = entry.size() <= longestCachedEncoding;
-  if (isCached)
-    if (auto found = entriesByBytes.find(entry); found != entriesByBytes.end())
-      return found->second;
+  auto *cached = entry.size() <= longestCachedEncoding ? &entriesByBytes[entry] : nullptr;
+  if (cached && *cached)
+    return *cached;
 
   using Entry = tensorflow::NodeDef::AttrEntry;
   llvm::StringRef key;
@@ -188,8 +210,8 @@ std::optional<mlir::NamedAttribute> AttributeDecoder::decodeEntry(llvm::StringRe
   if (!value)
     return std::nullopt;
   mlir::NamedAttribute named(builder.getStringAttr(key), value);
-  if (isCached)
-    entriesByBytes.try_emplace(entry, named);
+  if (cached)
+    *cached = named;
   return named;
 }
 
@@ -209,11 +231,16 @@ AttributeDecoder::makeDictionary(llvm::SmallVectorImpl<mlir::NamedAttribute> &en
 mlir::DictionaryAttr AttributeDecoder::decodeMap(llvm::ArrayRef<llvm::StringRef> entries) {
   if (entries.empty())
     return builder.getDictionaryAttr({});
-  // From the length of the first entry to the end of the last; other fields in between do no harm.
-  const char *begin = entries.front().begin() - 1;
-  llvm::StringRef span(begin, entries.back().end() - begin);
-  mlir::DictionaryAttr *cached =
-      span.size() <= longestCachedEncoding ? &mapsByBytes[span] : nullptr;
+  mlir::DictionaryAttr *cached = nullptr;
+  if (std::cmp_less_equal(entries.back().end() - entries.front().begin(), longestCachedEncoding)) {
+    mapKey.clear();
+    for (llvm::StringRef entry : entries) {
+      mapKey.push_back(static_cast<char>(entry.size()));
+      mapKey.push_back(static_cast<char>(entry.size() >> CHAR_BIT));
+      mapKey += entry;
+    }
+    cached = &mapsByBytes[mapKey];
+  }
   if (cached && *cached)
     return *cached;
 
@@ -228,6 +255,23 @@ mlir::DictionaryAttr AttributeDecoder::decodeMap(llvm::ArrayRef<llvm::StringRef>
   if (cached)
     *cached = dictionary;
   return dictionary;
+}
+
+mlir::DictionaryAttr AttributeDecoder::decodeNodeMap(llvm::ArrayRef<llvm::StringRef> entries,
+                                                     llvm::StringRef &plainClass) {
+  for (auto [index, entry] : llvm::enumerate(entries)) {
+    llvm::StringRef text = plainClassIn(entry);
+    if (text.empty())
+      continue;
+    llvm::SmallVector<llvm::StringRef, 8> others(entries.take_front(index));
+    llvm::append_range(others, entries.drop_front(index + 1));
+    mlir::DictionaryAttr rest = decodeMap(others);
+    if (!rest || rest.contains(classKey))
+      break;
+    plainClass = text;
+    return rest;
+  }
+  return decodeMap(entries);
 }
 
 } // namespace tftidy

@@ -1,5 +1,6 @@
 #include "importers/protobuf/BodyImporter.h"
 
+#include "dialects/Prefetch.h"
 #include "formats/Limits.h"
 #include "formats/ReadError.h"
 #include "formats/Wire.h"
@@ -16,11 +17,12 @@ mlir::Value controlOf(mlir::Operation *producer) { return producer->getResults()
 
 /// Splits "name:3". A name with no number after it means output 0.
 std::pair<llvm::StringRef, std::uint64_t> splitPort(llvm::StringRef text) {
-  if (text.empty() || !llvm::isDigit(text.back()))
-    return {text, 0};
-  auto [name, digits] = text.rsplit(':');
+  llvm::StringRef name = text;
+  while (!name.empty() && llvm::isDigit(name.back()))
+    name = name.drop_back();
+  llvm::StringRef digits = text.drop_front(name.size());
   std::uint64_t port = 0;
-  if (name.empty() || digits.getAsInteger(10, port))
+  if (!name.consume_back(":") || name.empty() || digits.getAsInteger(10, port))
     return {text, 0};
   return {name, port};
 }
@@ -32,12 +34,22 @@ BodyImporter::BodyImporter(mlir::Operation *owner, std::size_t nodeCount, OpTabl
     : ops(ops), state(state), builder(owner->getContext()),
       isFunction(mlir::isa<tfpb::FunctionOp>(owner)),
       nodeOpName(tfpb::NodeOp::getOperationName(), owner->getContext()),
+      noAttributes(builder.getDictionaryAttr({})),
       controlType(builder.getType<tf_type::ControlType>()),
       unknownType(builder.getType<tf_type::OpaqueTensorType>()) {
   builder.createBlock(&owner->getRegion(0));
   scratch.addArgument(unknownType, builder.getUnknownLoc());
   producers.reserve(nodeCount);
-  unconnected.reserve(nodeCount);
+  names.reserve(nodeCount);
+  inputCounts.reserve(nodeCount);
+  inputTexts.reserve(2 * nodeCount);
+}
+
+void BodyImporter::addProducer(mlir::Operation *op, llvm::StringRef name,
+                               std::uint32_t inputCount) {
+  producers.push_back(op);
+  names.push_back(name);
+  inputCounts.push_back(inputCount);
 }
 
 void BodyImporter::addArgument(const ArgDef &argument, mlir::DictionaryAttr attributes,
@@ -48,7 +60,7 @@ void BodyImporter::addArgument(const ArgDef &argument, mlir::DictionaryAttr attr
   auto op =
       tfpb::ArgumentOp::create(builder, location, type, controlType, argument.name.getValue());
   op->setDiscardableAttrs(attributes);
-  producers.try_emplace(argument.name.getValue(), op);
+  addProducer(op, argument.name, 0);
   if (argument.isList())
     withUnknownOutputs.insert(op);
 }
@@ -88,7 +100,8 @@ llvm::Error BodyImporter::addNode(llvm::StringRef encoded, mlir::Location locati
   }
   if (reader.failed())
     return readError("a node is malformed");
-  mlir::DictionaryAttr attributes = state.attributes.decodeMap(attributeEntries);
+  mlir::DictionaryAttr attributes =
+      state.attributes.decodeNodeMap(attributeEntries, properties.plainClass);
   if (!attributes)
     return readError("an attribute of node '" + properties.nodeName +
                      "' is malformed, or nested more than " + llvm::Twine(limits::messageDepth) +
@@ -98,32 +111,44 @@ llvm::Error BodyImporter::addNode(llvm::StringRef encoded, mlir::Location locati
   auto inputCount = static_cast<std::uint32_t>(inputTexts.size() - firstInput);
   operands.assign(inputCount, scratch.getArgument(0));
   // Passing the attributes here would have MLIR sort and unique them again.
-  mlir::Operation *node = builder.insert(
-      mlir::Operation::create(location, nodeOpName, resultTypes, operands,
-                              builder.getDictionaryAttr({}), &properties, {}, /*numRegions=*/0));
+  mlir::Operation *node =
+      builder.insert(mlir::Operation::create(location, nodeOpName, resultTypes, operands,
+                                             noAttributes, &properties, {}, /*numRegions=*/0));
   node->setDiscardableAttrs(attributes);
+  prefetchFollowing(node, usualOpSize);
 
-  producers.try_emplace(properties.nodeName, node);
-  unconnected.push_back({node, inputCount});
+  addProducer(node, properties.nodeName, inputCount);
   if (!hasKnownOutputs)
     withUnknownOutputs.insert(node);
   return llvm::Error::success();
 }
 
 void BodyImporter::connectNodes() {
-  llvm::ArrayRef<llvm::StringRef> texts = inputTexts;
-  for (auto [node, inputCount] : unconnected) {
+  index = NameIndex(std::move(names));
+  auto texts = withStages<llvm::StringRef>(
+      inputTexts, [](llvm::StringRef text) { prefetch(text.data()); },
+      [&](llvm::StringRef text) { index.prefetch(nameIn(text)); });
+  auto text = texts.begin();
+  for (auto [node, inputCount] : llvm::zip_equal(producers, inputCounts)) {
+    prefetchFollowing(node, usualOpSize);
+    if (inputCount == 0)
+      continue;
     operands.clear();
-    for (llvm::StringRef text : texts.take_front(inputCount))
-      resolve(text, operands);
+    for (std::uint32_t input = 0; input < inputCount; ++input, ++text)
+      resolve(*text, operands);
     node->setOperands(operands);
-    texts = texts.drop_front(inputCount);
   }
 }
 
+llvm::StringRef BodyImporter::nameIn(llvm::StringRef text) const {
+  if (text.consume_front("^"))
+    return text;
+  return isFunction ? text.split(':').first : splitPort(text).first;
+}
+
 mlir::Operation *BodyImporter::find(llvm::StringRef name) const {
-  auto found = producers.find(std::string_view(name));
-  return found == producers.end() ? nullptr : found->second;
+  std::optional<std::uint32_t> place = index.find(name);
+  return place ? producers[*place] : nullptr;
 }
 
 tfpb::MissingOp BodyImporter::missing(llvm::StringRef text, mlir::Operation *producer) {
@@ -185,8 +210,8 @@ void BodyImporter::resolveInFunction(llvm::StringRef text,
       state.outputBudget -= count;
       return llvm::append_range(values, outputs.take_front(count));
     }
-    if (std::uint64_t index = 0; !digits.getAsInteger(10, index) && index < count)
-      return values.push_back(outputs[index]);
+    if (std::uint64_t element = 0; !digits.getAsInteger(10, element) && element < count)
+      return values.push_back(outputs[element]);
     break;
   }
   values.push_back(missing(text, producer).getValue());

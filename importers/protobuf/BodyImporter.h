@@ -1,15 +1,13 @@
 #pragma once
 
+#include "dialects/NameIndex.h"
 #include "dialects/ops/OpTable.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "importers/protobuf/AttributeDecoder.h"
 
 #include "llvm/Support/Error.h"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 namespace tftidy {
@@ -44,16 +42,14 @@ public:
   mlir::OpBuilder &atEnd() { return builder; }
 
 private:
-  struct Unconnected {
-    mlir::Operation *node;
-    std::uint32_t inputCount;
-  };
-
   mlir::Operation *find(llvm::StringRef name) const;
+  /// The node that an input is from.
+  llvm::StringRef nameIn(llvm::StringRef text) const;
   mlir::Value resolveInGraph(llvm::StringRef text);
   void resolveInFunction(llvm::StringRef text, llvm::SmallVectorImpl<mlir::Value> &values);
   mlir::Value opaqueOutput(mlir::Operation *producer, llvm::StringRef text);
   tfpb::MissingOp missing(llvm::StringRef text, mlir::Operation *producer);
+  void addProducer(mlir::Operation *op, llvm::StringRef name, std::uint32_t inputCount);
   bool computeResultTypes(const OpDef &op, mlir::DictionaryAttr attributes);
 
   OpTable &ops;
@@ -61,15 +57,19 @@ private:
   mlir::OpBuilder builder;
   bool isFunction;
   mlir::OperationName nodeOpName;
+  mlir::DictionaryAttr noAttributes;
   mlir::Type controlType;
   mlir::Type unknownType;
 
-  absl::flat_hash_map<std::string_view, mlir::Operation *> producers;
+  /// The arguments and the nodes. Their names move into the index when they are connected.
+  std::vector<mlir::Operation *> producers;
+  std::vector<llvm::StringRef> names;
+  NameIndex index;
   llvm::DenseMap<llvm::StringRef, tfpb::MissingOp> missingByText;
   llvm::DenseMap<llvm::StringRef, mlir::Value> opaqueByText;
   llvm::DenseSet<mlir::Operation *> withUnknownOutputs;
 
-  std::vector<Unconnected> unconnected;
+  std::vector<std::uint32_t> inputCounts; ///< Of each producer.
   std::vector<llvm::StringRef> inputTexts;
   /// Its one argument is every input until the nodes are connected.
   mlir::Block scratch;

@@ -1,6 +1,7 @@
 #include "importers/protobuf/ProtobufImporter.h"
 
 #include "dialects/Locations.h"
+#include "dialects/Prefetch.h"
 #include "formats/ReadError.h"
 #include "formats/Wire.h"
 #include "formats/proto/graph.pb.h"
@@ -26,6 +27,13 @@ constexpr std::uint64_t spareOutputs = 1 << 20;
 struct Part {
   llvm::StringRef bytes;
   const TextField *text = nullptr;
+};
+
+/// A field to look for, and its occurrences.
+struct Search {
+  int number;
+  llvm::StringRef name;
+  std::vector<Part> found = {};
 };
 
 struct Function {
@@ -67,22 +75,30 @@ private:
           (cause + ", at byte " + llvm::Twine(part.bytes.data() - file.wire().data())).str());
   }
 
-  /// Every occurrence of a field in `messages`, which protobuf would merge into one message.
-  std::vector<Part> fields(llvm::ArrayRef<Part> messages, int number, llvm::StringRef name) {
-    std::vector<Part> found;
+  /// Finds each occurrence of some fields in `messages`, which protobuf would merge into one.
+  void find(llvm::ArrayRef<Part> messages, llvm::ArrayRef<Search *> searches) {
     for (Part message : messages) {
-      std::vector<const TextField *> places;
-      if (message.text)
-        places = message.text->select(name);
-      std::size_t index = 0;
+      auto starts = llvm::map_to_vector(searches, [](Search *s) { return s->found.size(); });
       WireReader reader(message.bytes);
       while (std::optional<WireField> field = reader.next())
-        if (field->isBytes(number))
-          found.push_back({field->payload, index < places.size() ? places[index++] : nullptr});
+        for (Search *search : searches)
+          if (field->isBytes(search->number))
+            search->found.push_back({field->payload});
       if (reader.failed())
         fail({reader.rest()}, "the file is damaged: a message is malformed or cut short");
+      if (!message.text)
+        continue;
+      for (auto [search, start] : llvm::zip_equal(searches, starts))
+        for (auto [part, place] :
+             llvm::zip(llvm::drop_begin(search->found, start), message.text->select(search->name)))
+          part.text = place;
     }
-    return found;
+  }
+
+  std::vector<Part> fields(llvm::ArrayRef<Part> messages, int number, llvm::StringRef name) {
+    Search search{number, name};
+    find(messages, &search);
+    return std::move(search.found);
   }
 
   template <typename Message>
@@ -117,9 +133,14 @@ private:
     readMetaInfo(metaGraph, program);
     declareOps(customOps, *program.ops, builder.getContext());
 
+    Search nodes{GraphDef::kNodeFieldNumber, "node"};
+    Search library{GraphDef::kLibraryFieldNumber, "library"};
+    Search versions{GraphDef::kVersionsFieldNumber, "versions"};
+    find(graph, {&nodes, &library, &versions});
+
     std::vector<Function> functions;
-    for (Part part : fields(fields(graph, GraphDef::kLibraryFieldNumber, "library"),
-                            tensorflow::FunctionDefLibrary::kFunctionFieldNumber, "function")) {
+    for (Part part :
+         fields(library.found, tensorflow::FunctionDefLibrary::kFunctionFieldNumber, "function")) {
       functions.push_back(
           {part, decodeSignature(parse<tensorflow::OpDef>(
                                      fields(part, FunctionDef::kSignatureFieldNumber, "signature")),
@@ -127,7 +148,7 @@ private:
       program.ops->declare(functions.back().signature);
     }
 
-    importGraph(metaGraph, graph, *program.ops);
+    importGraph(metaGraph, nodes.found, versions.found, *program.ops);
     for (const Function &function : functions)
       importFunction(function, *program.ops);
     return program;
@@ -146,14 +167,14 @@ private:
   }
 
   void addNodes(llvm::ArrayRef<Part> nodes, BodyImporter &body) {
-    for (Part node : nodes)
+    for (Part node : withStages(nodes, [](Part next) { prefetch(next.bytes.data(), usualOpSize); }))
       if (llvm::Error error = body.addNode(node.bytes, locationOf(node)))
         fail(node, llvm::toString(std::move(error)));
     body.connectNodes();
   }
 
-  void importGraph(Part metaGraph, llvm::ArrayRef<Part> graph, OpTable &ops) {
-    std::vector<Part> versionParts = fields(graph, GraphDef::kVersionsFieldNumber, "versions");
+  void importGraph(Part metaGraph, llvm::ArrayRef<Part> nodes, llvm::ArrayRef<Part> versionParts,
+                   OpTable &ops) {
     auto versions = parse<tensorflow::VersionDef>(versionParts);
     auto op = tfpb::GraphOp::create(
         builder, locationOf(versionParts.empty() ? Part() : versionParts.front()),
@@ -163,7 +184,6 @@ private:
             versions.producer(), versions.min_consumer(),
             llvm::ArrayRef(versions.bad_consumers().data(), versions.bad_consumers_size())));
 
-    std::vector<Part> nodes = fields(graph, GraphDef::kNodeFieldNumber, "node");
     BodyImporter body(op, nodes.size(), ops, state);
     addNodes(nodes, body);
     addReferences(metaGraph, MetaGraphDef::kSaverDefFieldNumber, "saver_def", body);

@@ -67,7 +67,7 @@ static bool checkDeclarations(RuleContext &context, const Resource &resource) {
 }
 
 /// What the access takes the resource for, if that is not what it is; else "".
-static std::string mistakeOf(const Access &access) {
+static std::string mistakeOf(const Access &access, mlir::Type declared) {
   const Resource &resource = *access.resource;
   if (!access.through->isResource())
     return "";
@@ -77,8 +77,7 @@ static std::string mistakeOf(const Access &access) {
       resource.kind != wanted)
     return say(wanted == StateKind::Iterator ? "an {0}" : "a {0}", toString(wanted));
   mlir::Type used = variableDtypeOf(*access.leaf);
-  mlir::Type declared = used ? Contents::declaredBy(resource.declaration()).dtype : nullptr;
-  return declared && used != declared ? say("{0}, but it holds {1}", used, declared) : "";
+  return used && declared && used != declared ? say("{0}, but it holds {1}", used, declared) : "";
 }
 
 static void check(RuleContext &context) {
@@ -89,13 +88,17 @@ static void check(RuleContext &context) {
 
   llvm::DenseSet<const Node *> blamed;
   for (const Body *body : context.get<CallGraph>().calleesFirst()) {
-    for (Accesses::Group group : context.get<Accesses>().in(*body)) {
+    for (Accesses::Group group : prefetched(context.get<Accesses>().in(*body))) {
       const Resource &resource = *group.front().resource;
-      auto mistaken = llvm::filter_to_vector(
-          group, [](const Access &access) { return !mistakeOf(access).empty(); });
+      if (llvm::none_of(group, [](const Access &access) { return access.through->isResource(); }))
+        continue;
+      mlir::Type declared = Contents::declaredBy(resource.declaration()).dtype;
+      auto mistaken = llvm::filter_to_vector(prefetched(group), [&](const Access &access) {
+        return !mistakeOf(access, declared).empty();
+      });
       std::ranges::stable_partition(mistaken, &Access::isCertain);
       for (const Access &access : mistaken) {
-        std::string mistake = mistakeOf(access);
+        std::string mistake = mistakeOf(access, declared);
         if (blamed.contains(access.leaf) || !reported.insert(&resource).second)
           continue;
         blamed.insert(access.leaf);

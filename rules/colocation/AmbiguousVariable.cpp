@@ -1,4 +1,5 @@
 #include "analyzer/state/VariableName.h"
+#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -6,7 +7,7 @@
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Node *node : context.graph.nodes) {
+  for (const Node *node : prefetched(context.graph.nodes)) {
     if (node->op->semantics.makes != StateKind::RefVariable)
       continue;
     auto names = possibleNamesOf(*node, context.analyses);

@@ -1,11 +1,14 @@
 #include "analyzer/placement/ClassAttribute.h"
 #include "analyzer/structure/Names.h"
+#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Node *node : context.graph.nodes) {
+  for (const Node *node : prefetched(context.graph.nodes)) {
+    if (node->hasPlainClass)
+      continue;
     ClassAttribute attribute = ClassAttribute::of(*node);
     if (attribute.isMalformed) {
       FindingBuilder finding = context.report(

@@ -1,4 +1,5 @@
 #include "analyzer/view/Ports.h"
+#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -20,7 +21,7 @@ static std::string adviceFor(const OpDef &op) {
 }
 
 static void check(RuleContext &context) {
-  for (const Node *node : context.graph.nodes) {
+  for (const Node *node : prefetched(context.graph.nodes)) {
     bool isBound = !node->inputs.empty() && node->inputs.front().wanted.argument;
     if (isBound || node->source->getNumRegions() > 0)
       continue;

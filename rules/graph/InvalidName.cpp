@@ -1,3 +1,4 @@
+#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -5,24 +6,36 @@
 namespace tftidy::rules {
 
 static bool canStartName(char c) { return llvm::isAlnum(c) || c == '.'; }
-static bool canContinueName(char c) {
-  return canStartName(c) || c == '_' || c == '/' || c == '-' || c == '>';
+/// This sees every letter of every name, so it looks them up and does not branch.
+static bool hasOnlyNameCharacters(llvm::StringRef name) {
+  static constexpr auto isLegal = [] {
+    std::array<bool, 256> table = {};
+    for (unsigned char c : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                            "abcdefghijklmnopqrstuvwxyz0123456789._/->"))
+      table[c] = true;
+    return table;
+  }();
+  bool result = true;
+  for (unsigned char c : name)
+    result &= isLegal[c];
+  return result;
 }
 
 static void check(RuleContext &context) {
   if (!context.graph.traits.namesAreKeys)
     return;
-  for (const Node *node : context.graph.nodes) {
+  for (const Node *node : prefetchedWithNames(context.graph.nodes)) {
     if (!node->isOp())
       continue;
     llvm::StringRef name = node->name;
     if (name.empty())
       context.report(*node, "a {0} node has no name; give it one", *node->op);
-    else if (!llvm::all_of(name, canContinueName))
+    else if (!hasOnlyNameCharacters(name))
       context.report(*node,
                      "{0} is not a legal node name; use only ASCII letters, digits and . _ / - >",
                      *node);
-    else if (!llvm::all_of(llvm::drop_begin(llvm::split(name, '>')), [](llvm::StringRef part) {
+    else if (name.contains('>') &&
+             !llvm::all_of(llvm::drop_begin(llvm::split(name, '>')), [](llvm::StringRef part) {
                return !part.empty() && canStartName(part.front());
              }))
       context.report(*node,

@@ -1,3 +1,4 @@
+#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -5,7 +6,7 @@ namespace tftidy::rules {
 static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
-  for (const Node *node : context.graph.nodes)
+  for (const Node *node : prefetched(context.graph.nodes))
     for (const AttrDef &wanted : node->op->attributes)
       if (!wanted.defaultValue && !node->attributes.contains(wanted.name))
         context.report(*node, "{0} lacks the attribute {1}, which {2} needs; add it, as a {3}",

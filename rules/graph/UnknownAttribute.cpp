@@ -1,3 +1,4 @@
+#include "analyzer/view/Prefetched.h"
 #include "dialects/ops/Registry.h"
 #include "rules/Rule.h"
 
@@ -7,7 +8,7 @@ static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
   bool isFromNewerRelease = context.graph.versions.getProducer() > registry::release().graphVersion;
-  for (const Node *node : context.graph.nodes) {
+  for (const Node *node : prefetched(context.graph.nodes)) {
     const OpDef &op = *node->op;
     // Any attribute of a call is passed on to its function.
     if (!op.hasSignature() || op.origin == OpDef::Origin::Function)

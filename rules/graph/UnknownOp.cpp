@@ -1,3 +1,4 @@
+#include "analyzer/view/Prefetched.h"
 #include "dialects/ops/Registry.h"
 #include "rules/Rule.h"
 
@@ -7,7 +8,7 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   llvm::MapVector<const OpDef *, std::pair<const Node *, std::size_t>> users;
-  for (const Node *node : context.graph.nodes) {
+  for (const Node *node : prefetched(context.graph.nodes)) {
     const OpDef &op = *node->op;
     bool isOfOtherDialect = op.name.contains('.');
     bool isMissingFunction = context.graph.traits.namesAreKeys && !registry::couldBeOp(op.name);

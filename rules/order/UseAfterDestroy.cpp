@@ -81,7 +81,9 @@ static void checkResource(RuleContext &context, Accesses::Group group) {
 static void check(RuleContext &context) {
   for (const Body &body : context.graph.bodies)
     for (Accesses::Group group : context.get<Accesses>().in(body))
-      if (canBeDestroyed(*group.front().resource))
+      if (llvm::is_contained(llvm::map_range(group, std::mem_fn(&Access::effect)),
+                             Effect::Destroy) &&
+          canBeDestroyed(*group.front().resource))
         checkResource(context, group);
 }
 

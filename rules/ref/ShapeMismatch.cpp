@@ -26,8 +26,8 @@ static Shape wantedShape(const Access &access, const Shapes &shapes, const Resou
 
 static void check(RuleContext &context) {
   for (const Body &body : context.graph.bodies) {
-    for (Accesses::Group group : context.get<Accesses>().in(body)) {
-      for (const Access &access : group) {
+    for (Accesses::Group group : prefetched(context.get<Accesses>().in(body))) {
+      for (const Access &access : prefetched(group)) {
         if (!isWrite(access.effect) || !takesWholeValue(*access.leaf) ||
             (!access.isDirect() && access.resource->scope == Resource::Scope::Argument))
           continue;

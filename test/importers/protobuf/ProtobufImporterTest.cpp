@@ -1,3 +1,4 @@
+#include "analyzer/placement/ClassAttribute.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "rules/Places.h"
 #include "test/analyzer/Analysed.h"
@@ -48,6 +49,33 @@ TEST(ProtobufImporter, DecodesSmallIntegerTensorsOnly) {
   auto sizes = model["sizes"].attribute<mlir::DenseIntElementsAttr>("value");
   EXPECT_THAT(llvm::to_vector(sizes.getValues<std::int32_t>()), ElementsAre(4, 7, 7));
   EXPECT_EQ(model["weights"].attribute<tfpb::TensorAttr>("value").getContentSize(), 12U);
+}
+
+TEST(ProtobufImporter, NodesThatDifferInAPlainClassShareTheirAttributes) {
+  std::string dtype = attributeText("T", "type: DT_FLOAT");
+  auto tie = [](const std::string &entries) { return attributeText("_class", entries); };
+  Analysed model(
+      nodeText("a", "Neg", {}, tie("list { s: 'loc:@x' }") + dtype) +
+      nodeText("b", "Neg", {}, dtype + tie("list { s: 'loc:@y' }")) +
+      nodeText("two", "Neg", {}, tie("list { s: 'loc:@x' s: 'loc:@y' }")) +
+      nodeText("twice", "Neg", {}, tie("list { s: 'loc:@x' }") + tie("list { s: 'loc:@y' }")));
+  EXPECT_EQ(model["a"].attributes, model["b"].attributes);
+  EXPECT_THAT(ClassAttribute::of(model["a"]).targets, ElementsAre("x"));
+  EXPECT_THAT(ClassAttribute::of(model["b"]).targets, ElementsAre("y"));
+  EXPECT_THAT(ClassAttribute::of(model["two"]).targets, ElementsAre("x", "y"));
+  EXPECT_THAT(ClassAttribute::of(model["twice"]).targets, ElementsAre("y"));
+  EXPECT_EQ(allAttributesOf(model["b"]).get("_class"), model["twice"].attributes.get("_class"));
+}
+
+TEST(ProtobufImporter, KeepsAttributesApartWhenThereAreTooManyToRemember) {
+  constexpr int count = 4000;
+  std::string text;
+  for (int k = 0; k < count; ++k)
+    text += nodeText("n" + std::to_string(k), "NoOp", {},
+                     attributeText("_k", "i: " + std::to_string(k % (count - 100))));
+  Analysed model(text);
+  for (int k = 0; k < count; ++k)
+    ASSERT_EQ(model.graph->nodes[k]->intAttribute("_k"), k % (count - 100));
 }
 
 TEST(ProtobufImporter, AnInputInAFunctionMayBeAWholeList) {
