@@ -34,6 +34,7 @@ include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(fuzz)
+  add_subdirectory(benchmarks)
   add_subdirectory(tools)
   add_subdirectory(test)
 endif()
