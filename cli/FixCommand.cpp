@@ -9,7 +9,8 @@ namespace {
 
 class FixCommand : public Command {
 public:
-  explicit FixCommand(ExtraRules extraRules) : options{.check = {.extraRules = extraRules}} {}
+  explicit FixCommand(ExtraRules extraRules)
+      : options{.check = {.extraRules = extraRules, .exitsAfterwards = true}} {}
 
   llvm::StringRef name() const override { return "fix"; }
   llvm::StringRef summary() const override {

@@ -1,6 +1,7 @@
 #include "cli/Main.h"
 
 #include "cli/CommandLine.h"
+#include "driver/Output.h"
 #include "reporters/Escape.h"
 
 #include "llvm/Support/ErrorHandling.h"
@@ -18,6 +19,7 @@ namespace {
 
 void outOfMemory(void *, const char *, bool) {
   std::fputs("tf-tidy: error: out of memory\n", stderr);
+  removeUnfinishedOutput();
   std::_Exit(static_cast<int>(ExitStatus::Trouble));
 }
 

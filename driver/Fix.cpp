@@ -4,15 +4,12 @@
 #include "driver/FixedContent.h"
 #include "driver/NodeChanges.h"
 #include "driver/Output.h"
+#include "driver/PendingModel.h"
 #include "driver/Suppressions.h"
 #include "driver/VerifyModels.h"
-#include "formats/Content.h"
 #include "formats/ModelSearch.h"
-#include "formats/OutputFile.h"
-#include "formats/SavedModelFolder.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/BuryPointer.h"
 
 namespace tftidy {
 namespace {
@@ -21,9 +18,7 @@ namespace {
 struct Result {
   FileFixes fixes;
   FileReport remaining;
-  std::string content;
-  bool isSavedModel = false;
-  bool isText = false;
+  std::optional<PendingModel> pending; ///< Absent if the file is to stay as it is.
   std::optional<Verification> verification;
 };
 
@@ -35,93 +30,112 @@ const Finding *addedError(const FileReport &after, llvm::StringMap<std::size_t> 
   return nullptr;
 }
 
-llvm::Expected<Result> fixFile(llvm::Expected<ModelFile> file, const FixOptions &options,
-                               const FixPolicy &policy, const Rulebook &rulebook) {
-  if (!file)
-    return file.takeError();
-  Criteria criteria = rulebook.criteriaFor(file->path());
-  Result result{.fixes = {.path = file->path()},
-                .isSavedModel = file->kind() == ModelKind::SavedModel,
-                .isText = file->isText()};
-  llvm::StringMap<std::size_t> errorsBefore;
-  std::string original = options.verification ? file->content().str() : "";
-  {
-    llvm::Expected<Model> model =
-        importModel(std::move(*file), {.customOps = criteria.customOps.get()});
+/// Takes one model from its file to a `Result`.
+class FileFixer {
+public:
+  FileFixer(const FixOptions &options, Criteria criteria)
+      : options(options), criteria(std::move(criteria)) {}
+
+  llvm::Expected<Result> run(ModelFile file, const FixPolicy &policy) {
+    result.fixes.path = file.path();
+    llvm::Expected<ModelFile> original = rewrite(std::move(file), policy);
+    if (!original)
+      return original.takeError();
+
+    // The bytes are read afresh, so that this judges what is written and not what was meant.
+    bool goesElsewhere = !options.output.empty() && options.output != standardOutput;
+    llvm::Expected<Model> fixed =
+        import(result.pending
+                   ? result.pending->readBack(goesElsewhere ? options.output : result.fixes.path)
+                   : std::move(*original));
+    if (!fixed)
+      return llvm::createStringError("nothing was written, as the result could not be read back: " +
+                                     llvm::toString(fixed.takeError()));
+    if (llvm::Error error = checkAgain(*fixed))
+      return error;
+
+    if (options.verification && result.fixes.hasChanged()) {
+      llvm::Expected<Model> before = import(std::move(original));
+      if (!before)
+        return before.takeError();
+      // The result is not in its place yet, so it runs with the original's variables and assets.
+      if (llvm::Error error = verifyModels(*before, *fixed, result.fixes.path,
+                                           *options.verification, criteria.assumptions)
+                                  .moveInto(result.verification))
+        return error;
+    }
+    if (options.check.exitsAfterwards && !options.output.empty())
+      llvm::BuryPointer(std::make_unique<Model>(std::move(*fixed)));
+    return std::move(result);
+  }
+
+private:
+  llvm::Expected<Model> import(llvm::Expected<ModelFile> file) const {
+    if (!file)
+      return file.takeError();
+    return importModel(std::move(*file), {.customOps = criteria.customOps.get()});
+  }
+
+  /// Gives the file back.
+  llvm::Expected<ModelFile> rewrite(ModelFile file, const FixPolicy &policy) {
+    llvm::Expected<Model> model = import(std::move(file));
     if (!model)
       return model.takeError();
     if (llvm::Error error = fixModel(*model, criteria, policy, result.fixes).moveInto(errorsBefore))
       return error;
-    if (!result.fixes.hasChanged())
-      result.content = model->file.content();
-    else if (llvm::Error error = contentOf(*model).moveInto(result.content))
+    bool hasChanged = result.fixes.hasChanged();
+    if (!hasChanged && options.output.empty())
+      return std::move(model->file);
+
+    Pieces content;
+    if (!hasChanged)
+      content.refer(model->file.content());
+    else if (llvm::Error error = contentOf(*model).moveInto(content))
       return error;
-    if (options.listsChanges && result.fixes.hasChanged())
+    if (llvm::Error error =
+            PendingModel::make(
+                content, model->file, hasChanged,
+                {options.inPlace ? result.fixes.path : options.output, options.inPlace})
+                .moveInto(result.pending))
+      return error;
+    if (options.listsChanges && hasChanged)
       if (llvm::Error error = listChanges(*model).moveInto(result.fixes.changes))
         return error;
+    return std::move(model->file);
   }
 
-  // The bytes are read afresh, so that this judges what is written and not what was meant.
-  bool goesElsewhere = !options.output.empty() && options.output != standardOutput;
-  llvm::Expected<Model> fixed = importContent(goesElsewhere ? options.output : result.fixes.path,
-                                              result.content, criteria.customOps.get());
-  if (!fixed)
-    return llvm::createStringError("nothing was written, as the result could not be read back: " +
-                                   llvm::toString(fixed.takeError()));
-  if (llvm::Error error = checkModel(*fixed, withEveryRule(criteria)).moveInto(result.remaining))
-    return error;
-  if (const Finding *error =
-          result.fixes.hasChanged() ? addedError(result.remaining, errorsBefore) : nullptr)
-    return llvm::createStringError(
-        "nothing was written, as the result would have a new error: " + error->message + " [" +
-        error->rule + "]; leave out the fix that causes it with --select or --ignore");
-  llvm::erase_if(result.remaining.findings,
-                 [&](const Finding &finding) { return !criteria.runs(finding.rule); });
-  Suppressions(fixed->file, criteria).applyTo(result.remaining);
-  placeInText(result.remaining, fixed->file.text());
-
-  if (options.verification && result.fixes.hasChanged()) {
-    llvm::Expected<Model> before =
-        importContent(result.fixes.path, original, criteria.customOps.get());
-    if (!before)
-      return before.takeError();
-    // The result is not on the disk yet, so it runs with the original's variables and assets.
-    if (llvm::Error error = verifyModels(*before, *fixed, result.fixes.path, *options.verification,
-                                         criteria.assumptions)
-                                .moveInto(result.verification))
+  llvm::Error checkAgain(Model &fixed) {
+    FileReport &remaining = result.remaining;
+    if (llvm::Error error = checkModel(fixed, withEveryRule(criteria)).moveInto(remaining))
       return error;
-  }
-  return result;
-}
-
-llvm::Error writeInPlace(llvm::MutableArrayRef<Result> results) {
-  std::vector<FileContent> files;
-  for (Result &result : results)
-    if (result.fixes.hasChanged())
-      files.push_back({result.fixes.path, packedFor(result.fixes.path, result.content)});
-  if (llvm::Error error = replaceFiles(files))
-    return error;
-  for (const Result &result : results)
-    if (auto folder = result.isSavedModel && result.fixes.hasChanged()
-                          ? savedModelFolderOf(result.fixes.path)
-                          : std::nullopt)
-      if (std::error_code failure = llvm::sys::fs::remove(*folder + "/fingerprint.pb"))
-        return llvm::createStringError("cannot remove the stale '" + *folder +
-                                       "/fingerprint.pb': " + failure.message());
-  return llvm::Error::success();
-}
-
-llvm::Error writeTo(llvm::StringRef output, Result &result) {
-  if (!result.isSavedModel || output == standardOutput)
-    return writeOutput(output,
-                       [&](llvm::raw_ostream &os) { os << packedFor(output, result.content); });
-  SavedModelOptions folder{.source = savedModelFolderOf(result.fixes.path),
-                           .isText = result.isText,
-                           .dropsFingerprint = result.fixes.hasChanged()};
-  return writeSavedModel(output, folder, [&](llvm::raw_ostream &os) {
-    os << result.content;
+    if (const Finding *error =
+            result.fixes.hasChanged() ? addedError(remaining, errorsBefore) : nullptr)
+      return llvm::createStringError(
+          "nothing was written, as the result would have a new error: " + error->message + " [" +
+          error->rule + "]; leave out the fix that causes it with --select or --ignore");
+    llvm::erase_if(remaining.findings,
+                   [&](const Finding &finding) { return !criteria.runs(finding.rule); });
+    Suppressions(fixed.file, criteria).applyTo(remaining);
+    placeInText(remaining, fixed.file.text());
     return llvm::Error::success();
-  });
+  }
+
+  const FixOptions &options;
+  Criteria criteria;
+  llvm::StringMap<std::size_t> errorsBefore;
+  Result result;
+};
+
+llvm::Error commit(llvm::MutableArrayRef<Result> results, bool isInPlace) {
+  // In place, these are only renames, which are to happen together.
+  std::optional<Uninterrupted> together;
+  if (isInPlace)
+    together.emplace();
+  for (Result &result : results)
+    if (result.pending)
+      if (llvm::Error error = result.pending->commit())
+        return error;
+  return llvm::Error::success();
 }
 
 llvm::Error checkUsage(llvm::ArrayRef<std::string> paths, const FixOptions &options) {
@@ -150,7 +164,11 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   FixReport report;
   std::vector<Result> results;
   auto visit = [&](llvm::StringRef path, llvm::Expected<ModelFile> file) {
-    if (llvm::Expected<Result> result = fixFile(std::move(file), options, *policy, *rulebook))
+    llvm::Expected<Result> result =
+        file
+            ? FileFixer(options, rulebook->criteriaFor(file->path())).run(std::move(*file), *policy)
+            : file.takeError();
+    if (result)
       results.push_back(std::move(*result));
     else
       report.remaining.failures.push_back(failureOf(path, result.takeError()));
@@ -171,10 +189,8 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   if (!isVerified)
     return report;
   report.isWritten = options.inPlace || !options.output.empty();
-  if (report.isWritten)
-    if (llvm::Error error =
-            options.inPlace ? writeInPlace(results) : writeTo(options.output, results.front()))
-      return error;
+  if (llvm::Error error = commit(results, options.inPlace))
+    return error;
   for (Result &result : results) {
     report.files.push_back(std::move(result.fixes));
     report.remaining.files.push_back(std::move(result.remaining));

@@ -9,14 +9,11 @@
 namespace tftidy {
 namespace {
 
-llvm::Expected<std::string> wireOf(Model &model) {
+llvm::Expected<Pieces> wireOf(Model &model) {
   auto modules = llvm::map_to_vector(model.programs, [](Program &program) {
     return EditedModule{*program.module, program.ops.get()};
   });
-  llvm::Expected<Pieces> wire = rewriteProtobuf(model.file.wire(), model.file.kind(), modules);
-  if (!wire)
-    return wire.takeError();
-  return wire->join();
+  return rewriteProtobuf(model.file.wire(), model.file.kind(), modules);
 }
 
 llvm::Expected<std::string> print(mlir::ModuleOp module, MlirForm form) {
@@ -48,26 +45,35 @@ llvm::Expected<std::vector<TextEdit>> editsOfMlir(Model &model) {
   return std::vector<TextEdit>{{0, text.size(), std::move(*whole)}};
 }
 
+llvm::Expected<std::string> editedText(Model &model) {
+  llvm::Expected<std::vector<TextEdit>> edits = editsOf(model);
+  if (!edits)
+    return edits.takeError();
+  return applyEdits(model.file.text(), *edits);
+}
+
 } // namespace
 
 llvm::Expected<std::vector<TextEdit>> editsOf(Model &model) {
   if (model.file.kind() == ModelKind::Mlir)
     return editsOfMlir(model);
-  llvm::Expected<std::string> wire = wireOf(model);
+  llvm::Expected<Pieces> wire = wireOf(model);
   if (!wire)
     return wire.takeError();
-  return editProtobufText(model.file.text(), model.file.kind(), model.file.wire(), *wire);
+  return editProtobufText(model.file.text(), model.file.kind(), model.file.wire(), wire->join());
 }
 
-llvm::Expected<std::string> contentOf(Model &model) {
-  if (!model.file.isText())
-    return model.file.kind() == ModelKind::Mlir
-               ? print(*model.programs.front().module, MlirForm::Bytecode)
-               : wireOf(model);
-  llvm::Expected<std::vector<TextEdit>> edits = editsOf(model);
-  if (!edits)
-    return edits.takeError();
-  return applyEdits(model.file.text(), *edits);
+llvm::Expected<Pieces> contentOf(Model &model) {
+  if (!model.file.isText() && model.file.kind() != ModelKind::Mlir)
+    return wireOf(model);
+  llvm::Expected<std::string> whole =
+      model.file.isText() ? editedText(model)
+                          : print(*model.programs.front().module, MlirForm::Bytecode);
+  if (!whole)
+    return whole.takeError();
+  Pieces content;
+  content.copy(*whole);
+  return content;
 }
 
 llvm::Expected<Model> importContent(llvm::StringRef name, llvm::StringRef content,

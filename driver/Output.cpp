@@ -23,4 +23,6 @@ llvm::Error writeOutput(llvm::StringRef path, llvm::function_ref<void(llvm::raw_
   return llvm::Error::success();
 }
 
+void removeUnfinishedOutput() { Temporary::removeAll(); }
+
 } // namespace tftidy

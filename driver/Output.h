@@ -14,4 +14,7 @@ inline constexpr llvm::StringLiteral standardOutput = "-";
 /// file is as it was before.
 llvm::Error writeOutput(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write);
 
+/// For a process that is about to end without unwinding. It allocates nothing.
+void removeUnfinishedOutput();
+
 } // namespace tftidy

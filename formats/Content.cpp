@@ -190,8 +190,10 @@ llvm::Expected<Buffer> readContent(llvm::StringRef path) {
   return buffer;
 }
 
+bool wantsPacking(llvm::StringRef path) { return path.ends_with_insensitive(".gz"); }
+
 llvm::StringRef packedFor(llvm::StringRef path, std::string &content) {
-  if (!path.ends_with_insensitive(".gz"))
+  if (!wantsPacking(path))
     return content;
   std::string packed;
   google::protobuf::io::StringOutputStream sink(&packed);

@@ -12,7 +12,10 @@ namespace tftidy {
 /// into UTF-8 without a byte order mark. A file that needs neither is mapped, not read.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readContent(llvm::StringRef path);
 
-/// Gzips `content` in place if `path` ends in ".gz", and returns it.
+/// True if `path` ends in ".gz".
+bool wantsPacking(llvm::StringRef path);
+
+/// Gzips `content` in place if `path` wants that, and returns it.
 llvm::StringRef packedFor(llvm::StringRef path, std::string &content);
 
 } // namespace tftidy

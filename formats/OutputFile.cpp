@@ -1,7 +1,5 @@
 #include "formats/OutputFile.h"
 
-#include "formats/Temporary.h"
-
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -18,36 +16,15 @@ llvm::Error fillAndClose(llvm::raw_fd_ostream &stream, Writer write) {
   return error ? std::move(error) : llvm::errorCodeToError(failure);
 }
 
-/// The new content of a file, under a temporary name until it is committed.
-class StagedFile {
-public:
-  llvm::Error fill(llvm::StringRef path, Writer write) {
-    if (fs::real_path(path, target))
-      target = path;
-
-    const std::string &name = temporary.emplace(target).path();
-    std::error_code failure;
-    llvm::raw_fd_ostream stream(name, failure, fs::CD_CreateNew);
-    if (failure)
-      return llvm::errorCodeToError(failure);
-    if (fs::file_status old; !fs::status(target, old))
-      if (std::error_code denied = fs::setPermissions(name, old.permissions()))
-        return llvm::errorCodeToError(denied);
-    return fillAndClose(stream, write);
-  }
-
-  llvm::Error commit() { return llvm::errorCodeToError(fs::rename(temporary->path(), target)); }
-
-private:
-  llvm::SmallString<128> target;
-  std::optional<Temporary> temporary;
-};
-
-llvm::Error writeAndRename(llvm::StringRef path, Writer write) {
-  StagedFile file;
-  if (llvm::Error error = file.fill(path, write))
-    return error;
-  return file.commit();
+llvm::Error createLike(llvm::StringRef model, llvm::StringRef path, Writer write) {
+  std::error_code failure;
+  llvm::raw_fd_ostream stream(path, failure, fs::CD_CreateNew);
+  if (failure)
+    return llvm::errorCodeToError(failure);
+  if (fs::file_status old; !fs::status(model, old))
+    if (std::error_code denied = fs::setPermissions(path, old.permissions()))
+      return llvm::errorCodeToError(denied);
+  return fillAndClose(stream, write);
 }
 
 llvm::Error naming(llvm::StringRef path, llvm::Error error) {
@@ -72,24 +49,50 @@ llvm::Error writeDirectly(llvm::StringRef path, Writer write) {
   return failure ? llvm::errorCodeToError(failure) : fillAndClose(stream, write);
 }
 
+bool isSpecialFile(llvm::StringRef path) {
+  fs::file_status status;
+  return !fs::status(path, status) && !fs::is_regular_file(status);
+}
+
+StagedFile::StagedFile(llvm::StringRef path) : path(path) {
+  llvm::SmallString<128> real;
+  target = fs::real_path(path, real) ? path : real.str();
+  temporary = std::make_unique<Temporary>(target);
+}
+
+llvm::Expected<StagedFile> StagedFile::write(llvm::StringRef path, Writer fill) {
+  StagedFile file(path);
+  if (llvm::Error error = createLike(file.target, file.temporaryPath(), fill))
+    return naming(path, std::move(error));
+  return file;
+}
+
+llvm::Error StagedFile::commit() {
+  return naming(path, llvm::errorCodeToError(fs::rename(temporaryPath(), target)));
+}
+
 llvm::Error writeFile(llvm::StringRef path, Writer write) {
-  fs::file_status old;
-  bool special = !fs::status(path, old) && !fs::is_regular_file(old);
-  return naming(path, special ? writeDirectly(path, write) : writeAndRename(path, write));
+  if (isSpecialFile(path))
+    return naming(path, writeDirectly(path, write));
+  llvm::Expected<StagedFile> file = StagedFile::write(path, write);
+  return file ? file->commit() : file.takeError();
 }
 
 llvm::Error replaceFiles(llvm::ArrayRef<FileContent> files) {
-  std::vector<StagedFile> staged(files.size());
-  for (auto [file, stage] : llvm::zip_equal(files, staged))
-    if (llvm::Error error = stage.fill(file.path, [&](llvm::raw_ostream &os) {
-          os << file.content;
-          return llvm::Error::success();
-        }))
-      return naming(file.path, std::move(error));
+  std::vector<StagedFile> staged;
+  for (const FileContent &file : files) {
+    llvm::Expected<StagedFile> stage = StagedFile::write(file.path, [&](llvm::raw_ostream &os) {
+      os << file.content;
+      return llvm::Error::success();
+    });
+    if (!stage)
+      return stage.takeError();
+    staged.push_back(std::move(*stage));
+  }
   Uninterrupted together;
-  for (auto [file, stage] : llvm::zip_equal(files, staged))
+  for (StagedFile &stage : staged)
     if (llvm::Error error = stage.commit())
-      return naming(file.path, std::move(error));
+      return error;
   return llvm::Error::success();
 }
 

@@ -1,11 +1,36 @@
 #pragma once
 
+#include "formats/Temporary.h"
+
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <memory>
+
 namespace tftidy {
+
+/// True for a device or a pipe, which cannot be replaced.
+bool isSpecialFile(llvm::StringRef path);
+
+/// The new content of a file, under a temporary name beside it until it is committed. Errors name
+/// the file and the cause.
+class StagedFile {
+public:
+  static llvm::Expected<StagedFile>
+  write(llvm::StringRef path, llvm::function_ref<llvm::Error(llvm::raw_ostream &)> fill);
+
+  const std::string &temporaryPath() const { return temporary->path(); }
+  llvm::Error commit();
+
+private:
+  explicit StagedFile(llvm::StringRef path);
+
+  std::string path;
+  std::string target; ///< Where `path` leads.
+  std::unique_ptr<Temporary> temporary;
+};
 
 /// Gives `path` what `write` produces, whole or not at all: the content goes to a temporary name
 /// beside it, which is then renamed. A file that is replaced keeps its permissions, a symbolic link

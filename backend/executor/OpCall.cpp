@@ -2,19 +2,10 @@
 
 #include "backend/executor/Executor.h"
 #include "backend/executor/Session.h"
+#include "backend/tensor/Arrays.h"
 
 namespace tftidy::backend {
 namespace {
-
-std::optional<Shape> toShape(mlir::Attribute attribute) {
-  tf_type::ShapeAttr shape = attribute ? tf_type::asShapeAttr(attribute) : nullptr;
-  if (!shape || !shape.hasRank())
-    return std::nullopt;
-  Shape sizes = shape.getShape();
-  for (std::int64_t &size : sizes)
-    size = std::max<std::int64_t>(size, -1);
-  return sizes;
-}
 
 template <typename Kind>
 Kind as(mlir::Attribute attribute, llvm::StringRef key) {
@@ -130,11 +121,11 @@ std::vector<DType> OpCall::typesAttribute(llvm::StringRef key) const {
 }
 
 std::optional<Shape> OpCall::shapeAttribute(llvm::StringRef key) const {
-  return toShape(node.attribute(key));
+  return decodeShape(node.attribute(key));
 }
 
 std::vector<std::optional<Shape>> OpCall::shapesAttribute(llvm::StringRef key) const {
-  return decodeList<std::vector<std::optional<Shape>>>(node, key, toShape);
+  return decodeList<std::vector<std::optional<Shape>>>(node, key, decodeShape);
 }
 
 std::shared_ptr<Object> OpCall::shared(llvm::StringRef kind, llvm::StringRef name,

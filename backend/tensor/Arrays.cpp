@@ -129,4 +129,16 @@ Tensor decodeConstant(mlir::Attribute attribute, Allocator allocate) {
   return tensor;
 }
 
+Shape toShape(llvm::ArrayRef<std::int64_t> sizes) {
+  Shape shape = sizes;
+  for (std::int64_t &size : shape)
+    size = std::max<std::int64_t>(size, -1);
+  return shape;
+}
+
+std::optional<Shape> decodeShape(mlir::Attribute attribute) {
+  tf_type::ShapeAttr shape = attribute ? tf_type::asShapeAttr(attribute) : nullptr;
+  return shape && shape.hasRank() ? std::optional(toShape(shape.getShape())) : std::nullopt;
+}
+
 } // namespace tftidy::backend

@@ -2,6 +2,7 @@
 
 #include "backend/executor/Executor.h"
 #include "backend/scenario/Entrances.h"
+#include "backend/tensor/Arrays.h"
 #include "backend/verify/Records.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -9,20 +10,10 @@
 namespace tftidy::backend {
 namespace {
 
-std::optional<Shape> sizesOf(bool hasRank, llvm::function_ref<llvm::ArrayRef<std::int64_t>()> get) {
-  if (!hasRank)
-    return std::nullopt;
-  Shape shape = get();
-  for (std::int64_t &size : shape)
-    size = std::max<std::int64_t>(size, -1);
-  return shape;
-}
-
 std::optional<Shape> shapeIn(mlir::Attribute attribute, unsigned index) {
   if (auto list = mlir::dyn_cast_if_present<mlir::ArrayAttr>(attribute))
     attribute = index < list.size() ? list[index] : nullptr;
-  tf_type::ShapeAttr shape = attribute ? tf_type::asShapeAttr(attribute) : nullptr;
-  return sizesOf(shape && shape.hasRank(), [&] { return shape.getShape(); });
+  return decodeShape(attribute);
 }
 
 /// The type of the tensor, or of what the handle names.
@@ -57,7 +48,7 @@ std::optional<Shape> declaredShapeOf(const Value &value) {
             value.isResource() ? std::nullopt : shapeIn(node->attribute(key), port))
       return shape;
   auto type = mlir::dyn_cast_if_present<mlir::TensorType>(heldTypeOf(value));
-  return own ? own : sizesOf(type && type.hasRank(), [&] { return type.getShape(); });
+  return own || !type || !type.hasRank() ? own : toShape(type.getShape());
 }
 
 const Use *findUse(const Value &value, llvm::function_ref<bool(const Use &)> accepts) {
