@@ -4,6 +4,7 @@
 #include "driver/Check.h"
 #include "reporters/Escape.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
 
 namespace tftidy {
@@ -66,7 +67,9 @@ public:
     llvm::append_values(otherInputs, options.baseline, options.configuration.path);
     if (llvm::Error error = reports.write(*report, verdict, options.extraRules, otherInputs))
       return error;
-    return verdict.statusOf(*report);
+    ExitStatus status = verdict.statusOf(*report);
+    llvm::BuryPointer(std::make_unique<Report>(std::move(*report)));
+    return status;
   }
 
 private:

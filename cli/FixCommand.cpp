@@ -4,6 +4,8 @@
 #include "driver/Output.h"
 #include "reporters/Reporter.h"
 
+#include "llvm/Support/BuryPointer.h"
+
 namespace tftidy {
 namespace {
 
@@ -69,9 +71,11 @@ public:
       write(llvm::errs());
     else if (llvm::Error error = writeOutput(standardOutput, write))
       return error;
-    if (ExitStatus status = statusOf(report->verifications); status != ExitStatus::Success)
-      return status;
-    return verdict.statusOf(report->remaining);
+    ExitStatus status = statusOf(report->verifications);
+    if (status == ExitStatus::Success)
+      status = verdict.statusOf(report->remaining);
+    llvm::BuryPointer(std::make_unique<FixReport>(std::move(*report)));
+    return status;
   }
 
 private:

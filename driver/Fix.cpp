@@ -38,34 +38,15 @@ public:
 
   llvm::Expected<Result> run(ModelFile file, const FixPolicy &policy) {
     result.fixes.path = file.path();
-    llvm::Expected<ModelFile> original = rewrite(std::move(file), policy);
-    if (!original)
-      return original.takeError();
-
-    // The bytes are read afresh, so that this judges what is written and not what was meant.
-    bool goesElsewhere = !options.output.empty() && options.output != standardOutput;
-    llvm::Expected<Model> fixed =
-        import(result.pending
-                   ? result.pending->readBack(goesElsewhere ? options.output : result.fixes.path)
-                   : std::move(*original));
-    if (!fixed)
-      return llvm::createStringError("nothing was written, as the result could not be read back: " +
-                                     llvm::toString(fixed.takeError()));
-    if (llvm::Error error = checkAgain(*fixed))
+    llvm::Expected<Model> model = import(std::move(file));
+    if (!model)
+      return model.takeError();
+    if (llvm::Error error = fixModel(*model, criteria, policy, result.fixes).moveInto(errorsBefore))
       return error;
-
-    if (options.verification && result.fixes.hasChanged()) {
-      llvm::Expected<Model> before = import(std::move(original));
-      if (!before)
-        return before.takeError();
-      // The result is not in its place yet, so it runs with the original's variables and assets.
-      if (llvm::Error error = verifyModels(*before, *fixed, result.fixes.path,
-                                           *options.verification, criteria.assumptions)
-                                  .moveInto(result.verification))
-        return error;
-    }
-    if (options.check.exitsAfterwards && !options.output.empty())
-      llvm::BuryPointer(std::make_unique<Model>(std::move(*fixed)));
+    if (llvm::Error error = result.fixes.hasChanged() ? finishChanged(std::move(*model))
+                                                      : finishUnchanged(std::move(*model)))
+      return error;
+    result.remaining.path = nameOfResult();
     return std::move(result);
   }
 
@@ -76,32 +57,67 @@ private:
     return importModel(std::move(*file), {.customOps = criteria.customOps.get()});
   }
 
-  /// Gives the file back.
-  llvm::Expected<ModelFile> rewrite(ModelFile file, const FixPolicy &policy) {
-    llvm::Expected<Model> model = import(std::move(file));
-    if (!model)
-      return model.takeError();
-    if (llvm::Error error = fixModel(*model, criteria, policy, result.fixes).moveInto(errorsBefore))
-      return error;
-    bool hasChanged = result.fixes.hasChanged();
-    if (!hasChanged && options.output.empty())
-      return std::move(model->file);
+  const std::string &nameOfResult() const {
+    return options.output.empty() || options.output == standardOutput ? result.fixes.path
+                                                                      : options.output;
+  }
 
+  void dispose(Model model) const {
+    if (options.check.exitsAfterwards && !options.output.empty())
+      llvm::BuryPointer(std::make_unique<Model>(std::move(model)));
+  }
+
+  llvm::Error stage(const Pieces &content, const ModelFile &original) {
+    return PendingModel::make(content, original, result.fixes.hasChanged(),
+                              {options.inPlace ? original.path() : options.output, options.inPlace})
+        .moveInto(result.pending);
+  }
+
+  llvm::Error stageEdited(Model &model) {
+    llvm::Expected<Pieces> content = contentOf(model);
+    return content ? stage(*content, model.file) : content.takeError();
+  }
+
+  llvm::Error finishUnchanged(Model model) {
     Pieces content;
-    if (!hasChanged)
-      content.refer(model->file.content());
-    else if (llvm::Error error = contentOf(*model).moveInto(content))
-      return error;
-    if (llvm::Error error =
-            PendingModel::make(
-                content, model->file, hasChanged,
-                {options.inPlace ? result.fixes.path : options.output, options.inPlace})
-                .moveInto(result.pending))
-      return error;
-    if (options.listsChanges && hasChanged)
-      if (llvm::Error error = listChanges(*model).moveInto(result.fixes.changes))
+    content.refer(model.file.content());
+    if (!options.output.empty())
+      if (llvm::Error error = stage(content, model.file))
         return error;
-    return std::move(model->file);
+    llvm::Error error = checkAgain(model);
+    dispose(std::move(model));
+    return error;
+  }
+
+  llvm::Error finishChanged(Model model) {
+    if (llvm::Error error = stageEdited(model))
+      return error;
+    if (options.listsChanges)
+      if (llvm::Error error = listChanges(model).moveInto(result.fixes.changes))
+        return error;
+    ModelFile original = std::move(model.file);
+    dispose(std::move(model));
+
+    // The bytes are read afresh, so that this judges what is written and not what was meant.
+    llvm::Expected<Model> fixed = import(result.pending->readBack(nameOfResult()));
+    if (!fixed)
+      return llvm::createStringError("nothing was written, as the result could not be read back: " +
+                                     llvm::toString(fixed.takeError()));
+    llvm::Error error = checkAgain(*fixed);
+    if (!error && options.verification)
+      error = verify(std::move(original), *fixed);
+    dispose(std::move(*fixed));
+    return error;
+  }
+
+  llvm::Error verify(ModelFile original, Model &fixed) {
+    llvm::Expected<Model> before = import(std::move(original));
+    if (!before)
+      return before.takeError();
+    // The result is not in its place yet, so it runs with the original's variables and assets.
+    return verifyModels(*before, fixed, result.fixes.path, *options.verification,
+                        criteria.assumptions)
+        .moveInto(result.verification);
   }
 
   llvm::Error checkAgain(Model &fixed) {

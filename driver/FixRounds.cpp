@@ -39,7 +39,10 @@ bool fixOnce(Examination &examination, const FixPolicy &policy, FileFixes &fixes
     llvm::append_range(fixes.renamings, examination.fixer.migrate(repairs));
   else
     examination.fixer.repair(repairs);
-  llvm::move(findings, std::back_inserter(fixes.fixed));
+  if (fixes.fixed.empty())
+    fixes.fixed = std::move(findings);
+  else
+    llvm::move(findings, std::back_inserter(fixes.fixed));
   // With resources, a race is between other nodes, and may now have an unsafe fix.
   return !onlyMigrations || policy.allowsUnsafe;
 }

@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Endian.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -47,9 +46,7 @@ public:
   std::optional<WireField> next() {
     if (cursor == end || failed())
       return std::nullopt;
-    // Each field's place depends on the one before, so the processor cannot look ahead by itself.
-    constexpr std::size_t prefetchDistance = 1024;
-    __builtin_prefetch(cursor + std::min(prefetchDistance, rest().size()));
+    prefetch();
     const char *begin = cursor;
     WireField field;
     if (!readTag(field) || !readValue(field)) {
@@ -67,6 +64,16 @@ public:
   llvm::StringRef rest() const { return llvm::StringRef(cursor, end - cursor); }
 
 private:
+  /// Each field's place depends on the one before, so the processor cannot look ahead by itself.
+  void prefetch() const {
+    constexpr std::size_t distance = 2048;
+    constexpr std::size_t span = 256;
+    constexpr std::size_t cacheLine = 64;
+    if (rest().size() > distance + span)
+      for (std::size_t offset = distance; offset < distance + span; offset += cacheLine)
+        __builtin_prefetch(cursor + offset);
+  }
+
   bool fail(WireFault fault) {
     status = fault;
     return false;

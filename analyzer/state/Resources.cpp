@@ -2,8 +2,7 @@
 
 #include "analyzer/placement/Colocation.h"
 #include "analyzer/view/Prefetched.h"
-
-#include "llvm/ADT/MapVector.h"
+#include "dialects/NameIndex.h"
 
 namespace tftidy {
 namespace {
@@ -68,13 +67,21 @@ Resources::Resources(Analyses &analyses) {
     }
   }
 
-  llvm::MapVector<std::pair<llvm::StringRef, llvm::StringRef>, llvm::SmallVector<Declaration, 1>>
-      byName;
-  byName.reserve(named.size());
-  for (const Declaration &declaration : named)
-    byName[{declaration.container, declaration.name}].push_back(declaration);
-  for (auto &[key, namesakes] : byName)
+  // Namesakes, which are rare, come together at the place of the first.
+  auto names = llvm::map_range(named, std::mem_fn(&Declaration::name));
+  NameIndex index({names.begin(), names.end()});
+  if (!index.repeats().empty())
+    std::ranges::stable_sort(named, std::less(), [&](const Declaration &declaration) {
+      return std::pair(*index.find(declaration.name), std::string_view(declaration.container));
+    });
+  byDeclaration.reserve(byDeclaration.size() + named.size());
+  for (llvm::MutableArrayRef<Declaration> rest = named; !rest.empty();) {
+    llvm::MutableArrayRef<Declaration> namesakes = rest.take_while([&](const Declaration &other) {
+      return other.name == rest[0].name && other.container == rest[0].container;
+    });
+    rest = rest.drop_front(namesakes.size());
     addNamed(namesakes);
+  }
 }
 
 Resource &Resources::add(Resource::Scope scope, StateKind kind, const Node &declaration) {

@@ -194,8 +194,8 @@ std::vector<Renaming> Rewriter::redirectReferences() {
   }
 
   std::vector<Renaming> renamings;
-  for (const Node *node : analyses.graph.nodes)
-    if (isMigrated(*node) && node->op->semantics.makes == StateKind::RefVariable &&
+  for (const Node *node : prefetched(analyses.graph.nodes))
+    if (node->op->semantics.makes == StateKind::RefVariable && isMigrated(*node) &&
         node->body->kind == BodyKind::Graph && node->hasName)
       renamings.push_back({(node->name + ":0").str(),
                            (*patch.nameOf(valueOfRef(node->outputs[0]).node) + ":0").str()});

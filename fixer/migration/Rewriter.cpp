@@ -12,6 +12,7 @@ Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<b
 std::vector<Renaming> Rewriter::run() {
   for (const Body &body : analyses.graph.bodies) {
     for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
+      prefetchFollowing(node->source, usualOpSize);
       convertUses(*node);
       if (isMigrated(*node))
         convertMember(*node);

@@ -1,3 +1,4 @@
+#include "analyzer/view/Prefetched.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "fixer/patch/Appliers.h"
 
@@ -20,14 +21,22 @@ public:
       : patch(patch), builder(patch.builder.getContext()), lastAfter(patch.graph) {}
 
   void run() {
+    auto staged = withStages<const Draft *>(
+        patch.drafts, [](const Draft *draft) { prefetch(draft, sizeof(Draft)); },
+        [](const Draft *draft) { prefetchNode(draft->anchor); },
+        [&](const Draft *draft) {
+          prefetch(draft->index < made.size() ? made[draft->index] : draft->anchor->source,
+                   usualOpSize);
+        });
+    auto drafts = llvm::make_pointee_range(staged);
     made.reserve(patch.drafts.size());
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : drafts)
       made.push_back(create(draft));
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : drafts)
       connect(draft);
     for (const auto &[reference, target] : patch.references)
       redirect(mlir::cast<tfpb::ReferenceOp>(reference->source), target);
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : drafts)
       if (!draft.isNew() && draft.anchor->isOp())
         handOver(draft);
   }

@@ -32,18 +32,18 @@ public:
   explicit Applier(const Patch &patch) : patch(patch), builder(patch.builder.getContext()) {}
 
   void run() {
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
       if (!draft.isNew())
         unthreadChangedOutputs(draft);
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
       made[&draft] = draft.isNew() ? create(draft) : change(draft);
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
       connect(draft);
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
       if (!draft.isNew() && made[&draft] != draft.anchor->source)
         retire(draft.anchor->source, made[&draft]);
     threading.finish();
-    for (const Draft &draft : patch.drafts)
+    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
       if (auto ending = mlir::dyn_cast<mlir::func::ReturnOp>(made[&draft]))
         updateResultTypes(ending);
   }

@@ -11,17 +11,22 @@ Patch::Patch(Analyses &analyses, mlir::MLIRContext *context)
     : graph(analyses.graph), builder(context), analyses(analyses), edits(graph), addedNames(graph) {
 }
 
+Draft &Patch::newDraft(const Node &anchor, Side side) {
+  auto *draft = new (storage.Allocate())
+      Draft{.anchor = &anchor, .side = side, .index = static_cast<std::uint32_t>(drafts.size())};
+  drafts.push_back(draft);
+  return *draft;
+}
+
 Draft &Patch::edit(const Node &node) {
   if (edits[node])
     return *edits[node];
-  Draft &draft = drafts.emplace_back(Draft{.anchor = &node,
-                                           .side = Side::Instead,
-                                           .index = static_cast<std::uint32_t>(drafts.size()),
-                                           .name = nameOf(&node),
-                                           .op = node.op->name,
-                                           .device = node.device,
-                                           .attributes = node.attributes,
-                                           .plainClass = plainClassOf(node)});
+  Draft &draft = newDraft(node, Side::Instead);
+  draft.name = nameOf(&node);
+  draft.op = node.op->name;
+  draft.device = node.device;
+  draft.attributes = node.attributes;
+  draft.plainClass = plainClassOf(node);
   for (const Input &input : node.inputs)
     draft.inputs.emplace_back(*input.value);
   for (const Value &output : node.outputs)
@@ -42,11 +47,10 @@ std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringR
 }
 
 Draft &Patch::add(const Node &anchor, Side side, llvm::StringRef suffix, llvm::StringRef op) {
-  return drafts.emplace_back(Draft{.anchor = &anchor,
-                                   .side = side,
-                                   .index = static_cast<std::uint32_t>(drafts.size()),
-                                   .name = freeName(anchor, suffix),
-                                   .op = op});
+  Draft &draft = newDraft(anchor, side);
+  draft.name = freeName(anchor, suffix);
+  draft.op = op;
+  return draft;
 }
 
 Draft &Patch::addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op) {

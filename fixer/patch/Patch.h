@@ -7,7 +7,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "mlir/IR/Builders.h"
 
-#include <deque>
+#include <vector>
 
 namespace tftidy {
 
@@ -90,13 +90,15 @@ public:
 
   const Graph &graph;
   mlir::Builder builder;
-  std::deque<Draft> drafts;
+  std::vector<const Draft *> drafts;
   llvm::MapVector<const Reference *, std::optional<Tensor>> references;
 
 private:
+  Draft &newDraft(const Node &anchor, Side side);
   std::optional<llvm::StringRef> freeName(const Node &anchor, llvm::StringRef suffix);
 
   Analyses &analyses;
+  llvm::SpecificBumpPtrAllocator<Draft> storage;
   NodeMap<Draft *> edits;
   /// The new names, and the number to try next after each.
   BodyMap<llvm::StringMap<unsigned>> addedNames;

@@ -48,17 +48,19 @@ mlir::Attribute decodeIntegers(mlir::RankedTensorType type, llvm::StringRef cont
   return mlir::DenseIntElementsAttr::get(type, llvm::ArrayRef(values));
 }
 
-mlir::Attribute decodeIfSmallIntegers(tfpb::TensorAttr tensor) {
-  llvm::ArrayRef<std::int64_t> shape = tensor.getShape().getShape();
+mlir::Attribute decodeIfSmallIntegers(mlir::Type dtype, tf_type::ShapeAttr declared,
+                                      llvm::StringRef encoded) {
+  llvm::ArrayRef<std::int64_t> shape = declared.getShape();
   bool isShort =
       shape.empty() || (shape.size() == 1 && shape[0] >= 0 && shape[0] <= mostDenseElements);
-  bool isWide = tensor.getDtype().isSignlessInteger(64);
-  TensorProto message;
-  if (!(isWide || tensor.getDtype().isSignlessInteger(32)) || !tensor.getShape().hasRank() ||
-      !isShort || tensor.getSize() > longestCachedEncoding ||
-      !message.ParseFromArray(tensor.getData(), static_cast<int>(tensor.getSize())))
+  bool isWide = dtype.isSignlessInteger(64);
+  if (!(isWide || dtype.isSignlessInteger(32)) || !declared.hasRank() || !isShort ||
+      encoded.size() > longestCachedEncoding)
     return nullptr;
-  auto type = mlir::RankedTensorType::get(shape, tensor.getDtype());
+  TensorProto message;
+  if (!message.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())))
+    return nullptr;
+  auto type = mlir::RankedTensorType::get(shape, dtype);
   return isWide ? decodeIntegers<std::int64_t>(type, message.tensor_content(), message.int64_val())
                 : decodeIntegers<std::int32_t>(type, message.tensor_content(), message.int_val());
 }
@@ -114,10 +116,11 @@ mlir::Attribute AttributeDecoder::decodeTensor(llvm::StringRef encoded) {
   tf_type::ShapeAttr shape = decodeTensorShape(encodedShape);
   if (reader.failed() || !shape)
     return nullptr;
-  auto tensor = builder.getAttr<tfpb::TensorAttr>(decodeDtype(dtype), shape, encoded.data(),
-                                                  encoded.size(), contentSize);
-  mlir::Attribute dense = decodeIfSmallIntegers(tensor);
-  return dense ? dense : tensor;
+  mlir::Type type = decodeDtype(dtype);
+  if (mlir::Attribute dense = decodeIfSmallIntegers(type, shape, encoded))
+    return dense;
+  return builder.getAttr<tfpb::TensorAttr>(type, shape, encoded.data(), encoded.size(),
+                                           contentSize);
 }
 
 mlir::Attribute AttributeDecoder::decodeList(const AttrValue::ListValue &list) {

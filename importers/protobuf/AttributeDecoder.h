@@ -38,14 +38,16 @@ private:
   class Cache {
   public:
     T &operator[](llvm::StringRef encoding) {
-      if (items.size() == capacity)
+      if (items.size() == capacity) {
         items.clear();
+        items.getAllocator().Reset();
+      }
       return items[encoding];
     }
 
   private:
     static constexpr unsigned capacity = 3000;
-    llvm::StringMap<T> items;
+    llvm::StringMap<T, llvm::BumpPtrAllocator> items;
   };
 
   std::optional<mlir::NamedAttribute> decodeEntry(llvm::StringRef entry);
