@@ -1,6 +1,5 @@
 // The sanitizers call these functions, by these names, for their default options.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming,
-// misc-use-internal-linkage)
+// NOLINTBEGIN(readability-identifier-naming)
 
 /// LLVM's inline allocator poisons memory in our code, and does not undo that in its own prebuilt
 /// code. A report aborts, as the usual status of 1 would pass for "there are findings".
@@ -10,4 +9,4 @@ extern "C" const char *__asan_default_options() {
 
 extern "C" const char *__ubsan_default_options() { return "print_stacktrace=1:abort_on_error=1"; }
 
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, misc-use-internal-linkage)
+// NOLINTEND(readability-identifier-naming)

@@ -11,6 +11,7 @@
 #include "formats/SavedModelFolder.h"
 #include "formats/TextPrinter.h"
 #include "importers/Model.h"
+#include "importers/mlir/MlirImporter.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -56,7 +57,7 @@ public:
     if (llvm::Error error = checkInput())
       return error;
     if (file.kind() == ModelKind::Mlir && target == ModelKind::Mlir)
-      return writeMlir(*model.programs.front().module);
+      return rewriteMlir(*model.programs.front().module);
     if (llvm::Error error = file.kind() == ModelKind::Mlir ? loadMlir() : loadProtobuf())
       return error;
     if (llvm::Error error = checkFits(saved, target, losses))
@@ -158,6 +159,27 @@ private:
   llvm::Error writeMlir(mlir::ModuleOp module) const {
     MlirForm form = options.output.ends_with(".mlirbc") ? MlirForm::Bytecode : MlirForm::Custom;
     return writeStream([&](llvm::raw_ostream &os) { return exportMlir(module, os, form); });
+  }
+
+  /// An MLIR file can hold what the custom forms misprint, such as a function with an empty name.
+  llvm::Error rewriteMlir(mlir::ModuleOp module) const {
+    if (options.output.ends_with(".mlirbc"))
+      return writeMlir(module);
+    std::string cause;
+    for (MlirForm form : {MlirForm::Custom, MlirForm::Generic}) {
+      std::string text;
+      llvm::raw_string_ostream printed(text);
+      if (llvm::Error error = exportMlir(module, printed, form))
+        return error;
+      cause =
+          llvm::toString(importMlir(text, *model.context, /*splitInputFile=*/false).takeError());
+      if (cause.empty())
+        return writeStream([&](llvm::raw_ostream &os) {
+          os << text;
+          return llvm::Error::success();
+        });
+    }
+    return readError("MLIR prints this model in a way that it cannot read again: " + cause);
   }
 
   llvm::Error writeProtobuf() {

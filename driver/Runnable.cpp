@@ -6,6 +6,7 @@
 #include "backend/ops/Families.h"
 #include "driver/Examination.h"
 #include "formats/SavedModelFolder.h"
+#include "formats/Temporary.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -91,6 +92,7 @@ Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef sour
               .stepLimit = std::chrono::duration<double>(settings.stepSeconds)} {
   if (settings.onOverrun)
     subject.onOverrun = [stop = settings.onOverrun, source = source.str()](llvm::StringRef cause) {
+      Temporary::removeAll();
       stop(source + ": " + cause.str());
     };
   if (settings.onProgress)

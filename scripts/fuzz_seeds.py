@@ -53,6 +53,12 @@ def output_of(tool: Path, text: str, *arguments: str) -> bytes:
         return found[0].read_bytes() if found else b""
 
 
+def generic_form(tool: Path, text: bytes) -> bytes:
+    """It can hold what the custom forms cannot, so it is the way to the verifiers."""
+    command = [str(tool.with_name("tftidy-roundtrip")), "--generic"]
+    return subprocess.run(command, input=text, capture_output=True, check=False).stdout
+
+
 def kind_of(text: str) -> str:
     if "meta_graphs" in text:
         return "savedmodel"
@@ -68,7 +74,8 @@ def seeds(tool: Path, target: str) -> Iterator[bytes]:
     elif target == "protobuf-text":
         yield from (graph.encode() for graph in graphs)
     elif target == "mlir":
-        yield from (text.encode() for text in texts(".mlir"))
+        for text in map(str.encode, texts(".mlir")):
+            yield from (text, generic_form(tool, text))
         yield from (output_of(tool, g, "convert", "--to", "mlir", "-o", "out") for g in graphs[::4])
     elif target == "baseline":
         flags = ["--baseline", "out", "--write-baseline"]

@@ -1,0 +1,1 @@
+module attributes {t.a = #other<sum<>, <>>} {}
