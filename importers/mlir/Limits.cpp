@@ -20,6 +20,8 @@ constexpr size_t maxIntegerBits = 1024;
 constexpr size_t maxDigits = 4096;
 constexpr size_t freeResults = 16;
 constexpr size_t freeExpansionBytes = 1 << 20;
+/// All the uses of aliases may come to this many times what one alias may.
+constexpr size_t maxUsesFactor = 16;
 
 /// How deep and how long some text is once its aliases are written out.
 struct Extent {
@@ -47,8 +49,9 @@ private:
   Scanner scanner;
   std::string closers; ///< What each open bracket waits for.
   llvm::DenseMap<StringRef, Extent> aliases;
-  StringRef alias; ///< The one that is being defined, if any.
-  Extent extent;   ///< Of that definition so far, or else of the latest token.
+  StringRef alias;      ///< The one that is being defined, if any.
+  Extent extent;        ///< Of that definition so far, or else of the latest token.
+  size_t usedBytes = 0; ///< Of the aliases that ops use.
   llvm::DenseMap<StringRef, size_t> highestResult;
   size_t resultSlots = 0; ///< The sum of those.
 
@@ -101,6 +104,8 @@ void LimitChecker::trackAliases(StringRef token, StringRef previous) {
   Extent own = isAlias ? aliases.lookup(token) : Extent();
   extent.depth = std::max(extent.depth, closers.size() + own.depth);
   extent.bytes += token.size() + own.bytes;
+  if (alias.empty())
+    usedBytes += own.bytes;
 }
 
 /// For a use such as `%x#7`, the parser makes room for all the results up to that one.
@@ -153,6 +158,8 @@ llvm::Error LimitChecker::run() {
       return refuse(token, "nested too deeply: the limit is " + llvm::Twine(maxDepth) + " levels");
     if (extent.bytes > maxBytes)
       return refuse(token, "this alias is too large when the aliases in it are written out");
+    if (usedBytes > maxUsesFactor * maxBytes)
+      return refuse(token, "the text is too large when its aliases are written out");
     if (llvm::isDigit(token[0]) && token.size() > maxDigits)
       return refuse(token, "this number or shape is too large: the limit is " +
                                llvm::Twine(maxDigits) + " characters");

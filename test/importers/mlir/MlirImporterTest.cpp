@@ -100,6 +100,11 @@ TEST_F(MlirImporter, RefusesAliasesThatExplode) {
   for (int level = 0; level < 60; ++level)
     text += llvm::formatv("!t{0} = tuple<!t{1}, !t{1}>\n", level + 1, level);
   EXPECT_THAT(failureOf(text), HasSubstr("too large"));
+
+  text.resize(text.find("!t16"));
+  std::string use = "\"tf.A\"() : () -> !t15\n";
+  EXPECT_EQ(failureOf(text + use), "");
+  EXPECT_THAT(failureOf(text + repeat(use, 100)), HasSubstr("the text is too large"));
 }
 
 TEST_F(MlirImporter, RefusesHugeResultNumbers) {
