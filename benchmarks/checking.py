@@ -32,7 +32,9 @@ class Cost(NamedTuple):
     megabytes: float
 
     def __str__(self) -> str:
-        duration = f"{self.seconds * 1000:.1f} ms" if self.seconds < 0.1 else f"{self.seconds:.2f} s"
+        duration = (
+            f"{self.seconds * 1000:.1f} ms" if self.seconds < 0.1 else f"{self.seconds:.2f} s"
+        )
         return f"{duration}, {self.megabytes:,.0f} MB"
 
     def ratios(self, base: "Cost") -> str:

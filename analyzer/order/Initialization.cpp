@@ -6,6 +6,8 @@
 namespace tftidy {
 namespace {
 
+constexpr std::uint64_t costOfNamesake = 4;
+
 bool maySet(const Access &access) {
   return access.effect == Effect::Assign || access.effect == Effect::Unknown;
 }
@@ -96,7 +98,7 @@ Initialization::Initialization(Analyses &analyses) {
         group, [&](const Access &access) { return maySet(access) && !mayRun[*access.node]; });
     const Resource *namesake = resource.namesake;
     while (namesake != &resource && !isSet[namesake->id])
-      namesake = namesake->namesake;
+      namesake = analyses.get<WorkBudget>().spend(costOfNamesake) ? namesake->namesake : &resource;
     found.push_back({*use, isSure, setter == group.end() ? nullptr : setter->node,
                      namesake == &resource ? nullptr : namesake});
   }

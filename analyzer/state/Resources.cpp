@@ -1,5 +1,6 @@
 #include "analyzer/state/Resources.h"
 
+#include "analyzer/order/WorkBudget.h"
 #include "analyzer/placement/Colocation.h"
 #include "analyzer/view/Prefetched.h"
 #include "dialects/NameIndex.h"
@@ -80,7 +81,7 @@ Resources::Resources(Analyses &analyses) {
       return other.name == rest[0].name && other.container == rest[0].container;
     });
     rest = rest.drop_front(namesakes.size());
-    addNamed(namesakes);
+    addNamed(namesakes, analyses.get<WorkBudget>());
   }
 }
 
@@ -119,7 +120,7 @@ void Resources::addArguments(const Body &body, std::vector<Declaration> &named) 
   }
 }
 
-void Resources::addNamed(llvm::MutableArrayRef<Declaration> namesakes) {
+void Resources::addNamed(llvm::MutableArrayRef<Declaration> namesakes, WorkBudget &budget) {
   // The most specific devices go first, so that the order of the nodes does not matter.
   auto rank = [](const Declaration &declaration) {
     std::string device = declaration.device.str();
@@ -129,11 +130,12 @@ void Resources::addNamed(llvm::MutableArrayRef<Declaration> namesakes) {
 
   llvm::SmallVector<Resource *, 1> made;
   for (const Declaration &declaration : namesakes) {
-    auto *same = llvm::find_if(made, [&](const Resource *resource) {
+    auto isSame = [&](const Resource *resource) {
       return resource->kind == declaration.kind &&
              !resource->device.conflictWith(declaration.device);
-    });
-    if (same != made.end()) {
+    };
+    if (auto *same = budget.spend(made.size()) ? llvm::find_if(made, isSame) : made.end();
+        same != made.end()) {
       (*same)->declarations.push_back(declaration.node);
       byDeclaration[declaration.node] = *same;
       continue;

@@ -7,6 +7,8 @@
 
 namespace tftidy {
 
+class WorkBudget;
+
 /// Decides which of the nodes that make handles, and which arguments, name the same resource.
 ///
 /// Devices tell two resources apart only if their names conflict: where one is left open, the
@@ -30,7 +32,7 @@ private:
 
   Resource &add(Resource::Scope scope, StateKind kind, const Node &declaration);
   void addArguments(const Body &body, std::vector<Declaration> &named);
-  void addNamed(llvm::MutableArrayRef<Declaration> namesakes);
+  void addNamed(llvm::MutableArrayRef<Declaration> namesakes, WorkBudget &budget);
 
   std::deque<Resource> resources;
   llvm::DenseMap<const Node *, const Resource *> byDeclaration;

@@ -148,14 +148,17 @@ void Rewriter::readBefore(const Node &user, unsigned index) {
   patch.edit(user).inputs[index] = result;
 }
 
-/// An unchecked assignment of as many elements is made in side, but changes the variable's shape.
+/// An unchecked assignment of as many elements is made in place, but changes the variable's shape.
 bool Rewriter::mayChangeShape(const Value &view) {
   return llvm::any_of(aliases.of(view).known, [&](const Resource *variable) {
-    return staleReads.hasFixedSize(*variable) &&
-           llvm::any_of(analyses.get<Accesses>().to(*variable, *view.node->body),
-                        [](const Access &access) {
-                          return access.leaf->boolAttribute("validate_shape") == false;
-                        });
+    auto [entry, isNew] = changesShape.try_emplace({variable, view.node->body});
+    if (isNew)
+      entry->second = staleReads.hasFixedSize(*variable) &&
+                      llvm::any_of(analyses.get<Accesses>().to(*variable, *view.node->body),
+                                   [](const Access &access) {
+                                     return access.leaf->boolAttribute("validate_shape") == false;
+                                   });
+    return entry->second;
   });
 }
 

@@ -61,6 +61,7 @@ private:
   /// The read that gives the value of a ref as soon as its node has run.
   llvm::DenseMap<const Value *, Tensor> plainReads;
   llvm::DenseMap<const OpDef *, const OpDef *> counterparts;
+  llvm::DenseMap<std::pair<const Resource *, const Body *>, bool> changesShape;
   /// What the reads of the user that is being converted wait for.
   std::optional<llvm::SmallVector<Actor>> waits;
 };

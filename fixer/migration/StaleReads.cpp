@@ -45,7 +45,7 @@ bool mayReturnArgument(const Node &call) {
 
 StaleReads::StaleReads(Analyses &analyses)
     : analyses(analyses), aliases(analyses.get<Aliases>()), frames(analyses.get<Frames>()),
-      views(analyses.graph), followsMerge(analyses.graph) {
+      budget(analyses.get<WorkBudget>()), views(analyses.graph), followsMerge(analyses.graph) {
   for (const Body &body : analyses.graph.bodies) {
     for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
       bool follows = node->role() == Role::Merge;
@@ -83,11 +83,13 @@ StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
 
   if (isBackEdge(*value.node, node)) {
     View carried{.readAt = &node, .guard = node.outputs.data()};
+    auto isMissed = [&](const Access &write) {
+      return !budget.spend() ||
+             (frames.of(node) && frames.isInside(*write.node, *frames.of(node)) &&
+              !analyses.get<HappensBefore>().isBefore(*write.node, *value.node));
+    };
     for (const Resource *variable : aliases.of(value).known)
-      for (const Access &write : writesTo(*variable, *node.body))
-        carried.missesLoopWrite |=
-            frames.of(node) && frames.isInside(*write.node, *frames.of(node)) &&
-            !analyses.get<HappensBefore>().isBefore(*write.node, *value.node);
+      carried.missesLoopWrite |= llvm::any_of(writesTo(*variable, *node.body), isMissed);
     return carried;
   }
 
@@ -170,7 +172,7 @@ bool StaleReads::needsNewRead(const View &view, const Node &user, const Value &v
     const Access *growth = nullptr;
     // Writes come in order, so those after a growth go to the new buffer.
     for (const Access &write : writesTo(*variable, *user.body)) {
-      if (!analyses.get<WorkBudget>().spend())
+      if (!budget.spend())
         return false; // Every migration is then refused.
       if ((isProbed && write.effect == Effect::Assign) || !isMissedBy(view, write, user) ||
           (growth && order.isBefore(*growth->node, *write.node)))
@@ -281,9 +283,11 @@ void StaleReads::checkStorage(const Node &user, const Value &value) {
                     analyses.get<Steps>().sharedBy(*later, *write.node);
            });
   };
+  if (budget.isSpent())
+    return;
   for (const Resource *variable : aliases.of(value).known)
     for (const Access &write : writesTo(*variable, *user.body))
-      if (analyses.get<WorkBudget>().spend() && changesWhatIsKept(write))
+      if (budget.spend() && changesWhatIsKept(write))
         return found.push_back({Obstacle::Kind::Stored, &user, write});
 }
 

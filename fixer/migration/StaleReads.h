@@ -64,6 +64,7 @@ private:
   Analyses &analyses;
   const Aliases &aliases;
   const Frames &frames;
+  WorkBudget &budget;
   ValueMap<View> views;
   NodeMap<bool> followsMerge;
   llvm::DenseSet<std::pair<const Node *, unsigned>> stale;
