@@ -112,7 +112,7 @@ class Bench:
     def beside_tensorflow(self, models: dict[str, Path]) -> None:
         print_header("Model", "`check`", "`fix`", "Parser", "TensorFlow", "TensorFlow / `check`")
         for name, model in models.items():
-            peer = [sys.executable, HERE / "tensorflow_load.py", "--soft-placement", model]
+            peer: Command = [sys.executable, HERE / "tensorflow_load.py", "--soft-placement", model]
             ours = (self.check(model), self.fix(model), self.floor(model))
             *costs, theirs = self.race(*ours, peer)
             if costs[0].seconds < 0.1:
