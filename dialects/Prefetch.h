@@ -14,10 +14,10 @@ namespace tftidy {
 /// About the size of a `tfpb.node`, with its properties and operands.
 inline constexpr std::size_t usualOpSize = 256;
 
-/// Starts to load some bytes. They need not exist.
-inline void prefetch(const void *start, std::size_t size = 1) {
+/// Starts to load `size` bytes, from `gap` after `start`. They need not exist.
+inline void prefetch(const void *start, std::size_t size = 1, std::size_t gap = 0) {
   constexpr std::size_t cacheLine = 64;
-  for (std::size_t offset = 0; offset < size; offset += cacheLine)
+  for (std::size_t offset = gap; offset < gap + size; offset += cacheLine)
     __builtin_prefetch(std::bit_cast<const void *>(std::bit_cast<std::uintptr_t>(start) + offset));
 }
 
@@ -25,7 +25,7 @@ inline void prefetch(const void *start, std::size_t size = 1) {
 /// order.
 inline void prefetchFollowing(const void *object, std::size_t size) {
   constexpr std::size_t distance = 12;
-  prefetch(static_cast<const char *>(object) + (distance * size), size);
+  prefetch(object, size, distance * size);
 }
 
 /// `items`, as a range that calls each of `stages` with an item that is yet to come. The first

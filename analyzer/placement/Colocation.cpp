@@ -26,6 +26,17 @@ bool tiesItsEnds(const Input &input) {
   return input.value->isResource();
 }
 
+auto prefetchedWithTargets(const Body &body, const Names &names) {
+  return withStages<const Node *>(
+      body.nodes, prefetchNode,
+      [](const Node *node) { prefetch(node->source, node->hasPlainClass ? usualOpSize : 0); },
+      [](const Node *node) { prefetch(plainClassOf(*node).data()); },
+      [&](const Node *node) {
+        if (node->hasPlainClass)
+          names.prefetch(body, ClassAttribute::of(*node).targets.front());
+      });
+}
+
 } // namespace
 
 const Node *DeviceRequest::mainAsker() const {
@@ -81,17 +92,7 @@ void Colocation::tieByClass(const Body &body, Analyses &analyses) {
   // A label that is no node's name still makes a group of the nodes that have it.
   llvm::DenseMap<llvm::StringRef, const Node *> firstWithLabel;
   auto &names = analyses.get<Names>();
-  auto prefetchSource = [](const Node *node) {
-    if (node->hasPlainClass)
-      prefetch(node->source, usualOpSize);
-  };
-  for (const Node *node : withStages<const Node *>(
-           body.nodes, prefetchNode, prefetchSource,
-           [](const Node *node) { prefetch(plainClassOf(*node).data()); },
-           [&](const Node *node) {
-             if (node->hasPlainClass)
-               names.prefetch(body, ClassAttribute::of(*node).targets.front());
-           })) {
+  for (const Node *node : prefetchedWithTargets(body, names)) {
     if (!node->isOp())
       continue;
     for (llvm::StringRef label : ClassAttribute::of(*node).targets) {

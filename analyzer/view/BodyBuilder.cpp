@@ -13,7 +13,15 @@ namespace {
 
 using syntax::Form;
 
-constexpr std::size_t mostPrefetchedOperands = 4;
+auto prefetchedWithOperands(llvm::ArrayRef<Node *> nodes) {
+  static constexpr std::size_t mostOperands = 4;
+  return withStages(
+      nodes, prefetchNode, [](const Node *node) { prefetch(node->source, usualOpSize); },
+      [](const Node *node) {
+        for (mlir::Value operand : node->source->getOperands().take_front(mostOperands))
+          prefetch(operand.getImpl(), usualOpSize);
+      });
+}
 
 /// The results of `op` up to the first that is a control value.
 mlir::TypeRange dataResultTypes(mlir::Operation *op) {
@@ -84,13 +92,7 @@ void BodyBuilder::build(mlir::Region &region) {
   }
 
   llvm::ArrayRef<Wait> rest = waits;
-  auto prefetchSource = [](const Node *node) { prefetch(node->source, usualOpSize); };
-  auto prefetchOperands = [](const Node *node) {
-    for (mlir::Value operand : node->source->getOperands().take_front(mostPrefetchedOperands))
-      prefetch(operand.getImpl(), usualOpSize);
-  };
-  for (Node *node :
-       withStages<Node *>(unconnected, prefetchNode, prefetchSource, prefetchOperands)) {
+  for (Node *node : prefetchedWithOperands(unconnected)) {
     auto own = rest.take_while([&](const Wait &wait) { return wait.node == node; });
     rest = rest.drop_front(own.size());
     connect(*node, own);

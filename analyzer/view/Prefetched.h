@@ -9,7 +9,7 @@ namespace tftidy {
 inline void prefetchNode(const Node *node) { prefetch(node, sizeof(Node)); }
 
 inline auto prefetched(llvm::ArrayRef<const Node *> nodes) {
-  return withStages(nodes, prefetchNode, [](const Node *) {});
+  return withStages(nodes, prefetchNode, /*to look twice as far ahead*/ [](const Node *) {});
 }
 
 inline auto prefetchedWithNames(llvm::ArrayRef<const Node *> nodes) {
