@@ -36,10 +36,11 @@ Draft &Patch::edit(const Node &node) {
 }
 
 std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringRef suffix) {
-  if (!anchor.hasName)
+  // In a protobuf every node needs a name, also one beside a function's return, which has none.
+  if (!anchor.hasName && !graph.traits.namesAreKeys)
     return std::nullopt;
   llvm::StringMap<unsigned> &added = addedNames[*anchor.body];
-  std::string wanted = (anchor.name + "/" + suffix).str();
+  std::string wanted = (anchor.name + (anchor.name.empty() ? "" : "/") + suffix).str();
   std::string name = wanted;
   while (added.contains(name) || analyses.get<Names>().find(*anchor.body, name))
     name = wanted + "_" + std::to_string(++added[wanted]);
