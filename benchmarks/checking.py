@@ -147,7 +147,7 @@ class Bench:
         with model.open("wb") as out:
             parts = (self.graph("weights", megabytes), self.graph("train", 100))
             subprocess.run(["cat", *parts], stdout=out, check=True)
-        copy: Command = ["dd", f"if={model}", f"of={self.scratch / 'fixed'}", "bs=1M", "conv=fsync"]
+        copy: Command = ["dd", f"if={model}", f"of={self.scratch / 'fixed'}", "bs=1M"]
         print_header(f"{megabytes:,} MB frozen", "Cost", f"Runs in {HEAP_LIMIT_MB} MB of heap")
         commands = {"`check`": self.check(model), "`fix`": self.fix(model)}
         commands |= {"Parser": self.floor(model), "A copy by `dd`": copy}

@@ -35,7 +35,7 @@ std::size_t allowedMemory() {
 /// freed memory for reuse, and asks for huge pages past what a small check touches. It commits
 /// nothing.
 void prepareHeap() {
-  constexpr std::size_t small = std::size_t{16} << 20;
+  constexpr std::size_t small = std::size_t{2} << 20;
   std::size_t large = std::min<std::size_t>(std::size_t{4} << 30, allowedMemory() / 4);
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
