@@ -1,6 +1,8 @@
 #include "analyzer/placement/Colocation.h"
 
 #include "analyzer/placement/ClassAttribute.h"
+#include "analyzer/placement/ImportOrder.h"
+#include "analyzer/placement/PlacedBodies.h"
 #include "analyzer/structure/Names.h"
 #include "analyzer/view/Prefetched.h"
 
@@ -52,8 +54,12 @@ Colocation::Colocation(Analyses &analyses)
   std::iota(parent.begin(), parent.end(), 0);
   spanningTies.reserve(parent.size());
   for (const Node *node : prefetched(graph.nodes))
-    addRequest(*node);
-  for (const Node *node : prefetchedWithEdges(graph.nodes))
+    if (!node->device.empty() && analyses.get<PlacedBodies>().contains(*node->body))
+      addRequest(*node);
+  // Where the users of a handle ask for different devices, the first to be made wins.
+  bool hasRequests = llvm::any_of(groups, [](const Group &group) { return group.requested; });
+  std::vector<const Node *> order = hasRequests ? importOrder(analyses) : graph.nodes;
+  for (const Node *node : prefetchedWithEdges(order))
     tieAlongEdges(*node);
   for (const Body &body : graph.bodies)
     tieByClass(body, analyses);
@@ -68,8 +74,6 @@ Colocation::Colocation(Analyses &analyses)
 }
 
 void Colocation::addRequest(const Node &node) {
-  if (node.device.empty())
-    return;
   std::optional<DeviceSpec> spec = DeviceSpec::parse(node.device);
   if (!spec || spec->isOpen())
     return;
@@ -169,9 +173,10 @@ const DeviceRequest *Colocation::requestOf(const Node &node) const {
 }
 
 DeviceSpec Colocation::deviceOf(const Node &node) const {
-  if (const DeviceRequest *request = requestOf(node))
-    return request->spec;
-  return DeviceSpec::parse(node.device).value_or(DeviceSpec());
+  if (isInConflict(node))
+    return DeviceSpec::parse(node.device).value_or(DeviceSpec());
+  const DeviceRequest *request = requestOf(node);
+  return request ? request->spec : DeviceSpec();
 }
 
 std::vector<Tie> Colocation::chain(const Node &from, const Node &to) {

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analyzer/Analyses.h"
+
+namespace tftidy {
+
+/// The bodies whose nodes TensorFlow's placer sees. A function that is called by its name, or by a
+/// `While`, `If` or `Case` that is not lowered, runs whole on its caller's device, and the devices
+/// of its nodes are never read.
+class PlacedBodies {
+public:
+  explicit PlacedBodies(Analyses &analyses);
+
+  bool contains(const Body &body) const { return isPlaced[body]; }
+
+private:
+  BodyMap<bool> isPlaced;
+};
+
+} // namespace tftidy
