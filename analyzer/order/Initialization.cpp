@@ -48,6 +48,18 @@ NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<St
   return steps.nodesRunBy(selected);
 }
 
+/// For a SavedModel with no saver, such as a TF-Hub module, Python's loaders make one for the
+/// global variables.
+NodeMap<bool> restoredByDefaultSaver(const Graph &graph) {
+  NodeMap<bool> isRestored(graph);
+  auto isSaver = [](const Reference &one) { return one.kind == ReferenceKind::SaverRestore; };
+  if (graph.traits.isLoadedAsAWhole && llvm::none_of(graph.references, isSaver))
+    for (const Reference &reference : graph.references)
+      if (reference.kind == ReferenceKind::CollectionField && reference.owner == "variables")
+        isRestored[*reference.node] = true;
+  return isRestored;
+}
+
 } // namespace
 
 Initialization::Initialization(Analyses &analyses) {
@@ -70,6 +82,12 @@ Initialization::Initialization(Analyses &analyses) {
 
   // Nothing says when a function is called, so whatever one sets counts as set.
   std::vector<bool> isSet(analyses.get<Resources>().all().size());
+  NodeMap<bool> isRestored = restoredByDefaultSaver(graph);
+  for (Accesses::Group group : accesses.in(top)) {
+    const Resource &resource = *group.front().resource;
+    isSet[resource.id] =
+        llvm::any_of(resource.declarations, [&](const Node *node) { return isRestored[*node]; });
+  }
   for (const Body &body : graph.bodies)
     for (Accesses::Group group : accesses.in(body))
       for (const Access &access : group)

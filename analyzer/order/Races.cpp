@@ -53,6 +53,24 @@ bool isOnlyWaitedFor(const Node &node, Analyses &analyses) {
          !analyses.get<Observed>().contains(node.outputs.front());
 }
 
+/// True for the size of a queue that is only scaled and logged, as `tf.train.batch` does to show
+/// how full its queue is. Any order gives a true figure.
+bool isOnlyLogged(const Node &read, const Steps &steps) {
+  constexpr int longestFormula = 8;
+  if (read.op->semantics.takes != StateKind::Queue)
+    return false;
+  const Node *node = &read;
+  for (int length = 0; length < longestFormula; ++length) {
+    if (steps.isAskedFor(*node) || node->outputs.size() != 1 ||
+        node->outputs.front().uses.size() != 1)
+      return false;
+    node = node->outputs.front().uses.front().node;
+    if (!node->op->semantics.isElementwise && node->role() != Role::Identity)
+      return node->op->name.ends_with("ScalarSummary");
+  }
+  return false;
+}
+
 Race::Kind kindOf(const Access &first, const Access &second, Analyses &analyses) {
   if (!first.resource->isVariable() &&
       first.leaf->op->semantics.takes != StateKind::ResourceVariable &&
@@ -120,7 +138,7 @@ void Races::add(const Access &first, const Access &second, Race::Cause cause, co
 bool Races::takesPart(const Access &access) {
   if (access.effect != Effect::Read)
     return isWrite(access.effect) && hasOrder(access);
-  if (isOnlyWaitedFor(*access.leaf, analyses))
+  if (isOnlyWaitedFor(*access.leaf, analyses) || isOnlyLogged(*access.leaf, analyses.get<Steps>()))
     return false;
   return hasOrder(access) &&
          (!isUnusedReadBack(*access.leaf) || analyses.get<Steps>().isAskedFor(*access.leaf));

@@ -36,7 +36,8 @@ constexpr Rule orderUnorderedEffects{
                 "matters.",
      .why = "Two dequeues may get each other's elements, and a lookup may or may not see an "
             "insert. An enqueue and a dequeue are not reported, since one waits for the other, and "
-            "neither are the users of a shuffling queue, a stack or a tensor array.",
+            "neither are the users of a shuffling queue, a stack or a tensor array, nor a "
+            "queue's size that goes only to a summary.",
      .remedy = "Add a control edge from the op that should come first to the other.",
      .bad = bad,
      .good = good},
