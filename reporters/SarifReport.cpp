@@ -237,7 +237,9 @@ Object invocation(const Report &report, const ReportOptions &options, std::size_
                {"message",
                 text("The least severe findings were left out, to stay within GitHub's limits: " +
                      std::to_string(omitted) + " of them. '--format json' lists all.")}});
-  return Object{{"executionSuccessful", report.failures.empty()},
+  // GitHub may refuse all the results of a run that is marked as failed. That is right only for one
+  // that checked nothing, whose empty results would close every alert.
+  return Object{{"executionSuccessful", report.failures.empty() || !report.files.empty()},
                 {"toolExecutionNotifications", std::move(notifications)}};
 }
 

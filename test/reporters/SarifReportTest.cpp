@@ -125,6 +125,12 @@ TEST(SarifReport, StopsBeforeTheFileIsTooLarge) {
               HasSubstr(": 276 of them"));
 }
 
+TEST(SarifReport, DoesNotFailTheRunForOneUnreadableFile) {
+  SarifRun run({.files = {{.path = "good.pb"}}, .failures = {{"m.pb", {}, "the file is empty"}}});
+  EXPECT_EQ(run["invocations/0/executionSuccessful"], Value(true));
+  EXPECT_EQ(run.text("invocations/0/toolExecutionNotifications/0/level"), "error");
+}
+
 TEST(SarifReport, TellsOfUnreadableFiles) {
   SarifRun run({.failures = {{"m.pb", {}, "the file is empty"}}});
   EXPECT_EQ(run["invocations/0/executionSuccessful"], Value(false));
