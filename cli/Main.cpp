@@ -1,13 +1,10 @@
 #include "cli/Main.h"
 
 #include "cli/CommandLine.h"
-#include "driver/Output.h"
+#include "cli/FatalErrors.h"
 #include "reporters/Escape.h"
 
-#include "llvm/Support/ErrorHandling.h"
-
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <malloc.h>
 #include <sys/mman.h>
@@ -16,12 +13,6 @@
 
 namespace tftidy {
 namespace {
-
-void outOfMemory(void *, const char *, bool) {
-  std::fputs("tf-tidy: error: out of memory\n", stderr);
-  removeUnfinishedOutput();
-  std::_Exit(static_cast<int>(ExitStatus::Trouble));
-}
 
 std::size_t allowedMemory() {
   std::size_t bytes = sysconf(_SC_PHYS_PAGES) * getpagesize();
@@ -71,8 +62,7 @@ int runMain(int argc, const char *const *argv, ExtraRules extraRules) {
   // A closed pipe and a file size limit become failed writes, which are reported like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  llvm::install_bad_alloc_error_handler(outOfMemory);
-  llvm::install_out_of_memory_new_handler();
+  FatalErrorHandlers handlers;
   prepareHeap();
   // By default oneDNN's threads spin for milliseconds, which on a busy machine costs a factor of
   // ten.
