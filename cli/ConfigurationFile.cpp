@@ -71,13 +71,14 @@ public:
       fail(*stated, "this tf-tidy reads only 'version = " + llvm::Twine(version) + "'");
 
     Keys keys = keysOf(result.settings);
-    keys.insert(keys.end(),
-                {{"version", [](Node) {}},
-                 {"exclude", [&](Node node) { result.exclude = strings(node); }},
-                 {"gitignore", [&](Node node) { result.honoursGitignore = boolean(node); }},
-                 {"baseline", [&](Node node) { result.baseline = resolve(string(node)); }},
-                 {"fail-on", [&](Node node) { result.failOn = level(node, /*mayBeNever=*/true); }},
-                 {"overrides", [&](Node node) { result.overrides = overrides(node); }}});
+    keys.insert(
+        keys.end(),
+        {{"version", [](Node) {}},
+         {"exclude", [&](Node node) { result.exclude = strings(node, validatePathPattern); }},
+         {"gitignore", [&](Node node) { result.honoursGitignore = boolean(node); }},
+         {"baseline", [&](Node node) { result.baseline = resolve(string(node)); }},
+         {"fail-on", [&](Node node) { result.failOn = level(node, /*mayBeNever=*/true); }},
+         {"overrides", [&](Node node) { result.overrides = overrides(node); }}});
     readTable(root, keys);
     if (fault)
       return inputError(fault->second, fault->first.line, fault->first.column);
@@ -134,8 +135,10 @@ private:
       Override &entry = all.emplace_back();
       entry.position = {item.source().begin.line, item.source().begin.column};
       Keys keys = keysOf(entry.settings);
-      keys.insert(keys.end(), {{"paths", [&](Node list) { entry.paths = someStrings(list); }},
-                               {"nodes", [&](Node list) { entry.nodes = someStrings(list); }}});
+      keys.insert(
+          keys.end(),
+          {{"paths", [&](Node list) { entry.paths = someStrings(list, validatePathPattern); }},
+           {"nodes", [&](Node list) { entry.nodes = someStrings(list); }}});
       readTable(item, keys);
       if (entry.paths.empty() && entry.nodes.empty())
         fail(item, "an override needs 'paths', 'nodes' or both");
@@ -176,8 +179,8 @@ private:
     return strings(node, [&](llvm::StringRef glob) { return validateRuleGlob(glob, extraRules); });
   }
 
-  std::vector<std::string> someStrings(Node node) {
-    std::vector<std::string> values = strings(node);
+  std::vector<std::string> someStrings(Node node, Validator validate = nullptr) {
+    std::vector<std::string> values = strings(node, validate);
     if (values.empty())
       fail(node, "this list is empty, so the override is for nothing");
     return values;

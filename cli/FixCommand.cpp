@@ -2,6 +2,7 @@
 #include "cli/SharedFlags.h"
 #include "driver/Fix.h"
 #include "driver/Output.h"
+#include "reporters/Escape.h"
 #include "reporters/Reporter.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -58,6 +59,9 @@ public:
     if (!report)
       return report.takeError();
     verdict.printFailures(report->remaining);
+    for (const FileFixes &file : report->files)
+      for (const std::string &warning : file.warnings)
+        llvm::errs() << printable(file.path) << ": warning: " << printable(warning) << '\n';
     if (!report->remaining.failures.empty() && format == "text")
       return ExitStatus::Trouble;
 

@@ -108,15 +108,24 @@ Baseline::Key Baseline::keyOf(const Finding &finding) {
   return {finding.rule.str(), asUnicode(finding.metaGraph), asUnicode(finding.subject)};
 }
 
-void Baseline::hide(llvm::StringRef path, FileReport &report,
-                    llvm::function_ref<bool(llvm::StringRef)> hasRun) const {
+std::string Baseline::modelOf(llvm::StringRef path) { return modelAt(path); }
+
+const std::pair<const std::string, Baseline::Counts> *Baseline::find(llvm::StringRef path) const {
   auto model = models.find(modelAt(path));
   if (model == models.end() || model->second.empty())
-    return;
+    return nullptr;
   const auto &files = model->second;
   auto own = files.find(asUnicode(path));
   auto byAge = [](const auto &file) { return std::pair(file.first.size(), file.first); };
-  Counts left = (own != files.end() ? own : std::ranges::max_element(files, {}, byAge))->second;
+  return &*(own != files.end() ? own : std::ranges::max_element(files, {}, byAge));
+}
+
+void Baseline::hide(llvm::StringRef path, FileReport &report,
+                    llvm::function_ref<bool(llvm::StringRef)> hasRun) const {
+  const auto *file = find(path);
+  if (!file)
+    return;
+  Counts left = file->second;
 
   report.unlisted.baselined += std::erase_if(report.findings, [&](const Finding &finding) {
     auto known = left.find(keyOf(finding));
@@ -125,15 +134,24 @@ void Baseline::hide(llvm::StringRef path, FileReport &report,
     --known->second;
     return true;
   });
-  if (own != files.end())
+  if (file->first == asUnicode(path))
     for (const auto &[key, count] : left)
       report.unlisted.resolved += hasRun(key.rule) ? count : 0;
 }
 
 void Baseline::record(llvm::StringRef path, const FileReport &report) {
+  record(path, report, [](llvm::StringRef) { return true; });
+}
+
+void Baseline::record(llvm::StringRef path, const FileReport &report,
+                      llvm::function_ref<bool(llvm::StringRef)> wasJudged) {
   Counts counts;
   for (const Finding &finding : report.findings)
     ++counts[keyOf(finding)];
+  if (const auto *file = find(path))
+    for (const auto &[key, count] : file->second)
+      if (!wasJudged(key.rule))
+        counts[key] = std::max(counts[key], count);
   models[modelAt(path)][asUnicode(path)] = std::move(counts);
 }
 

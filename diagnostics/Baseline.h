@@ -26,7 +26,13 @@ public:
 
   /// Makes the findings of `report` all that is known for `path`.
   void record(llvm::StringRef path, const FileReport &report);
+  /// As above, but keeps what was known of the rules for which `wasJudged` is false.
+  void record(llvm::StringRef path, const FileReport &report,
+              llvm::function_ref<bool(llvm::StringRef rule)> wasJudged);
   void forgetIf(llvm::function_ref<bool(llvm::StringRef path)> isGone);
+
+  /// What all the forms and exports of the model at `path` have in common.
+  static std::string modelOf(llvm::StringRef path);
 
 private:
   struct Key {
@@ -39,6 +45,8 @@ private:
   using Counts = std::map<Key, std::uint64_t>;
 
   static Key keyOf(const Finding &finding);
+  /// What is known for `path`, or else for the newest other form or export; null if nothing is.
+  const std::pair<const std::string, Counts> *find(llvm::StringRef path) const;
 
   /// By model, and then by the path of each of its forms and exports.
   std::map<std::string, std::map<std::string, Counts>> models;

@@ -85,6 +85,12 @@ struct Failure {
   std::string cause;
 };
 
+/// A model that a search did not check, as it is of another kind.
+struct PassedOver {
+  std::string path;
+  std::string what; ///< Empty if its extension tells that.
+};
+
 /// One of the parts that a run is split into. `index` counts from 1.
 struct Shard {
   std::uint32_t index = 1;
@@ -96,6 +102,7 @@ struct Report {
   std::vector<FileReport> files;
   std::vector<Failure> failures;
   std::optional<Shard> shard;
+  std::vector<PassedOver> passedOver;
 };
 
 } // namespace tftidy

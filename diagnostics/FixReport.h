@@ -26,6 +26,8 @@ struct FileFixes {
   /// How many nodes lost attributes for the sake of an older runtime.
   std::size_t strippedNodes = 0;
   std::vector<NodeChange> changes; ///< Only if they were asked for.
+  /// What the result lacks, or needs before it can be used.
+  std::vector<std::string> warnings;
 
   bool hasChanged() const { return !fixed.empty() || strippedNodes > 0; }
 };

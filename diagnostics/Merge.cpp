@@ -41,6 +41,8 @@ void sortByPath(std::vector<Item> &items) {
 
 } // namespace
 
+void sortPassedOver(Report &report) { sortByPath(report.passedOver); }
+
 llvm::Expected<Report> merge(std::vector<Report> parts) {
   if (llvm::Error error = checkShards(parts))
     return error;
@@ -48,13 +50,17 @@ llvm::Expected<Report> merge(std::vector<Report> parts) {
   for (Report &part : parts) {
     llvm::move(part.files, std::back_inserter(whole.files));
     llvm::move(part.failures, std::back_inserter(whole.failures));
+    llvm::move(part.passedOver, std::back_inserter(whole.passedOver));
   }
   sortByPath(whole.files);
   sortByPath(whole.failures);
+  sortPassedOver(whole);
 
-  // Every shard reports a folder that holds nothing.
+  // Every shard reports a folder that holds nothing, and the models of other kinds.
   auto repeats = std::ranges::unique(whole.failures, {}, &Failure::path);
   whole.failures.erase(repeats.begin(), repeats.end());
+  whole.passedOver.erase(std::ranges::unique(whole.passedOver, {}, &PassedOver::path).begin(),
+                         whole.passedOver.end());
   if (auto twin = std::ranges::adjacent_find(whole.files, {}, &FileReport::path);
       twin != whole.files.end())
     return llvm::createStringError("'" + twin->path + "' is in more than one of the reports");

@@ -10,4 +10,7 @@ namespace tftidy {
 /// parts are shards, each of the set must be there once: a lost one would pass for a clean one.
 llvm::Expected<Report> merge(std::vector<Report> parts);
 
+/// Puts them in the order that `merge` does.
+void sortPassedOver(Report &report);
+
 } // namespace tftidy

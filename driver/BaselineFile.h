@@ -13,11 +13,17 @@ public:
   void hide(FileReport &report, const Criteria &criteria) const;
 
   /// Stores the findings of `report`, and then hides them. What is known of the models that were
-  /// not checked is kept, as long as they exist.
+  /// not checked is kept, unless a newer form or export has taken their place. Other processes may
+  /// update the same file at the same time.
   llvm::Error update(Report &report);
+
+  /// As above, but also keeps the entries of the rules that did not run, and drops those of the
+  /// models that are gone from the folders that were searched.
+  llvm::Error update(Report &report, const Rulebook &rulebook, const FoundModels &found);
 
 private:
   std::string nameOf(const FileReport &report) const;
+  llvm::Error store(Report &report, const Rulebook *rulebook, llvm::ArrayRef<std::string> searched);
 
   std::string path;
   std::string folder;

@@ -1,5 +1,6 @@
 #include "driver/Check.h"
 
+#include "diagnostics/Merge.h"
 #include "driver/BaselineFile.h"
 #include "driver/Confirm.h"
 #include "driver/Drawings.h"
@@ -26,7 +27,9 @@ struct Job {
   bool leavesModel;
 };
 
-struct OtherKind {};
+struct OtherKind {
+  std::string model; ///< What it is, if it is a model too.
+};
 struct InOtherShard {};
 struct Checked {
   FileReport report;
@@ -58,17 +61,20 @@ llvm::Expected<Checked> checkFile(ModelFile file, const Job &job) {
     addEdits(*report, model->file, criteria);
   if (options.wantsDrawings)
     addDrawings(*report, *model);
+  if (llvm::Error error = model->file.checkIntact())
+    return error;
   if (job.leavesModel)
     llvm::BuryPointer(std::make_unique<Model>(std::move(*model)));
   return Checked{std::move(*report), std::move(suppressions.usedOverrides)};
 }
 
 Outcome checkInput(const ModelInput &input, const Job &job) {
-  llvm::Expected<std::optional<ModelFile>> file = input.open();
+  OtherKind other;
+  llvm::Expected<std::optional<ModelFile>> file = input.open(other.model);
   if (!file)
     return failureOf(input.name(), file.takeError());
   if (!*file)
-    return OtherKind();
+    return other;
   llvm::Expected<Checked> checked = checkFile(std::move(**file), job);
   if (!checked)
     return failureOf(input.name(), checked.takeError());
@@ -115,14 +121,19 @@ Report checkAll(const FoundModels &found, const Job &job) {
   std::vector<Outcome> outcomes = checkInputs(found.inputs, job);
   Report report{.shard = job.options.shard};
   UsedOverrides used;
-  for (Outcome &outcome : outcomes) {
+  for (const std::string &path : found.otherModels)
+    report.passedOver.push_back({.path = path});
+  for (auto [input, outcome] : llvm::zip_equal(found.inputs, outcomes)) {
     if (auto *checked = std::get_if<Checked>(&outcome)) {
       report.files.push_back(std::move(checked->report));
       used.insert_range(checked->usedOverrides);
     } else if (auto *failure = std::get_if<Failure>(&outcome)) {
       report.failures.push_back(std::move(*failure));
+    } else if (auto *other = std::get_if<OtherKind>(&outcome); other && !other->model.empty()) {
+      report.passedOver.push_back({input.name(), other->model});
     }
   }
+  sortPassedOver(report);
   auto isOtherKind = [&](std::size_t i) { return std::holds_alternative<OtherKind>(outcomes[i]); };
   for (const SearchedFolder &folder : found.folders)
     if (llvm::all_of(folder.inputs, isOtherKind))
@@ -156,7 +167,7 @@ llvm::Expected<Report> check(llvm::ArrayRef<std::string> paths, const CheckOptio
           options.exitsAfterwards && found.inputs.size() == 1};
   Report report = checkAll(found, job);
   if (options.writesBaseline)
-    if (llvm::Error error = baseline->update(report))
+    if (llvm::Error error = baseline->update(report, *rulebook, found))
       return error;
   return report;
 }

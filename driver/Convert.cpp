@@ -4,6 +4,7 @@
 #include "converter/Envelope.h"
 #include "converter/to_graphdef/ToGraphDef.h"
 #include "converter/to_mlir/ToMlir.h"
+#include "driver/MissingWeights.h"
 #include "driver/Output.h"
 #include "exporters/mlir/MlirExporter.h"
 #include "formats/OutputFile.h"
@@ -33,12 +34,16 @@ constexpr std::pair<llvm::StringLiteral, ModelKind> kindsByExtension[] = {
     {".mlir", ModelKind::Mlir},
     {".mlirbc", ModelKind::Mlir}};
 
+bool outputEndsWith(const ConvertOptions &options, llvm::StringRef extension) {
+  return llvm::StringRef(options.output).ends_with_insensitive(extension);
+}
+
 llvm::Expected<ModelKind> targetOf(const ConvertOptions &options) {
   for (auto [name, kind] : kindsByName)
     if (options.target == name)
       return kind;
   for (auto [extension, kind] : kindsByExtension)
-    if (options.output.ends_with(extension))
+    if (outputEndsWith(options, extension))
       return kind;
   return llvm::createStringError("the name '" + options.output +
                                  "' does not tell the format to write; give --to");
@@ -48,7 +53,7 @@ class Converter {
 public:
   Converter(Model &model, ModelKind target, const ConvertOptions &options, Losses &losses)
       : model(model), file(model.file), target(target), options(options), losses(losses),
-        isText(options.isText || options.output.ends_with(".pbtxt")) {
+        isText(options.isText || outputEndsWith(options, ".pbtxt")) {
     if (file.kind() == ModelKind::SavedModel)
       sourceFolder = savedModelFolderOf(file.path());
   }
@@ -135,6 +140,9 @@ private:
   void warnOfFolder() {
     if (target == ModelKind::SavedModel && !sourceFolder)
       checkStandsAlone(saved, losses);
+    else if (file.kind() == target)
+      if (std::optional<std::string> warning = warningOfMissingWeights(model, options.output))
+        losses.add(*warning);
     if (target == ModelKind::SavedModel || !sourceFolder)
       return;
     for (const char *name : {"variables", "assets"}) {
@@ -147,9 +155,16 @@ private:
     }
   }
 
-  llvm::Error writeStream(Writer write) const {
+  llvm::Error writeStream(Writer fill) const {
+    auto write = [&](llvm::raw_ostream &os) {
+      llvm::Error error = fill(os);
+      return error ? std::move(error) : file.checkIntact();
+    };
     if (options.output != standardOutput)
-      return writeFile(options.output, write);
+      return !isSpecialFile(options.output) &&
+                     llvm::sys::fs::equivalent(file.path(), options.output)
+                 ? rewriteFile(options.output, file.version(), write)
+                 : writeFile(options.output, write);
     std::optional<llvm::Error> failure;
     llvm::Error error =
         writeOutput(standardOutput, [&](llvm::raw_ostream &os) { failure = write(os); });
@@ -157,13 +172,13 @@ private:
   }
 
   llvm::Error writeMlir(mlir::ModuleOp module) const {
-    MlirForm form = options.output.ends_with(".mlirbc") ? MlirForm::Bytecode : MlirForm::Custom;
+    MlirForm form = outputEndsWith(options, ".mlirbc") ? MlirForm::Bytecode : MlirForm::Custom;
     return writeStream([&](llvm::raw_ostream &os) { return exportMlir(module, os, form); });
   }
 
   /// An MLIR file can hold what the custom forms misprint, such as a function with an empty name.
   llvm::Error rewriteMlir(mlir::ModuleOp module) const {
-    if (options.output.ends_with(".mlirbc"))
+    if (outputEndsWith(options, ".mlirbc"))
       return writeMlir(module);
     std::string cause;
     for (MlirForm form : {MlirForm::Custom, MlirForm::Generic}) {
@@ -210,7 +225,10 @@ private:
                            {.source = sourceFolder,
                             .isText = isText,
                             .dropsFingerprint = !isSameMessage || isText || file.isText()},
-                           write);
+                           [&](llvm::raw_ostream &os) {
+                             llvm::Error error = write(os);
+                             return error ? std::move(error) : file.checkIntact();
+                           });
   }
 
   Model &model;

@@ -3,6 +3,8 @@
 #include "driver/Assumptions.h"
 #include "driver/Input.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace tftidy {
@@ -25,8 +27,16 @@ Settings settingsOfFlags(const CheckOptions &options) {
 PathPatterns patternsIn(llvm::StringRef folder, llvm::ArrayRef<std::string> lines) {
   PathPatterns patterns(lines.empty() ? "" : absolutePath(folder));
   for (const std::string &line : lines)
-    patterns.add(line);
+    patterns.addFromUser(line);
   return patterns;
+}
+
+llvm::Error validateExcludeFlag(llvm::StringRef pattern) {
+  // Other flags take lists, but a comma is also common in the names of training runs.
+  auto exists = [](llvm::StringRef path) { return llvm::sys::fs::exists(path); };
+  if (pattern.contains(',') && !exists(pattern) && llvm::any_of(llvm::split(pattern, ','), exists))
+    return llvm::createStringError("'" + pattern + "' is a list; give the flag once for each path");
+  return validatePathPattern(pattern);
 }
 
 void applyTo(Assumptions &assumptions, const Settings &settings) {
@@ -69,6 +79,9 @@ llvm::Expected<Rulebook> Rulebook::make(const CheckOptions &options) {
     if (llvm::Error error = book.load(*layer.settings))
       return error;
 
+  for (const std::string &pattern : options.exclude)
+    if (llvm::Error error = validateExcludeFlag(pattern))
+      return llvm::createStringError("--exclude: " + llvm::toString(std::move(error)));
   book.searchOptions = {
       .excludes = {patternsIn(root, configuration.exclude), patternsIn(".", options.exclude)},
       .honoursGitignore = options.honoursGitignore.value_or(configuration.honoursGitignore),
@@ -161,5 +174,7 @@ llvm::Error validateRuleGlob(llvm::StringRef glob, ExtraRules extraRules) {
 }
 
 llvm::Error validateDevice(llvm::StringRef name) { return parseDevice(name).takeError(); }
+
+llvm::Error validatePathPattern(llvm::StringRef pattern) { return PathPatterns::validate(pattern); }
 
 } // namespace tftidy

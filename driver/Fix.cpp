@@ -2,6 +2,7 @@
 
 #include "driver/FixRounds.h"
 #include "driver/FixedContent.h"
+#include "driver/MissingWeights.h"
 #include "driver/NodeChanges.h"
 #include "driver/Output.h"
 #include "driver/PendingModel.h"
@@ -41,6 +42,9 @@ public:
     llvm::Expected<Model> model = import(std::move(file));
     if (!model)
       return model.takeError();
+    if (!options.output.empty())
+      if (std::optional<std::string> warning = warningOfMissingWeights(*model, options.output))
+        result.fixes.warnings.push_back(std::move(*warning));
     if (llvm::Error error = fixModel(*model, criteria, policy, result.fixes).moveInto(errorsBefore))
       return error;
     if (llvm::Error error = result.fixes.hasChanged() ? finishChanged(std::move(*model))
@@ -68,9 +72,12 @@ private:
   }
 
   llvm::Error stage(const Pieces &content, const ModelFile &original) {
-    return PendingModel::make(content, original, result.fixes.hasChanged(),
-                              {options.inPlace ? original.path() : options.output, options.inPlace})
-        .moveInto(result.pending);
+    std::string path = options.inPlace ? original.path() : options.output;
+    if (llvm::Error error = PendingModel::make(content, original, result.fixes.hasChanged(),
+                                               {path, options.inPlace})
+                                .moveInto(result.pending))
+      return error;
+    return original.checkIntact();
   }
 
   llvm::Error stageEdited(Model &model) {
@@ -147,6 +154,10 @@ llvm::Error commit(llvm::MutableArrayRef<Result> results, bool isInPlace) {
   std::optional<Uninterrupted> together;
   if (isInPlace)
     together.emplace();
+  for (const Result &result : results)
+    if (result.pending)
+      if (llvm::Error error = result.pending->checkTarget())
+        return error;
   for (Result &result : results)
     if (result.pending)
       if (llvm::Error error = result.pending->commit())
@@ -165,6 +176,17 @@ llvm::Error checkUsage(llvm::ArrayRef<std::string> paths, const FixOptions &opti
   return llvm::Error::success();
 }
 
+/// What is named is always checked, but to replace it against a pattern could not be undone.
+llvm::Error checkNoneIsExcluded(llvm::ArrayRef<std::string> paths, const SearchOptions &search) {
+  for (const std::string &path : paths)
+    if (!search.filtersNamedFiles && search.isExcluded(ModelFile::nameOf(path)))
+      return llvm::createStringError("'" + path +
+                                     "' is named, but also excluded; give --force-exclude to pass "
+                                     "over it, or --exclude '!" +
+                                     path + "' to fix it");
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOptions &options) {
@@ -176,6 +198,12 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   llvm::Expected<Rulebook> rulebook = Rulebook::make(options.check);
   if (!rulebook)
     return rulebook.takeError();
+
+  SearchOptions search = rulebook->search();
+  search.prefersFilesToLinks = options.inPlace;
+  if (options.inPlace)
+    if (llvm::Error error = checkNoneIsExcluded(paths, search))
+      return error;
 
   FixReport report;
   std::vector<Result> results;
@@ -189,7 +217,9 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
     else
       report.remaining.failures.push_back(failureOf(path, result.takeError()));
   };
-  forEachModel(paths, visit, rulebook->search());
+  forEachModel(findModels(paths, search), visit, [&](llvm::StringRef path, llvm::StringRef what) {
+    report.remaining.passedOver.push_back({path.str(), what.str()});
+  });
   if (!report.remaining.failures.empty())
     return report;
 

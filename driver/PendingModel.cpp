@@ -20,11 +20,20 @@ llvm::Expected<PendingModel> PendingModel::make(const Pieces &content, const Mod
                                                 bool hasChanged, Destination destination) {
   PendingModel model;
   model.destination = std::move(destination);
-  const auto &[path, isInPlace] = model.destination;
+  auto &[path, isInPlace] = model.destination;
   if (original.kind() == ModelKind::SavedModel && path != standardOutput)
     model.folder = {.source = savedModelFolderOf(original.path()),
                     .isText = original.isText(),
                     .dropsFingerprint = hasChanged};
+
+  // To name the input as the output is to fix it in place.
+  std::optional<std::string> own = model.folder ? model.folder->source : original.path();
+  if (own && !isInPlace && original.version() != FileVersion() && path != standardOutput &&
+      llvm::sys::fs::equivalent(*own, path) && (model.folder || !isSpecialFile(path))) {
+    isInPlace = true;
+    if (model.folder)
+      path = original.path();
+  }
 
   bool isFile = isInPlace ||
                 (!path.empty() && path != standardOutput && !model.folder && !isSpecialFile(path));
@@ -40,7 +49,9 @@ llvm::Expected<PendingModel> PendingModel::make(const Pieces &content, const Mod
       content.writeTo(os);
     return llvm::Error::success();
   };
-  if (llvm::Error error = StagedFile::write(path, write).moveInto(model.staged))
+  if (llvm::Error error = (isInPlace ? StagedFile::rewrite(path, original.version(), write)
+                                     : StagedFile::write(path, write))
+                              .moveInto(model.staged))
     return error;
   return model;
 }

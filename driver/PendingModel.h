@@ -26,6 +26,10 @@ public:
 
   /// The result must not outlive this.
   llvm::Expected<ModelFile> readBack(llvm::StringRef name) const;
+  /// An error if the input that this is to replace has changed since it was read.
+  llvm::Error checkTarget() const {
+    return staged ? staged->checkTarget() : llvm::Error::success();
+  }
   llvm::Error commit();
 
 private:

@@ -29,8 +29,10 @@ backend::ModelFiles filesOf(const Graph &graph, llvm::StringRef source,
     return files;
   files.assets = *folder + "/assets";
   std::string own = *folder + "/variables/variables";
-  if (files.checkpoint.empty() && llvm::sys::fs::exists(own + ".index"))
+  if (files.checkpoint.empty() && llvm::sys::fs::exists(own + ".index")) {
     files.checkpoint = own;
+    files.isCheckpointConfined = true;
+  }
   return files;
 }
 

@@ -53,6 +53,9 @@ llvm::Error noIndex(const std::string &prefix, std::error_code cause,
     if (llvm::ErrorOr<Buffer> file = openFile(path); file && isSortedTable((*file)->getBuffer()))
       return readError(path + ": this is a V1 checkpoint, which is not read; restore it in "
                               "TensorFlow and save it again, which writes V2");
+  if (openFile(prefix).getError() == std::errc::is_a_directory)
+    return readError(prefix + ": this is a folder; name the prefix of a checkpoint in it, which is "
+                              "the path of its '.index' file without that ending");
   return readError(prefix + ".index: cannot read the checkpoint: " + cause.message());
 }
 
@@ -152,6 +155,13 @@ llvm::Error Checkpoint::addEntry(StringRef key, StringRef encoded) {
   if (!(isSliceKey(key) ? sliceEntries : entries).emplace(key, std::move(entry)).second)
     return bad("comes twice");
   return llvm::Error::success();
+}
+
+std::vector<std::string> Checkpoint::files() const {
+  std::vector<std::string> paths = {prefix + ".index"};
+  for (std::uint32_t shard : llvm::make_first_range(shards))
+    paths.push_back(shardPath(shard));
+  return paths;
 }
 
 const Checkpoint::Entry *Checkpoint::find(StringRef key) const {

@@ -51,6 +51,9 @@ public:
   /// long as the checkpoint. Nothing for any other tensor.
   llvm::Expected<std::optional<llvm::StringRef>> view(llvm::StringRef key);
 
+  /// The index, and each shard that holds a tensor.
+  std::vector<std::string> files() const;
+
 private:
   struct Shard {
     std::uint64_t claimedBytes = 0; ///< The total size of its entries.

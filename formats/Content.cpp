@@ -110,8 +110,9 @@ llvm::Expected<Buffer> gunzip(llvm::StringRef packed) {
     bytes.append(chunk, stream.next_out);
 
     if (status == Z_STREAM_END) {
-      // Parallel compressors write several members, one after another.
-      if (!packed.take_back(stream.avail_in).starts_with(gzipMagic))
+      // Parallel compressors write several members, one after another. Only padding may follow.
+      llvm::StringRef rest = packed.take_back(stream.avail_in);
+      if (rest.ltrim('\0').empty())
         return own(std::move(bytes));
       inflateReset(&stream);
     }

@@ -21,9 +21,9 @@ llvm::Error checkpoint() {
 }
 
 llvm::Error keras(llvm::StringRef what) {
-  return notAModel("this is " + what +
-                   ", not a TensorFlow graph; load it in Keras, write a SavedModel with "
-                   "model.export(folder), and give that folder");
+  return otherModel("this is " + what +
+                    ", not a TensorFlow graph; load it in Keras, write a SavedModel with "
+                    "model.export(folder), and give that folder");
 }
 
 bool hasAt(llvm::StringRef content, std::size_t offset, llvm::StringRef signature) {
@@ -50,8 +50,8 @@ llvm::Error zipArchive(llvm::StringRef content) {
       content.take_front(signatureBytes).contains("keras_version"))
     return keras("a Keras archive");
   if (directory.contains("/data.pkl"))
-    return notAModel("this is a PyTorch model; only TensorFlow's graphs are read");
-  return notAModel("this is a ZIP archive; unpack it and give the model inside");
+    return otherModel("this is a PyTorch model; only TensorFlow's graphs are read");
+  return unrecognised("this is a ZIP archive; unpack it and give the model inside");
 }
 
 /// What stands where a model should be, so that a folder search must not pass over it.
@@ -103,19 +103,19 @@ llvm::Error refuseForeignFile(llvm::StringRef content) {
   if (head.starts_with("\x93NUMPY"))
     return notAModel("this is a NumPy array, not a graph; 'run' takes one with --feed");
   if (head.starts_with("\x1F\x8B"))
-    return notAModel("this file was gzipped twice; unpack it first");
+    return unrecognised("this file was gzipped twice; unpack it first");
   // A signature that is a word counts only with a null byte, which text never has.
   if (hasAt(head, 257, "ustar") && hasAt(head, 99, {"\0", 1}))
-    return notAModel("this is a tar archive; unpack it and give the model inside");
+    return unrecognised("this is a tar archive; unpack it and give the model inside");
   if (head.starts_with("BZh") || head.starts_with("\xFD\x37zXZ") ||
       head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("7z\xBC\xAF"))
-    return notAModel("this file is compressed, but not with gzip; unpack it first");
+    return unrecognised("this file is compressed, but not with gzip; unpack it first");
   if (hasAt(head, 4, "TFL3") && hasAt(head, 3, {"\0", 1}))
-    return notAModel("this is a TensorFlow Lite model (.tflite); give the SavedModel or GraphDef "
-                     "that it was converted from");
+    return otherModel("this is a TensorFlow Lite model (.tflite); give the SavedModel or GraphDef "
+                      "that it was converted from");
   if (isOnnx(content) || head.starts_with("ir_version:"))
-    return notAModel("this is an ONNX model; if it was converted from TensorFlow, give the "
-                     "SavedModel or GraphDef that it came from");
+    return otherModel("this is an ONNX model; if it was converted from TensorFlow, give the "
+                      "SavedModel or GraphDef that it came from");
   if (tail.ends_with("\x57\xFB\x80\x8B\x24\x75\x47\xDB") ||
       head.starts_with("model_checkpoint_path:"))
     return checkpoint();
@@ -123,6 +123,14 @@ llvm::Error refuseForeignFile(llvm::StringRef content) {
     return notAModel("this is a TensorBoard event log; write the graph with tf.io.write_graph, "
                      "and give that file");
   return llvm::Error::success();
+}
+
+llvm::Error refuseMergeConflict(llvm::StringRef content) {
+  std::size_t start = content.starts_with("<<<<<<< ") ? 0 : content.find("\n<<<<<<< ");
+  if (start == llvm::StringRef::npos || !content.substr(start).contains("\n>>>>>>> "))
+    return llvm::Error::success();
+  return readError("the file has a merge conflict; resolve it",
+                   1 + content.take_front(start + 1).count('\n'), 1);
 }
 
 llvm::Error refuseCheckpointPath(llvm::StringRef path) {

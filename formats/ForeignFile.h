@@ -9,6 +9,10 @@ namespace tftidy {
 /// A `ReadError` if `content` bears the signature of a format that is not read.
 llvm::Error refuseForeignFile(llvm::StringRef content);
 
+/// A `ReadError` at the first marker of a merge conflict in `content`, if it has any. Only to
+/// explain an input that is already known not to be readable.
+llvm::Error refuseMergeConflict(llvm::StringRef content);
+
 /// A `ReadError` if `path` names a part of a checkpoint that has no signature: its prefix, or its
 /// data. Only to explain an input that is already known not to be a model.
 llvm::Error refuseCheckpointPath(llvm::StringRef path);

@@ -3,6 +3,7 @@
 #include "formats/Content.h"
 #include "formats/ForeignFile.h"
 #include "formats/ReadError.h"
+#include "formats/TextSyntax.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -25,11 +26,26 @@ std::string ModelFile::nameOf(llvm::StringRef path) {
   return path == "-" ? "<stdin>" : savedModelIn(path).value_or(path.str());
 }
 
+static llvm::Error notASavedModel(llvm::StringRef folder) {
+  // TensorFlow Serving keeps a SavedModel for each version, in folders with numbers for names.
+  std::string last;
+  std::error_code failure;
+  for (llvm::sys::fs::directory_iterator next(folder, failure), end; !failure && next != end;
+       next.increment(failure))
+    if (savedModelIn(next->path()) && llvm::StringRef(next->path()).compare_numeric(last) > 0)
+      last = next->path();
+  return notAModel(
+      "this folder is not a SavedModel: it has no saved_model.pb" +
+      (last.empty() ? "" : "; name one of the versions in it, such as '" + last + "'"));
+}
+
 llvm::Expected<ModelFile> ModelFile::open(llvm::StringRef path) {
   ModelFile file;
   file.name = nameOf(path);
   if (path != "-" && llvm::sys::fs::is_directory(file.name))
-    return notAModel("this folder is not a SavedModel: it has no saved_model.pb");
+    return notASavedModel(file.name);
+  if (path != "-")
+    file.fileVersion = FileVersion::of(file.name);
 
   if (llvm::Error error = file.load(path == "-" ? path : file.name)) {
     if (llvm::Error checkpoint = refuseCheckpointPath(path)) {
@@ -51,10 +67,21 @@ llvm::Expected<ModelFile> ModelFile::fromContent(llvm::StringRef name,
   return file;
 }
 
+llvm::Error ModelFile::checkIntact() const {
+  if (fileVersion.wasOverwrittenAt(name))
+    return readError("the file was changed or cut short while it was being read");
+  return llvm::Error::success();
+}
+
 llvm::Error ModelFile::load(llvm::StringRef path) {
   if (llvm::Error error = readContent(path).moveInto(buffer))
     return error;
-  return recognise();
+  llvm::Error error = recognise();
+  if (llvm::Error conflict = error ? refuseMergeConflict(content()) : llvm::Error::success()) {
+    llvm::consumeError(std::move(error));
+    return conflict;
+  }
+  return error;
 }
 
 llvm::Error ModelFile::recognise() {
@@ -76,8 +103,12 @@ llvm::Error ModelFile::recognise() {
 llvm::Error ModelFile::loadTextProto() {
   if (llvm::Error error = outlineText(content()).moveInto(textOutline))
     return error;
-  if (llvm::Error error = kindOfTextProto(textOutline).moveInto(modelKind))
-    return error;
+  if (llvm::Error error = kindOfTextProto(textOutline).moveInto(modelKind)) {
+    if (isProtobufText(content()))
+      return error;
+    llvm::consumeError(std::move(error));
+    return unknownContent("this text is neither protobuf nor MLIR");
+  }
   parsed = std::make_unique<ParsedText>();
   return parseTextProto(content(), textOutline, modelKind).moveInto(*parsed);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/FileVersion.h"
 #include "formats/ModelKind.h"
 #include "formats/TextOutline.h"
 #include "formats/TextProto.h"
@@ -34,6 +35,12 @@ public:
   static std::string nameOf(llvm::StringRef path);
 
   const std::string &path() const { return name; }
+  /// What the file was just before it was read. It is empty for a stream.
+  const FileVersion &version() const { return fileVersion; }
+  /// A `ReadError` if the file has been written to since then. A mapped file shows such writes, so
+  /// whatever was made of it may be wrong.
+  llvm::Error checkIntact() const;
+
   ModelKind kind() const { return modelKind; }
   bool isText() const { return syntax == Syntax::TextProto || syntax == Syntax::MlirText; }
 
@@ -63,6 +70,7 @@ private:
   llvm::Error loadTextProto();
 
   std::string name;
+  FileVersion fileVersion;
   std::unique_ptr<llvm::MemoryBuffer> buffer;
   Syntax syntax = Syntax::BinaryProto;
   ModelKind modelKind = ModelKind::Mlir;

@@ -19,9 +19,8 @@ using tensorflow::OpDef;
 using tensorflow::SavedModel;
 using tensorflow::VersionDef;
 
-llvm::Error unknownContent() {
-  return notAModel("this is not a GraphDef, a MetaGraphDef, a SavedModel or MLIR");
-}
+constexpr llvm::StringLiteral noKnownKind =
+    "this is not a GraphDef, a MetaGraphDef, a SavedModel or MLIR";
 
 bool isControl(char byte) { return static_cast<unsigned char>(byte) < ' '; }
 
@@ -71,9 +70,9 @@ llvm::Expected<Syntax> detectTextSyntax(llvm::StringRef text) {
   if (text.empty())
     return readError("the file is empty but for comments and white space");
   if (text.starts_with("{"))
-    return notAModel("this looks like JSON; give the GraphDef or SavedModel that it was made from");
+    return unknownContent("this looks like JSON, and not like a GraphDef or a SavedModel");
   if (word.empty() && !text.starts_with("["))
-    return unknownContent();
+    return unknownContent(noKnownKind);
   return Syntax::TextProto;
 }
 
@@ -212,8 +211,8 @@ llvm::Expected<ModelKind> kindOfBinaryProto(llvm::StringRef wire) {
   if (reader.fault() == WireFault::Truncated && (kind || isCutEarly))
     return readError("the file is truncated: it ends inside the field that starts at byte " +
                      llvm::Twine(offset) + "; download or copy it again");
-  if (!kind)
-    return unknownContent();
+  if (!kind) // A well-formed message is of some other type, as `fingerprint.pb` is.
+    return reader.failed() ? unknownContent(noKnownKind) : notAModel(noKnownKind);
   if (reader.failed())
     return readError("the file is damaged: byte " + llvm::Twine(offset) +
                      " does not start a protobuf field; download or copy it again, in binary mode");

@@ -1,9 +1,11 @@
 #include "formats/ModelSearch.h"
 
+#include "formats/OpenCvGraph.h"
 #include "formats/ReadError.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -12,10 +14,45 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-bool hasModelExtension(llvm::StringRef path) {
+std::string extensionOf(llvm::StringRef path) {
   path.consume_back_insensitive(".gz");
-  return llvm::is_contained({".pb", ".pbtxt", ".meta", ".mlir"},
-                            llvm::StringRef(llvm::sys::path::extension(path).lower()));
+  return llvm::sys::path::extension(path).lower();
+}
+
+bool hasModelExtension(llvm::StringRef path) {
+  return llvm::is_contained<llvm::StringRef>({".pb", ".pbtxt", ".meta", ".mlir"},
+                                             extensionOf(path));
+}
+
+bool hasOtherModelExtension(llvm::StringRef path) {
+  return llvm::is_contained<llvm::StringRef>({".tflite", ".lite", ".onnx", ".h5", ".hdf5", ".keras",
+                                              ".pt", ".pth", ".safetensors", ".gguf", ".mlmodel",
+                                              ".caffemodel", ".graphdef", ".mlirbc"},
+                                             extensionOf(path));
+}
+
+/// Other tools keep their notes on the file or folder NAME in NAME.meta.
+bool isSidecar(llvm::StringRef path) { return path.consume_back(".meta") && fs::exists(path); }
+
+/// With the links followed, except for a link that is `path` itself.
+std::string realLocation(llvm::StringRef path) {
+  std::string absolute = absolutePath(path);
+  llvm::SmallString<128> real;
+  if (fs::real_path(llvm::sys::path::parent_path(absolute), real))
+    return absolute;
+  llvm::sys::path::append(real, llvm::sys::path::filename(absolute));
+  return std::string(real);
+}
+
+/// What the last list says that matches a path, in either of its spellings.
+bool areExcluded(
+    llvm::ArrayRef<PathPatterns> lists, llvm::ArrayRef<std::string> spellings,
+    llvm::function_ref<std::optional<bool>(const PathPatterns &, llvm::StringRef)> ask) {
+  for (const PathPatterns &list : llvm::reverse(lists))
+    for (const std::string &path : spellings)
+      if (std::optional<bool> verdict = ask(list, path))
+        return *verdict;
+  return false;
 }
 
 /// The folders above `folder` whose `.gitignore` bears on it, outermost first: up to the top of its
@@ -43,16 +80,13 @@ public:
   explicit Search(const SearchOptions &options) : options(options) {}
 
   void addArgument(llvm::StringRef path) {
-    if (path != "-" && fs::is_directory(path) && !savedModelIn(path))
-      return addNamedFolder(path);
-    if (path == "-" || !options.filtersNamedFiles) {
-      add({.path = path == "-" ? "-" : ModelFile::nameOf(path), .mustBeModel = true});
+    std::string name = path == "-" ? "-" : ModelFile::nameOf(path);
+    bool isFiltered = path != "-" && options.filtersNamedFiles;
+    if (isFiltered && options.isExcluded(name))
       return;
-    }
-    std::string name = ModelFile::nameOf(path);
-    std::string absolute = absolutePath(name);
-    if (llvm::none_of(options.excludes, [&](const auto &list) { return list.covers(absolute); }))
-      add({.path = name, .mustBeModel = llvm::sys::path::stem(name) == "saved_model"});
+    if (path != "-" && fs::is_directory(name))
+      return addNamedFolder(path);
+    add({.path = name, .mustBeModel = !isFiltered || llvm::sys::path::stem(name) == "saved_model"});
   }
 
   FoundModels found;
@@ -63,10 +97,14 @@ private:
     auto [known, isNew] = indexOf.try_emplace(
         fs::real_path(input.path, real) ? llvm::StringRef(input.path) : real.str(),
         found.inputs.size());
-    if (isNew)
+    if (isNew) {
       found.inputs.push_back(std::move(input));
-    else
-      found.inputs[known->second].mustBeModel |= input.mustBeModel;
+      return known->second;
+    }
+    ModelInput &first = found.inputs[known->second];
+    first.mustBeModel |= input.mustBeModel;
+    if (options.prefersFilesToLinks && fs::is_symlink_file(first.path))
+      first.path = input.path;
     return known->second;
   }
 
@@ -86,13 +124,14 @@ private:
   void pushGitignore(llvm::StringRef folder) {
     PathPatterns &patterns = gitignores.emplace_back(folder.str());
     for (llvm::StringRef name : {"/.git/info/exclude", "/.gitignore"}) {
-      if (!options.honoursGitignore || !fs::is_regular_file(folder + name))
+      if (!options.honoursGitignore || !fs::is_regular_file(folder + name) ||
+          (name == "/.gitignore" && fs::is_symlink_file(folder + name))) // Git does not follow it.
         continue;
       if (auto file = llvm::MemoryBuffer::getFile(folder + name)) {
         llvm::StringRef text = (*file)->getBuffer();
         text.consume_front("\xEF\xBB\xBF");
         for (llvm::StringRef line : llvm::split(text, '\n'))
-          patterns.add(line);
+          patterns.addFromGitignore(line);
       }
     }
   }
@@ -101,15 +140,21 @@ private:
     std::optional<bool> isIgnored;
     for (const PathPatterns &patterns : llvm::reverse(gitignores))
       isIgnored = isIgnored ? isIgnored : patterns.verdictOn(absolute, isFolder);
-    bool isLeftOut =
-        isIgnored.value_or(false) || llvm::any_of(options.excludes, [&](const auto &list) {
-          return list.verdictOn(absolute, isFolder).value_or(false);
-        });
+    bool isLeftOut = isIgnored.value_or(false) ||
+                     areExcluded(options.excludes, {absolute.str(), realLocation(absolute)},
+                                 [&](const PathPatterns &list, llvm::StringRef path) {
+                                   return list.verdictOn(path, isFolder);
+                                 });
     found.folders.back().hasExclusions |= isLeftOut;
     return isLeftOut;
   }
 
   void search(llvm::StringRef folder, llvm::StringRef absolute) {
+    // What a repository ignores does not hold inside another that is nested in it.
+    bool isRepository = fs::exists(absolute + "/.git");
+    std::vector<PathPatterns> outer;
+    if (isRepository)
+      outer.swap(gitignores);
     pushGitignore(absolute);
     if (std::optional<std::string> inside = savedModelIn(folder)) {
       if (!leavesOut(child(absolute, *inside), /*isFolder=*/false))
@@ -119,6 +164,8 @@ private:
         addEntry(entry, child(absolute, entry.path()));
     }
     gitignores.pop_back();
+    if (isRepository)
+      outer.swap(gitignores);
   }
 
   static std::string child(llvm::StringRef folder, llvm::StringRef path) {
@@ -150,25 +197,51 @@ private:
     if (hasModelExtension(path) && (!fs::exists(path) || fs::is_regular_file(path)) &&
         !leavesOut(absolute, /*isFolder=*/false))
       addToFolder({.path = path});
+    else if (hasOtherModelExtension(path) && !leavesOut(absolute, /*isFolder=*/false) &&
+             otherModels.insert(absolute).second)
+      found.otherModels.push_back(path);
   }
 
   const SearchOptions &options;
   llvm::StringMap<std::size_t> indexOf;
+  llvm::StringSet<> otherModels;
   std::vector<PathPatterns> gitignores; ///< Of the folders around the current one.
 };
 
 } // namespace
 
+bool SearchOptions::isExcluded(llvm::StringRef path) const {
+  llvm::SmallVector<std::string, 3> spellings = {absolutePath(path), realLocation(path)};
+  bool isFolder = fs::is_directory(path);
+  if (llvm::SmallString<128> real; isFolder && !fs::real_path(path, real))
+    spellings.emplace_back(real);
+  return areExcluded(excludes, spellings, [&](const PathPatterns &list, llvm::StringRef spelling) {
+    return list.nearestVerdictOn(spelling, isFolder);
+  });
+}
+
 llvm::Expected<std::optional<ModelFile>> ModelInput::open() const {
+  std::string otherModel;
+  return open(otherModel);
+}
+
+llvm::Expected<std::optional<ModelFile>> ModelInput::open(std::string &otherModel) const {
   if (!failure.empty())
     return readError(failure);
   llvm::Expected<ModelFile> file = ModelFile::open(path);
-  if (file)
+  llvm::Error refusal = file ? refuseOpenCvGraph(*file) : file.takeError();
+  if (!refusal)
     return std::move(*file);
-  if (llvm::Error error = llvm::handleErrors(file.takeError(), [&](std::unique_ptr<ReadError> why) {
-        return why->isOtherKind && !mustBeModel ? llvm::Error::success()
-                                                : llvm::Error(std::move(why));
-      }))
+  if (llvm::Error error = llvm::handleErrors(
+          std::move(refusal), [&](std::unique_ptr<ReadError> why) -> llvm::Error {
+            bool isOtherKind = why->isOtherKind || (why->isUnrecognised &&
+                                                    (!hasModelExtension(path) || isSidecar(path)));
+            if (mustBeModel || !isOtherKind)
+              return llvm::Error(std::move(why));
+            if (why->isOtherModel)
+              otherModel = why->cause;
+            return llvm::Error::success();
+          }))
     return error;
   return std::nullopt;
 }
@@ -190,15 +263,23 @@ FoundModels findModels(llvm::ArrayRef<std::string> paths, const SearchOptions &o
 
 void forEachModel(llvm::ArrayRef<std::string> paths, ModelVisitor visit,
                   const SearchOptions &options) {
-  FoundModels found = findModels(paths, options);
+  forEachModel(findModels(paths, options), visit, [](llvm::StringRef, llvm::StringRef) {});
+}
+
+void forEachModel(const FoundModels &found, ModelVisitor visit, OtherModelVisitor passOver) {
+  for (const std::string &path : found.otherModels)
+    passOver(path, "");
   std::vector<bool> isOtherKind;
   for (const ModelInput &input : found.inputs) {
-    llvm::Expected<std::optional<ModelFile>> file = input.open();
+    std::string otherModel;
+    llvm::Expected<std::optional<ModelFile>> file = input.open(otherModel);
     isOtherKind.push_back(file && !*file);
     if (!file)
       visit(input.name(), file.takeError());
     else if (*file)
       visit(input.name(), std::move(**file));
+    else if (!otherModel.empty())
+      passOver(input.name(), otherModel);
   }
   for (const SearchedFolder &folder : found.folders)
     if (llvm::all_of(folder.inputs, [&](std::size_t index) { return isOtherKind[index]; }))

@@ -41,6 +41,44 @@ bool matches(llvm::ArrayRef<std::string> pattern, llvm::ArrayRef<std::string> na
   return llvm::all_of(pattern, [](const std::string &part) { return part == anyFolders; });
 }
 
+llvm::StringRef trimmed(llvm::StringRef line) {
+  line.consume_back("\r");
+  while (line.ends_with(" ") && !line.ends_with("\\ "))
+    line = line.drop_back();
+  return line;
+}
+
+bool hasOpenBracket(llvm::StringRef pattern) {
+  for (std::size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern[at] == '\\') {
+      ++at;
+    } else if (pattern[at] == '[') {
+      // A bracket that comes first in the set is a member of it.
+      bool isNegated = pattern.substr(at + 1).find_first_of("!^") == 0;
+      at = pattern.find(']', at + (isNegated ? 3 : 2));
+      if (at == llvm::StringRef::npos)
+        return true;
+    }
+  }
+  return false;
+}
+
+std::string realPath(llvm::StringRef path) {
+  llvm::SmallString<128> real;
+  return fs::real_path(path, real) ? path.str() : std::string(real);
+}
+
+/// A pattern that matches only `path`.
+std::string escaped(llvm::StringRef path) {
+  std::string pattern;
+  for (char c : path) {
+    if (llvm::StringRef("*?[\\").contains(c))
+      pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
 } // namespace
 
 std::string absolutePath(llvm::StringRef path) {
@@ -57,13 +95,9 @@ std::string relativePath(llvm::StringRef path, llvm::StringRef folder) {
     return rest.str();
 
   // The two may only seem apart, because one is spelt through a link.
-  auto resolve = [](llvm::StringRef name) {
-    llvm::SmallString<128> real;
-    return fs::real_path(name, real) ? name.str() : std::string(real);
-  };
-  std::string from = resolve(folder);
+  std::string from = realPath(folder);
   std::string to =
-      resolve(llvm::sys::path::parent_path(path)) + "/" + llvm::sys::path::filename(path).str();
+      realPath(llvm::sys::path::parent_path(path)) + "/" + llvm::sys::path::filename(path).str();
   auto up = partsOf(from);
   auto down = partsOf(to);
   auto [firstUp, firstDown] = std::ranges::mismatch(up, down);
@@ -73,9 +107,7 @@ std::string relativePath(llvm::StringRef path, llvm::StringRef folder) {
 }
 
 void PathPatterns::add(llvm::StringRef line) {
-  line.consume_back("\r");
-  while (line.ends_with(" ") && !line.ends_with("\\ "))
-    line = line.drop_back();
+  line = trimmed(line);
   if (line.starts_with("#"))
     return;
 
@@ -94,18 +126,77 @@ void PathPatterns::add(llvm::StringRef line) {
   patterns.push_back(std::move(pattern));
 }
 
+void PathPatterns::addFromGitignore(llvm::StringRef line) {
+  llvm::StringRef pattern = trimmed(line);
+  pattern.consume_front("!");
+  if (!pattern.starts_with("./") && !pattern.contains("//") && !hasOpenBracket(pattern))
+    add(line);
+}
+
+void PathPatterns::addFromUser(llvm::StringRef pattern) {
+  add(pattern);
+  pattern = trimmed(pattern);
+  llvm::StringRef sign = pattern.consume_front("!") ? "!" : "";
+  if (!pattern.rtrim('/').contains('/') && !llvm::is_contained({".", ".."}, pattern.rtrim('/')))
+    return;
+
+  // What comes before the first wildcard is a path, which can be spelt in several ways.
+  std::size_t wildcard = pattern.find_first_of("*?[\\");
+  llvm::StringRef start = wildcard == llvm::StringRef::npos
+                              ? pattern.rtrim('/')
+                              : pattern.take_front(pattern.rfind('/', wildcard) + 1);
+  std::string rest = pattern.drop_front(start.size()).str();
+  std::string path = absolutePath(folder + "/" + start.str());
+  if (start.starts_with("/") && !fs::exists(path))
+    path = absolutePath(start);
+
+  // The last name of the pattern is not followed: to exclude a link is not to exclude its target.
+  std::string real = wildcard != llvm::StringRef::npos
+                         ? realPath(path)
+                         : realPath(llvm::sys::path::parent_path(path)) + "/" +
+                               llvm::sys::path::filename(path).str();
+  for (const std::string &way : {relativePath(path, folder), relativePath(real, realPath(folder))})
+    add(sign.str() + (way.empty() && wildcard == llvm::StringRef::npos
+                          ? "/*"
+                          : "/" + escaped(way) + (rest.empty() ? "" : "/") + rest));
+}
+
+llvm::Error PathPatterns::validate(llvm::StringRef pattern) {
+  auto refuse = [&](llvm::StringRef why) {
+    return llvm::createStringError("the pattern '" + pattern + "' " + why);
+  };
+  llvm::StringRef rest = trimmed(pattern);
+  if (rest.starts_with("#"))
+    return refuse("is a comment; write '\\#' for a name that starts with '#'");
+  rest.consume_front("!");
+  if (rest.trim('/').empty())
+    return refuse("names nothing");
+  if (rest.starts_with("~/"))
+    return refuse("starts with '~', which is not expanded; write the path out");
+  if (rest.split('{').second.split('}').first.contains(',') && rest.contains('}'))
+    return refuse("has braces, which are not expanded; give each name a pattern of its own");
+  for (std::size_t at = 0; (at = rest.find('\\', at)) != llvm::StringRef::npos; at += 2)
+    if (rest.substr(at + 1).find_first_of("#![] ") != 0)
+      return refuse("has a backslash; write '/' between folders, and '[*]' for a plain '*'");
+  return llvm::Error::success();
+}
+
 std::optional<bool> PathPatterns::verdictOn(llvm::StringRef path, bool isFolder) const {
   return patterns.empty() ? std::nullopt : verdictOnRelative(relativePath(path, folder), isFolder);
 }
 
 bool PathPatterns::covers(llvm::StringRef file) const {
+  return nearestVerdictOn(file, /*isFolder=*/false).value_or(false);
+}
+
+std::optional<bool> PathPatterns::nearestVerdictOn(llvm::StringRef path, bool isFolder) const {
   if (patterns.empty())
-    return false;
-  std::string relative = relativePath(file, folder);
-  for (llvm::StringRef path = relative; !path.empty(); path = llvm::sys::path::parent_path(path))
-    if (std::optional<bool> verdict = verdictOnRelative(path, path != relative))
-      return *verdict;
-  return false;
+    return std::nullopt;
+  std::string relative = relativePath(path, folder);
+  for (path = relative; !path.empty(); path = llvm::sys::path::parent_path(path))
+    if (std::optional<bool> verdict = verdictOnRelative(path, isFolder || path != relative))
+      return verdict;
+  return std::nullopt;
 }
 
 std::optional<bool> PathPatterns::verdictOnRelative(llvm::StringRef path, bool isFolder) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 
 #include <optional>
 #include <string>
@@ -22,11 +23,24 @@ public:
   /// A blank line or a comment adds nothing.
   void add(llvm::StringRef line);
 
+  /// As `add`, but a line that never matches in git, such as `./a` or `[a`, adds nothing either.
+  void addFromGitignore(llvm::StringRef line);
+
+  /// As `add`, for a pattern that a user gave. It may also be a path as a shell would take it: from
+  /// the root, with `..`, or through a link.
+  void addFromUser(llvm::StringRef pattern);
+
+  /// An error if a user's pattern is in a notation that would not match what it seems to.
+  static llvm::Error validate(llvm::StringRef pattern);
+
   /// What the last pattern that matches says: false for one with `!`. Nothing if none matches.
   std::optional<bool> verdictOn(llvm::StringRef path, bool isFolder) const;
 
   /// Whether the file, or else the nearest folder around it that some pattern names, is matched.
   bool covers(llvm::StringRef file) const;
+
+  /// The verdict on `path`, or else on the nearest folder around it that has one.
+  std::optional<bool> nearestVerdictOn(llvm::StringRef path, bool isFolder) const;
 
 private:
   struct Pattern {

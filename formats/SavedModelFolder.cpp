@@ -1,10 +1,11 @@
 #include "formats/SavedModelFolder.h"
 
+#include "formats/FileMetadata.h"
+#include "formats/FolderCopy.h"
 #include "formats/ModelFile.h"
 #include "formats/OutputFile.h"
 #include "formats/Temporary.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 
 #include <cstdio>
@@ -23,59 +24,63 @@ constexpr const char *fingerprintName = "fingerprint.pb";
 const char *protobufName(bool isText) { return isText ? "saved_model.pbtxt" : "saved_model.pb"; }
 
 bool isProtobufName(const fs::path &name) {
-  return name == protobufName(false) || name == protobufName(true);
+  fs::path unpacked = name.extension() == ".gz" ? name.parent_path() / name.stem() : name;
+  return unpacked == protobufName(false) || unpacked == protobufName(true);
 }
 
-bool isInside(const fs::path &path, const fs::path &folder) {
-  fs::path way = path.lexically_relative(folder);
-  return !way.empty() && *way.begin() != "..";
+bool isVacant(const fs::path &target) {
+  return !fs::exists(target) || (fs::is_directory(target) && fs::is_empty(target));
 }
 
-llvm::Error checkReplaceable(const fs::path &target, const std::optional<fs::path> &source) {
-  if (!fs::exists(target) || (fs::is_directory(target) && fs::is_empty(target)))
-    return llvm::Error::success();
-  if (!savedModelIn(target.string()))
-    return llvm::createStringError("it exists and is not a SavedModel");
-  if (source && isInside(*source, target))
+/// Each file of `target` must be written anew or have a namesake that is carried over, except for
+/// the protobuf that is replaced and the hash of that.
+llvm::Error checkNothingIsLost(const fs::path &target, const fs::path &source, bool isText) {
+  if (isInside(source, target))
     return llvm::createStringError("the input is inside it");
+  if (std::optional<fs::path> link = firstLinkInto(source, target))
+    return llvm::createStringError("the input's '" + link->string() + "' is a link into it");
+
+  fs::path loaded = fs::path(savedModelIn(target.string()).value_or("")).filename();
+  auto isSuperseded = [&](const fs::path &name) {
+    return name == loaded || name == protobufName(isText) || name == fingerprintName;
+  };
+  std::optional<fs::path> lost = firstFileOnlyIn(target, source, isSuperseded);
   for (const fs::directory_entry &entry : fs::directory_iterator(target)) {
-    std::string name = entry.path().filename();
-    bool isStandard =
-        isProtobufName(name) ||
-        llvm::is_contained<llvm::StringRef>(
-            {fingerprintName, "variables", "assets", "debug", "keras_metadata.pb"}, name);
-    if (!isStandard && !(source && fs::exists(*source / name)))
-      return llvm::createStringError("replacing it would delete '" + name + "'");
+    fs::path name = entry.path().filename();
+    if (isProtobufName(name) && !isSuperseded(name))
+      lost = name;
   }
+  if (lost)
+    return llvm::createStringError("replacing it would delete '" + lost->string() +
+                                   "'; remove that first, or write to another folder");
   return llvm::Error::success();
 }
 
-/// A link stays a link. One that leaves the folder is made absolute, so that it still arrives.
-void copyLink(const fs::path &link, const fs::path &source, const fs::path &copy) {
-  fs::path written = fs::read_symlink(link);
-  fs::path absolute = link.parent_path() / written;
-  fs::create_symlink(isInside(absolute.lexically_normal(), source) ? written : absolute, copy);
+llvm::Error checkReplaceable(const fs::path &target, const SavedModelOptions &options) {
+  if (isVacant(target))
+    return llvm::Error::success();
+  std::optional<std::string> protobuf = savedModelIn(target.string());
+  if (!protobuf)
+    return llvm::createStringError("it exists and is not a SavedModel");
+  if (isReadOnly(target) || isReadOnly(*protobuf))
+    return llvm::createStringError("it is read-only");
+  return options.source ? checkNothingIsLost(target, fs::canonical(*options.source), options.isText)
+                        : llvm::Error::success();
 }
 
 void carryOver(const fs::path &source, const fs::path &staging, const fs::path &target,
                bool dropsFingerprint) {
-  for (fs::recursive_directory_iterator next(source), end; next != end; ++next) {
-    fs::path name = next->path().lexically_relative(source);
-    if (next->path() == staging || next->path() == target || isProtobufName(name) ||
-        (dropsFingerprint && name == fingerprintName))
-      next.disable_recursion_pending();
-    else if (next->is_symlink())
-      copyLink(next->path(), source, staging / name);
-    else if (next->is_directory())
-      fs::create_directory(staging / name);
-    else if (next->is_regular_file())
-      fs::copy_file(next->path(), staging / name);
-  }
+  // The copy is no more open to others than its source.
+  fs::permissions(staging, fs::status(source).permissions() | fs::perms::owner_all);
+  copyFolder(source, staging, [&](const fs::path &name) {
+    return source / name == staging || source / name == target || isProtobufName(name) ||
+           (dropsFingerprint && name == fingerprintName);
+  });
 }
 
 /// Leaves whatever was at `target` at `staging`.
 void moveIntoPlace(const fs::path &staging, const fs::path &target) {
-  if (!fs::exists(target) || fs::is_empty(target))
+  if (isVacant(target))
     return fs::rename(staging, target);
   if (renameat2(AT_FDCWD, staging.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0)
     return;
@@ -91,34 +96,48 @@ void moveIntoPlace(const fs::path &staging, const fs::path &target) {
 }
 
 /// One rename changes the model, so the variables need not be copied.
-llvm::Error writeInPlace(const fs::path &folder, const SavedModelOptions &options, Writer write) {
+llvm::Error replaceProtobuf(const fs::path &folder, const SavedModelOptions &options,
+                            Writer write) {
+  std::string path = folder / protobufName(options.isText);
+  llvm::Expected<StagedFile> file = fs::exists(fs::symlink_status(path))
+                                        ? StagedFile::rewrite(path, FileVersion::of(path), write)
+                                        : StagedFile::write(path, write);
+  if (!file)
+    return file.takeError();
   Uninterrupted together;
-  if (llvm::Error error = writeFile((folder / protobufName(options.isText)).string(), write))
+  if (llvm::Error error = file->commit())
     return error;
-  fs::remove(folder / protobufName(!options.isText));
-  if (options.dropsFingerprint)
+  if (options.isText) // TensorFlow would load the binary form instead.
+    fs::remove(folder / protobufName(false));
+  if (options.dropsFingerprint || !options.source)
     fs::remove(folder / fingerprintName);
   return llvm::Error::success();
 }
 
 llvm::Error writeFolder(llvm::StringRef folder, const SavedModelOptions &options, Writer write) {
-  fs::path target = fs::weakly_canonical(fs::absolute(folder.str()));
+  fs::path target = fs::weakly_canonical(fs::absolute(followLinks(folder)));
   if (!target.has_filename())
     target = target.parent_path();
-  std::optional<fs::path> source;
-  if (options.source)
-    source = fs::canonical(*options.source);
-  if (source == target)
-    return writeInPlace(target, options, write);
-  if (llvm::Error error = checkReplaceable(target, source))
+  if (options.source && fs::canonical(*options.source) == target)
+    return replaceProtobuf(target, options, write);
+  if (llvm::Error error = checkReplaceable(target, options))
     return error;
+  if (!options.source && !isVacant(target))
+    return replaceProtobuf(target, options, write);
 
   Temporary temporary(target.string());
   fs::path staging = temporary.path();
   fs::create_directory(staging);
-  if (source)
-    carryOver(*source, staging, target, options.dropsFingerprint);
+  if (options.source)
+    carryOver(fs::canonical(*options.source), staging, target, options.dropsFingerprint);
   if (llvm::Error error = writeDirectly((staging / protobufName(options.isText)).string(), write))
+    return error;
+  prepareToReplace(staging, target);
+
+  // The copy may have taken long enough for something else to write there.
+  if (!options.source && !isVacant(target))
+    return llvm::createStringError("something else wrote to it meanwhile");
+  if (llvm::Error error = checkReplaceable(target, options))
     return error;
   moveIntoPlace(staging, target);
   return llvm::Error::success();

@@ -23,8 +23,9 @@ std::optional<std::string> savedModelFolderOf(llvm::StringRef file);
 
 /// Makes `folder` a SavedModel whose protobuf is what `write` produces, whole or not at all.
 ///
-/// The folder may be missing, empty, the source itself, or another SavedModel, which is replaced.
-/// Anything else is refused, and so is a SavedModel with files of its own that would be lost.
+/// The folder may be missing, empty, the source itself, or another SavedModel. With no source, only
+/// the protobuf of that is replaced. With one, all of it is, unless it has a file that the source
+/// lacks, or the source needs its files.
 llvm::Error writeSavedModel(llvm::StringRef folder, const SavedModelOptions &options,
                             llvm::function_ref<llvm::Error(llvm::raw_ostream &)> write);
 

@@ -1,8 +1,12 @@
 #include "reporters/Digest.h"
 
+#include "reporters/Escape.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+
+#include <set>
 
 namespace tftidy {
 
@@ -50,6 +54,18 @@ std::string counted(std::size_t count, llvm::StringRef noun) {
   return (llvm::Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
 }
 
+/// " (.onnx, .tflite)".
+static std::string extensionsOf(llvm::ArrayRef<PassedOver> models) {
+  std::set<std::string> extensions;
+  for (const PassedOver &model : models) {
+    llvm::StringRef path = model.path;
+    path.consume_back_insensitive(".gz");
+    if (model.what.empty())
+      extensions.insert(printable(llvm::sys::path::extension(path).lower()));
+  }
+  return extensions.empty() ? "" : " (" + llvm::join(extensions, ", ") + ")";
+}
+
 std::string summaryOf(const Report &report) {
   std::vector<std::string> counts;
   for (Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
@@ -69,6 +85,9 @@ std::string summaryOf(const Report &report) {
     summary = "Nothing was checked";
   if (!report.failures.empty())
     summary += "; " + counted(report.failures.size(), "input") + " could not be read";
+  if (!report.passedOver.empty())
+    summary += "; passed over " + counted(report.passedOver.size(), "model file") +
+               " of other kinds" + extensionsOf(report.passedOver);
   return summary + ".";
 }
 

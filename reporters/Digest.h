@@ -31,7 +31,7 @@ Unlisted unlistedIn(const Report &report);
 /// "1 file", "2 files".
 std::string counted(std::size_t count, llvm::StringRef noun);
 
-/// "2 errors, 1 note in 3 files", and how many inputs could not be read.
+/// "2 errors, 1 note in 3 files", and how many inputs could not be read or were passed over.
 std::string summaryOf(const Report &report);
 
 /// Whole sentences on what the baseline and the suppressions hid; none if they hid nothing.

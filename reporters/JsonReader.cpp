@@ -125,6 +125,7 @@ public:
     return (from.find("findings") || from.fail("findings", "missing value")) &&
            from.each("findings", [&](Members item) { return readFinding(item); }) &&
            from.each("failures", [&](Members item) { return readFailure(item); }) &&
+           from.each("passed_over", [&](Members item) { return readPassedOver(item); }) &&
            from.each("sources", [&](Members item) { return readSource(item); }) &&
            from.nested("unlisted", [&](Members item) { return readUnlisted(item); }) &&
            from.nested("shard", [&](Members item) { return readShard(item); });
@@ -180,6 +181,11 @@ private:
     Failure &failure = report.failures.emplace_back();
     return from.need("file", failure.path) && readPosition(from, failure.position) &&
            from.need("message", failure.cause);
+  }
+
+  bool readPassedOver(Members &from) {
+    PassedOver &model = report.passedOver.emplace_back();
+    return from.need("file", model.path) && from.may("message", model.what);
   }
 
   bool readSource(Members &from) {

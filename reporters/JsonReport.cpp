@@ -119,6 +119,15 @@ void writeMembers(llvm::raw_ostream &os, const Report &report) {
   }
   os << ']';
 
+  if (!report.passedOver.empty()) {
+    os << ",\n \"passed_over\": [";
+    llvm::interleaveComma(report.passedOver, os, [&](const PassedOver &model) {
+      os << R"({"file": )" << JsonString{model.path};
+      writeOrNull(os << R"(, "message": )", model.what);
+      os << '}';
+    });
+    os << ']';
+  }
   if (auto [suppressed, baselined, resolved] = unlistedIn(report);
       suppressed + baselined + resolved > 0)
     os << ",\n " << R"("unlisted": {"suppressed": )" << suppressed << R"(, "baselined": )"

@@ -79,6 +79,12 @@ public:
   }
 
   void printSummary(const Report &report) {
+    for (const auto &[path, what] : report.passedOver) {
+      if (what.empty())
+        continue;
+      printHeading(path, {}, Severity::Note, "passed over: " + what, plain);
+      os << '\n';
+    }
     print(bold, summaryOf(report)) << '\n';
     for (const std::string &remark : remarksOnUnlisted(report))
       os << remark << '\n';

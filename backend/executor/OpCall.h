@@ -11,6 +11,8 @@ class Session;
 struct ModelFiles {
   std::string checkpoint; ///< The prefix, as the saver's restore op is fed it.
   std::string assets;     ///< The folder.
+  /// True if the checkpoint is the model's own, so that no link may lead out of the model to it.
+  bool isCheckpointConfined = false;
 };
 
 /// One run of one node: all that an op can see and do. Whatever is asked for and is missing, or is

@@ -223,6 +223,24 @@ TEST(ModelFile, RefusesBrokenModels) {
   EXPECT_THAT(refusal(binary(graphText) + "\r\n"), isBroken("line ends"));
 }
 
+TEST(ModelFile, AllowsOnlyPaddingAfterTheLastGzipMember) {
+  std::string member = gzip(graphText);
+  EXPECT_EQ(open(member + "\0\0\0"s).content(), graphText);
+  EXPECT_THAT(refusal(member + "x" + member.substr(1)), isBroken("gzip data is damaged"));
+  EXPECT_THAT(refusal(member + "\0\0"s + member.substr(2)), isBroken("gzip data is damaged"));
+}
+
+TEST(ModelFile, NoticesAWriteButNotARename) {
+  Scratch scratch;
+  std::string path = scratch.write("m.pbtxt", graphText);
+  ModelFile first = openPath(path);
+  ASSERT_FALSE(llvm::sys::fs::rename(scratch.write("new", graphText), path));
+  EXPECT_EQ(llvm::toString(first.checkIntact()), "");
+  ModelFile second = openPath(path);
+  scratch.write("m.pbtxt", "");
+  EXPECT_THAT(llvm::toString(second.checkIntact()), HasSubstr("cut short"));
+}
+
 TEST(ModelFile, NamesOtherKindsOfFile) {
   EXPECT_THAT(refusal("\x89HDF\r\n\x1A\n"), isOtherKind("HDF5"));
   EXPECT_THAT(refusal(std::string(512, '\0') + "\x89HDF\r\n\x1A\n"), isOtherKind("HDF5"));
@@ -232,15 +250,15 @@ TEST(ModelFile, NamesOtherKindsOfFile) {
   EXPECT_THAT(refusal("PK\x03\x04 net/data.pkl"), isOtherKind("PyTorch"));
   EXPECT_THAT(refusal("ir_version: 8 graph {}"), isOtherKind("ONNX"));
   EXPECT_THAT(refusal("\x93NUMPY\x01"), isOtherKind("NumPy"));
-  EXPECT_THAT(refusal(gzip(gzip(graphText))), isOtherKind("gzipped twice"));
-  EXPECT_THAT(refusal("../models/m.pb"), isOtherKind("none of the fields"));
-  EXPECT_THAT(refusal("PK\x03\x04 data.pkl"), isOtherKind("ZIP"));
-  EXPECT_THAT(refusal(gzip(std::string(257, '\0') + "ustar")), isOtherKind("tar archive"));
+  EXPECT_THAT(refusal(gzip(gzip(graphText))), isBroken("gzipped twice"));
+  EXPECT_THAT(refusal("../models/m.pb"), isBroken("neither protobuf nor MLIR"));
+  EXPECT_THAT(refusal("PK\x03\x04 data.pkl"), isBroken("ZIP"));
+  EXPECT_THAT(refusal(gzip(std::string(257, '\0') + "ustar")), isBroken("tar archive"));
   EXPECT_THAT(refusal("\x1C\0\0\0TFL3"s), isOtherKind("TensorFlow Lite"));
   EXPECT_THAT(refusal("\x08\x07\x3A\x02\x12\0"s), isOtherKind("ONNX"));
   EXPECT_THAT(refusal("\0\0\x57\xFB\x80\x8B\x24\x75\x47\xDB"s), isOtherKind("checkpoint"));
   EXPECT_THAT(refusal("model_checkpoint_path: \"m\""), isOtherKind("checkpoint"));
-  EXPECT_THAT(refusal("{\"format\": \"graph-model\"}"), isOtherKind("JSON"));
+  EXPECT_THAT(refusal("{\"format\": \"graph-model\"}"), isBroken("JSON"));
   EXPECT_THAT(refusal("item { id: 1 name: 'cat' }"), isOtherKind("none of the fields"));
   EXPECT_THAT(refusal("node { calculator: 'Blur' }"), isOtherKind("'calculator'"));
   // A SavedModel's fingerprint.pb and keras_metadata.pb.

@@ -65,6 +65,19 @@ TEST(ModelSearch, HonoursEachGitignoreOfTheRepository) {
               ElementsAre("repo/d/old/a.pb", "repo/d/tmp.pb"));
 }
 
+// The expected models are those that git 2.39 does not ignore.
+TEST(ModelSearch, IgnoresNoMoreThanGitDoes) {
+  Scratch scratch;
+  scratch.write(".git/HEAD", "");
+  scratch.write(".gitignore", "./models/\nd//e\n//a.pb\n[z*\ninner.pb\n");
+  scratch.write("nested/.git/HEAD", "");
+  for (const char *name : {"[z.pb", "a.pb", "d/e/m.pb", "models/m.pb", "nested/inner.pb"})
+    scratch.write(name, graph);
+  scratch.write("other/inner.pb", graph);
+  EXPECT_THAT(search(scratch, {""}),
+              ElementsAre("[z.pb", "a.pb", "d/e/m.pb", "models/m.pb", "nested/inner.pb"));
+}
+
 TEST(ModelSearch, VisitsEachModelOnce) {
   Scratch scratch;
   scratch.write("d/a.pb", graph);

@@ -8,6 +8,9 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 namespace tftidy {
 namespace {
@@ -42,6 +45,41 @@ TEST(OutputFile, ReplacesAFileThroughALinkAndKeepsItsPermissions) {
   EXPECT_EQ(read(file), "new");
   EXPECT_EQ(fs::getPermissions(file).get(), owner);
   EXPECT_EQ(countEntries(scratch.path()), 2);
+}
+
+TEST(OutputFile, KeepsTheOwner) {
+  Scratch scratch;
+  std::string file = scratch.write("out", "old");
+  constexpr uid_t nobody = 65534;
+  if (chown(file.c_str(), nobody, nobody) != 0)
+    GTEST_SKIP() << "only root can give a file away";
+  llvm::cantFail(rewriteFile(file, FileVersion::of(file), writeNew));
+  fs::file_status status;
+  ASSERT_FALSE(fs::status(file, status));
+  EXPECT_EQ(status.getUser(), nobody);
+  EXPECT_EQ(status.getGroup(), nobody);
+  EXPECT_EQ(read(file), "new");
+}
+
+TEST(OutputFile, KeepsALinkThatLeadsNowhereYet) {
+  Scratch scratch;
+  ASSERT_FALSE(fs::create_link("out", scratch.path("link")));
+  llvm::cantFail(writeFile(scratch.path("link"), writeNew));
+  EXPECT_TRUE(fs::is_symlink_file(scratch.path("link")));
+  EXPECT_EQ(read(scratch.path("out")), "new");
+}
+
+TEST(OutputFile, WritesToAPipeAmongSeveralFiles) {
+  Scratch scratch;
+  std::string pipe = scratch.path("pipe");
+  ASSERT_EQ(mkfifo(pipe.c_str(), S_IRUSR | S_IWUSR), 0);
+  int reader = open(pipe.c_str(), O_RDONLY | O_NONBLOCK);
+  llvm::cantFail(replaceFiles({{pipe, "new"}, {scratch.path("file"), "other"}}));
+  char content[8] = {};
+  EXPECT_EQ(::read(reader, content, sizeof content), 3);
+  EXPECT_STREQ(content, "new");
+  EXPECT_TRUE(isSpecialFile(pipe));
+  close(reader);
 }
 
 TEST(OutputFile, LeavesTheOldFileAfterAFailure) {

@@ -49,7 +49,7 @@ protected:
 
 TEST_F(SavedModelFolder, ReplacesAnotherSavedModelAndCarriesFilesOver) {
   scratch.write("out/saved_model.pb", "other");
-  scratch.write("out/assets/words", "stale");
+  scratch.write("out/variables/data", "older");
   scratch.write("blob", "linked");
   std::filesystem::create_symlink("../../blob", scratch.path("in/variables/index"));
   EXPECT_EQ(write("out/", {.isText = true}), "");
@@ -73,6 +73,43 @@ TEST_F(SavedModelFolder, NeverDeletesOtherFiles) {
   scratch.write("out/saved_model.pb", "other");
   EXPECT_THAT(write("out"), HasSubstr("replacing it would delete 'thesis.tex'"));
   EXPECT_THAT(files("out"), ElementsAre("saved_model.pb=other", "thesis.tex=mine"));
+}
+
+TEST_F(SavedModelFolder, ComparesWholeTreesThroughLinks) {
+  scratch.write("out/saved_model.pb", "other");
+  scratch.write("shared/second", "shard");
+  std::filesystem::create_symlink("../shared", scratch.path("out/variables"));
+  EXPECT_THAT(write("out"), HasSubstr("replacing it would delete 'variables/second'"));
+}
+
+TEST_F(SavedModelFolder, KeepsASecondProtobuf) {
+  scratch.write("out/saved_model.pb", "other");
+  scratch.write("out/saved_model.pbtxt", "edited");
+  EXPECT_THAT(write("out"), HasSubstr("replacing it would delete 'saved_model.pbtxt'"));
+  scratch.write("in/saved_model.pbtxt", "edited");
+  EXPECT_EQ(write("in"), "");
+  EXPECT_THAT(files("in"), testing::Contains("saved_model.pbtxt=edited"));
+}
+
+TEST_F(SavedModelFolder, KeepsWhatItsSourceLinksTo) {
+  scratch.write("out/saved_model.pb", "other");
+  scratch.write("out/assets/words", "only copy");
+  std::filesystem::create_directories(scratch.path("between"));
+  std::filesystem::create_symlink("../out/assets/words", scratch.path("between/words"));
+  std::filesystem::create_symlink("../between", scratch.path("in/assets"));
+  EXPECT_THAT(write("out"), HasSubstr("the input's 'assets/words' is a link into it"));
+  EXPECT_THAT(files("out"), ElementsAre("assets/words=only copy", "saved_model.pb=other"));
+}
+
+TEST_F(SavedModelFolder, KeepsAPrivateFolderPrivate) {
+  namespace fs = std::filesystem;
+  scratch.write("out/saved_model.pb", "other");
+  std::string data = scratch.write("out/variables/data", "older");
+  fs::permissions(scratch.path("out"), fs::perms::owner_all);
+  fs::permissions(data, fs::perms::owner_read);
+  EXPECT_EQ(write("out"), "");
+  EXPECT_EQ(fs::status(scratch.path("out")).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(fs::status(data).permissions(), fs::perms::owner_read);
 }
 
 TEST_F(SavedModelFolder, LeavesNothingAfterAFailure) {

@@ -133,8 +133,13 @@ Checkpoint &ownCheckpoint(const OpCall &op, llvm::StringRef prefix) {
   if (own.empty() || prefix != own)
     failMachine("{0} is not the model's checkpoint, and no other is read", quote(prefix));
   std::optional<Checkpoint> &checkpoint = savedFiles(op).onDisk;
-  if (!checkpoint)
-    checkpoint = orFail(Checkpoint::open(own), RunFailure::Kind::Machine);
+  if (!checkpoint) {
+    Checkpoint opened = orFail(Checkpoint::open(own), RunFailure::Kind::Machine);
+    if (op.files().isCheckpointConfined)
+      for (const std::string &path : opened.files())
+        requireInsideModel(op.files(), path, "if you trust it, name it with --checkpoint");
+    checkpoint = std::move(opened);
+  }
   return *checkpoint;
 }
 

@@ -6,8 +6,21 @@
 
 namespace tftidy::backend {
 
+namespace fs = llvm::sys::fs;
+
+void requireInsideModel(const ModelFiles &files, llvm::StringRef path, llvm::StringRef advice) {
+  llvm::SmallString<128> folder;
+  llvm::SmallString<128> real;
+  if (fs::real_path(path, real))
+    return; // It cannot be read either.
+  if (fs::real_path(llvm::sys::path::parent_path(files.assets), folder) ||
+      !(real + "/").str().starts_with((folder.str().rtrim('/') + "/").str()))
+    failMachine("{0} leads out of the model's folder through a link, and is not read; {1}",
+                quote(path), advice);
+}
+
 std::unique_ptr<llvm::MemoryBuffer> readAsset(const ModelFiles &files, llvm::StringRef path) {
-  namespace fs = llvm::sys::fs;
+  requireInsideModel(files, files.assets, "put a copy in its place");
   llvm::StringRef name = path;
   if (!name.consume_front(files.assets + "/"))
     name = llvm::sys::path::filename(path);
