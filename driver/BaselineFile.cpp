@@ -109,6 +109,7 @@ llvm::Error BaselineFile::store(Report &report, const Rulebook *rulebook,
     return latest.takeError();
   baseline = std::move(latest->baseline);
 
+  llvm::StringSet<> checkedFiles;
   llvm::StringSet<> checkedModels;
   for (FileReport &file : report.files) {
     std::string name = nameOf(file);
@@ -116,6 +117,7 @@ llvm::Error BaselineFile::store(Report &report, const Rulebook *rulebook,
       baseline.record(name, file, Coverage(file, rulebook->criteriaFor(file.path)));
     else
       baseline.record(name, file);
+    checkedFiles.insert(name);
     checkedModels.insert(Baseline::modelOf(name));
     file.unlisted.baselined = std::exchange(file.findings, {}).size();
   }
@@ -124,7 +126,7 @@ llvm::Error BaselineFile::store(Report &report, const Rulebook *rulebook,
     auto holdsFile = [&](llvm::StringRef top) {
       return !llvm::StringRef(relativePath(file, top)).starts_with("../");
     };
-    return name != ModelFile::nameOf("-") && isGone(file) &&
+    return name != ModelFile::nameOf("-") && !checkedFiles.contains(name) && isGone(file) &&
            (checkedModels.contains(Baseline::modelOf(name)) ||
             (llvm::any_of(searched, holdsFile) && !rulebook->search().isExcluded(file)));
   });

@@ -155,11 +155,18 @@ private:
     }
   }
 
+  /// `written`, or else an error if the input has changed in a way that spoils the output.
+  llvm::Error checked(llvm::Error written) const {
+    if (written)
+      return written;
+    if (sourceFolder && llvm::sys::fs::equivalent(*sourceFolder, options.output) &&
+        FileVersion::of(file.path()) != file.version())
+      return llvm::createStringError("the input was changed or replaced after it was read");
+    return file.checkIntact();
+  }
+
   llvm::Error writeStream(Writer fill) const {
-    auto write = [&](llvm::raw_ostream &os) {
-      llvm::Error error = fill(os);
-      return error ? std::move(error) : file.checkIntact();
-    };
+    auto write = [&](llvm::raw_ostream &os) { return checked(fill(os)); };
     if (options.output != standardOutput)
       return !isSpecialFile(options.output) &&
                      llvm::sys::fs::equivalent(file.path(), options.output)
@@ -225,10 +232,7 @@ private:
                            {.source = sourceFolder,
                             .isText = isText,
                             .dropsFingerprint = !isSameMessage || isText || file.isText()},
-                           [&](llvm::raw_ostream &os) {
-                             llvm::Error error = write(os);
-                             return error ? std::move(error) : file.checkIntact();
-                           });
+                           [&](llvm::raw_ostream &os) { return checked(write(os)); });
   }
 
   Model &model;

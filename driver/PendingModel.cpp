@@ -35,6 +35,11 @@ llvm::Expected<PendingModel> PendingModel::make(const Pieces &content, const Mod
       path = original.path();
   }
 
+  // A fingerprint is of the protobuf that TensorFlow loads, and not of another beside that.
+  if (isInPlace && model.folder && own)
+    if (std::optional<std::string> loaded = savedModelIn(*own))
+      model.folder->dropsFingerprint &= llvm::sys::fs::equivalent(*loaded, original.path());
+
   bool isFile = isInPlace ||
                 (!path.empty() && path != standardOutput && !model.folder && !isSpecialFile(path));
   if (!isFile || wantsPacking(path))

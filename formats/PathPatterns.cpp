@@ -159,6 +159,11 @@ void PathPatterns::addFromUser(llvm::StringRef pattern) {
     add(sign.str() + (way.empty() && wildcard == llvm::StringRef::npos
                           ? "/*"
                           : "/" + escaped(way) + (rest.empty() ? "" : "/") + rest));
+  // A wildcard above the folder may stand for the folder's own name, which a relative path lacks.
+  if (wildcard != llvm::StringRef::npos && relativePath(path, folder).starts_with("..")) {
+    add(sign.str() + escaped(real) + "/" + rest);
+    patterns.back().startsAtRoot = true;
+  }
 }
 
 llvm::Error PathPatterns::validate(llvm::StringRef pattern) {
@@ -171,6 +176,11 @@ llvm::Error PathPatterns::validate(llvm::StringRef pattern) {
   rest.consume_front("!");
   if (rest.trim('/').empty())
     return refuse("names nothing");
+  if (rest.starts_with(" "))
+    return refuse("starts with a space; write '\\ ' if a name does");
+  if (llvm::any_of(llvm::drop_begin(partsOf(rest.substr(rest.find_first_of("*?[")))),
+                   [](llvm::StringRef part) { return part == "." || part == ".."; }))
+    return refuse("has '.' or '..' after a wildcard");
   if (rest.starts_with("~/"))
     return refuse("starts with '~', which is not expanded; write the path out");
   if (rest.split('{').second.split('}').first.contains(',') && rest.contains('}'))
@@ -200,9 +210,13 @@ std::optional<bool> PathPatterns::nearestVerdictOn(llvm::StringRef path, bool is
 }
 
 std::optional<bool> PathPatterns::verdictOnRelative(llvm::StringRef path, bool isFolder) const {
-  auto names = llvm::to_vector_of<std::string>(partsOf(path));
+  auto namesIn = [](llvm::StringRef way) { return llvm::to_vector_of<std::string>(partsOf(way)); };
+  auto names = namesIn(path);
   for (const Pattern &pattern : llvm::reverse(patterns))
-    if ((isFolder || !pattern.isForFolders) && matches(pattern.parts, names))
+    if ((isFolder || !pattern.isForFolders) &&
+        (pattern.startsAtRoot
+             ? matches(pattern.parts, namesIn(absolutePath(realPath(folder) + "/" + path.str())))
+             : matches(pattern.parts, names)))
       return !pattern.isNegated;
   return std::nullopt;
 }

@@ -47,6 +47,7 @@ private:
     std::vector<std::string> parts;
     bool isNegated = false;
     bool isForFolders = false;
+    bool startsAtRoot = false;
   };
 
   std::optional<bool> verdictOnRelative(llvm::StringRef path, bool isFolder) const;

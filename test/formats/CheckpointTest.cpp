@@ -229,5 +229,9 @@ TEST(Checkpoint, RefusesAnIndexThatLies) {
   EXPECT_THAT(failureOf(read(withIndex(table(overlapping), "abcd"), "v")), HasSubstr("overlap"));
 }
 
+TEST(Checkpoint, SaysThatAFolderIsNoPrefix) {
+  EXPECT_THAT(failureOf(Checkpoint::open("/")), testing::HasSubstr("this is a folder"));
+}
+
 } // namespace
 } // namespace tftidy

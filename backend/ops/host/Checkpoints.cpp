@@ -134,10 +134,13 @@ Checkpoint &ownCheckpoint(const OpCall &op, llvm::StringRef prefix) {
     failMachine("{0} is not the model's checkpoint, and no other is read", quote(prefix));
   std::optional<Checkpoint> &checkpoint = savedFiles(op).onDisk;
   if (!checkpoint) {
-    Checkpoint opened = orFail(Checkpoint::open(own), RunFailure::Kind::Machine);
-    if (op.files().isCheckpointConfined)
-      for (const std::string &path : opened.files())
+    auto confine = [&](llvm::StringRef path) {
+      if (op.files().isCheckpointConfined)
         requireInsideModel(op.files(), path, "if you trust it, name it with --checkpoint");
+    };
+    confine(own + ".index");
+    Checkpoint opened = orFail(Checkpoint::open(own), RunFailure::Kind::Machine);
+    llvm::for_each(opened.files(), confine);
     checkpoint = std::move(opened);
   }
   return *checkpoint;

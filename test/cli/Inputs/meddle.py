@@ -15,5 +15,5 @@ os.mkfifo(gate)
 process = subprocess.Popen(command, stderr=subprocess.STDOUT)
 with gate.open("w") as pipe:
     subprocess.run(["sh", "-c", script], stdout=pipe, check=True)
-gate.unlink()
 print("status", process.wait())
+gate.unlink()
