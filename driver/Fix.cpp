@@ -178,7 +178,7 @@ llvm::Error checkUsage(llvm::ArrayRef<std::string> paths, const FixOptions &opti
 
 /// What is named is always checked, but to replace it against a pattern could not be undone.
 llvm::Error checkNoneIsExcluded(llvm::ArrayRef<std::string> paths, const SearchOptions &search) {
-  for (const std::string &path : paths)
+  for (llvm::StringRef path : paths)
     if (!search.filtersNamedFiles && search.isExcluded(ModelFile::nameOf(path)))
       return llvm::createStringError("'" + path +
                                      "' is named, but also excluded; give --force-exclude to pass "

@@ -27,9 +27,12 @@ std::vector<const Node *> importOrder(Analyses &analyses) {
       ready.pop();
       isMade[made] = true;
       order.push_back(nodes[made]);
-      for (Vertex user : edges.successors(made))
-        if (awaited[user] > 0 && waits(made, user) && --awaited[user] == 0)
+      for (Vertex user : edges.successors(made)) {
+        if (awaited[user] == 0 || !waits(made, user))
+          continue;
+        if (--awaited[user] == 0)
           ready.push(user);
+      }
     }
   }
   for (Vertex id = 0; id < nodes.size(); ++id)
