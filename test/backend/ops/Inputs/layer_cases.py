@@ -144,4 +144,45 @@ def quantization():
     )
 
 
-FAMILIES = [optimizers, convolutions, pooling, normalization, resizing, quantization]
+def sequences():
+    operands = [floats(3, 2, 3), floats(2, 2), floats(2, 2, low=-1), floats(5, 8) / 2]
+    operands += [floats(2), floats(2, low=-1), floats(2, low=-3), floats(8)]
+    names = ["x", "cs_prev", "h_prev", "w", "wci", "wcf", "wco", "b"]
+    for lstm, length, options in (
+        (op.BlockLSTM, 3, {}),
+        (op.BlockLSTM, 2, {"use_peephole": True, "cell_clip": 0.5, "forget_bias": 0.25}),
+        (op.BlockLSTMV2, 3, {"use_peephole": True}),
+    ):
+
+        def unroll(*tensors, lstm=lstm, length=length, options=options):
+            given = dict(zip(names, tensors, strict=True))
+            results = lstm(seq_len_max=length, **given, **options)
+            return results.h + results.cs * 2, results.h
+
+        yield with_gradients(unroll, *operands)
+
+    given = dict(zip(names, operands, strict=True), seq_len_max=3, use_peephole=True)
+    results = op.BlockLSTMV2(**given)._asdict()
+    yield op.BlockLSTMGradV2(**given, **results, cs_grad=floats(3, 2, 2), h_grad=positive(3, 2, 2))
+
+    places = [[0, 0], [0, 1], [0, 2], [1, 0], [1, 1]]
+    for labels, lengths, options in (
+        ([0, 1, 1, 2, 0], [5, 3], {}),
+        ([0, 1, 1, 2, 0], [5, 3], {"ctc_merge_repeated": False}),
+        ([0, 1, 1, 2, 3], [5, 3], {"preprocess_collapse_repeated": True}),
+        ([0, 1, 1, 2, 0], [3, 2], {}),  # The repeat needs a blank, so there is no path.
+        ([0, 1, 1, 2, 0], [2, 3], {"ignore_longer_outputs_than_inputs": True}),
+        ([0, 1, 1, 2, 0], [2, 3], {}),
+        ([0, 3, 1, 2, 0], [5, 3], {}),
+        ([0, 1, 1, 2, 0], [6, 3], {}),
+    ):
+        yield op.CTCLoss(
+            inputs=floats(5, 2, 4),
+            labels_indices=places,
+            labels_values=labels,
+            sequence_length=lengths,
+            **options,
+        )
+
+
+FAMILIES = [optimizers, convolutions, pooling, normalization, resizing, quantization, sequences]
