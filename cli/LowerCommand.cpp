@@ -15,7 +15,7 @@ public:
     arguments.single({"PATH", "", "A model, or - for standard input"}, path);
     arguments.choice("--to", "The stage to print", {"linalg", "llvm", "gpu", "ptx"}, options.stage);
     arguments.single({"--arch", "sm_NN", "The card that PTX is for (default: sm_80)"}, card);
-    arguments.single({"--scenario", "FILE.json", "Run these steps, and not made-up ones"},
+    arguments.single({"--scenario", "FILE.json", "Run these steps in place of generated ones"},
                      options.scenario);
     flags.declareSession(arguments);
   }

@@ -32,7 +32,9 @@ void RunFlags::declare(Arguments &arguments) {
 void RunFlags::declareSession(Arguments &arguments) {
   arguments.single({"--checkpoint", "PREFIX", "Restore this checkpoint through the model's saver"},
                    given.checkpoint);
-  arguments.single({"--tags", "TAG,...", "The meta graph of a SavedModel to run"}, given.tags);
+  arguments.repeated(
+      {"--tags", "TAG,...", "The meta graph of a SavedModel to run; '' for one with no tags"},
+      tags);
   arguments.single({"--seed", "N", "Draw other random numbers and inputs"}, seed);
   arguments.single({"--time-limit", "SECONDS", "Stop a step that takes longer (default: 600)"},
                    timeLimit);
@@ -44,6 +46,10 @@ void RunFlags::declareSession(Arguments &arguments) {
 llvm::Expected<RunSettings> RunFlags::settings() {
   RunSettings settings = given;
   settings.usesLibraries = !avoidsLibraries;
+  if (!tags.empty()) {
+    settings.tags = tags.back();
+    settings.prefersNoTags = settings.tags.empty();
+  }
   if (!seed.empty() && llvm::StringRef(seed).getAsInteger(10, settings.seed))
     return llvm::createStringError("--seed takes a whole number, and not '" + seed + "'");
   std::uint32_t megabytes = 0;
@@ -84,7 +90,7 @@ void RunFlags::endProgress() {
 }
 
 void VerifyFlags::declare(Arguments &arguments) {
-  arguments.single({"--scenario", "FILE.json", "Compare these steps, and not made-up ones"},
+  arguments.single({"--scenario", "FILE.json", "Compare these steps in place of generated ones"},
                    scenario);
   arguments.single({"--rtol", "X", "Let floats differ by this share of the original's"}, rtol);
   arguments.single({"--atol", "X", "Let floats differ by this much more"}, atol);

@@ -28,6 +28,7 @@ private:
   RunSettings given;
   std::string timeLimit;
   std::string memoryLimit;
+  std::vector<std::string> tags; ///< The last one counts, and it may be empty.
   std::string seed;
   bool avoidsLibraries = false;
 };

@@ -61,6 +61,7 @@ llvm::Expected<SavedModel> parseAsSavedModel(llvm::StringRef wire, ModelKind kin
 
 llvm::Expected<int> selectMetaGraph(SavedModel &model, llvm::ArrayRef<std::string> tags) {
   std::set<std::string> wanted(tags.begin(), tags.end());
+  wanted.erase(""); // As `--tags ''` gives it.
   for (int index = 0; index < model.meta_graphs_size(); ++index) {
     const auto &own = model.meta_graphs(index).meta_info_def().tags();
     if (std::set<std::string>(own.begin(), own.end()) != wanted)

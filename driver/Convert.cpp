@@ -96,9 +96,13 @@ private:
   }
 
   void setTags(llvm::ArrayRef<std::string> tags) {
-    if (holdsTags() && !tags.empty())
-      saved.mutable_meta_graphs(0)->mutable_meta_info_def()->mutable_tags()->Assign(tags.begin(),
-                                                                                    tags.end());
+    if (!holdsTags() || tags.empty())
+      return;
+    auto &info = *saved.mutable_meta_graphs(0)->mutable_meta_info_def();
+    info.clear_tags();
+    for (const std::string &tag : tags)
+      if (!tag.empty()) // `--tags ''` asks for none.
+        info.add_tags(tag);
   }
 
   void tagBareGraph() {

@@ -44,7 +44,7 @@ llvm::Expected<Lowered> lower(llvm::StringRef path, const LowerOptions &options)
   llvm::Expected<Model> model = openToRun(path);
   if (!model)
     return model.takeError();
-  llvm::Expected<std::size_t> program = chooseProgram(*model, settings.tags);
+  llvm::Expected<std::size_t> program = chooseProgram(*model, settings);
   if (!program)
     return program.takeError();
   std::optional<backend::Scenario> scenario;

@@ -14,7 +14,7 @@ struct LowerOptions {
   std::string stage;
   /// That of the card, for PTX.
   int capability = 80;
-  /// The file of steps; empty to make them up.
+  /// The file of steps; empty to generate them.
   std::string scenario;
 };
 

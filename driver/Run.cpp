@@ -82,7 +82,13 @@ llvm::Expected<RunReport> play(backend::Player &player, Scenario steps, const Ru
   std::size_t ownCount = steps.size();
   if (!options.initializers.empty())
     steps.insert(steps.begin(), {.title = "initialising", .targets = options.initializers});
-  Scenario loading = player.loadingSteps();
+  Scenario loading;
+  if (std::optional<RunFailure> failure =
+          backend::attempt([&] { loading = player.loadingSteps(); })) {
+    if (failure->kind != RunFailure::Kind::Graph)
+      throw std::move(*failure);
+    return RunReport{.failure = failure->message()};
+  }
   steps.insert(steps.begin(), loading.begin(), loading.end());
   player.check(steps);
 
@@ -126,7 +132,7 @@ llvm::Expected<RunReport> runModel(llvm::StringRef path, const RunOptions &optio
   llvm::Expected<Model> model = openToRun(path);
   if (!model)
     return model.takeError();
-  llvm::Expected<std::size_t> program = chooseProgram(*model, options.settings.tags);
+  llvm::Expected<std::size_t> program = chooseProgram(*model, options.settings);
   if (!program)
     return program.takeError();
 

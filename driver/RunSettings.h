@@ -29,6 +29,8 @@ struct RunSettings {
   /// If set, another thread calls it with the cause when one op takes a step well past a limit. The
   /// op cannot be stopped but by ending the process.
   std::function<void(llvm::StringRef)> onOverrun;
+  /// True if `tags` is empty on purpose: it chooses the meta graph that has none, if there is one.
+  bool prefersNoTags = false;
 };
 
 } // namespace tftidy

@@ -10,7 +10,6 @@
 
 #include "llvm/Support/FileSystem.h"
 
-#include <set>
 #include <unistd.h>
 
 namespace tftidy {
@@ -36,11 +35,6 @@ backend::ModelFiles filesOf(const Graph &graph, llvm::StringRef source,
   return files;
 }
 
-std::set<llvm::StringRef> tagsIn(llvm::StringRef text) {
-  auto tags = llvm::split(text, ',');
-  return {tags.begin(), tags.end()};
-}
-
 llvm::Error at(const Failure &failure) {
   std::string place = failure.path;
   if (failure.position)
@@ -49,6 +43,11 @@ llvm::Error at(const Failure &failure) {
 }
 
 } // namespace
+
+std::set<llvm::StringRef> tagsIn(llvm::StringRef text) {
+  auto tags = llvm::split(text, ',');
+  return {tags.begin(), tags.end()};
+}
 
 std::uint64_t memoryLimitOf(const RunSettings &settings) {
   if (settings.memoryMegabytes != 0)
@@ -91,7 +90,8 @@ Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef sour
               .ops = runtime.ops,
               .machine = runtime.machine,
               .files = filesOf(*graph, source, settings),
-              .stepLimit = std::chrono::duration<double>(settings.stepSeconds)} {
+              .stepLimit = std::chrono::duration<double>(settings.stepSeconds),
+              .savedVariables = backend::savedVariablesOf(model.file, program)} {
   if (settings.onOverrun)
     subject.onOverrun = [stop = settings.onOverrun, source = source.str()](llvm::StringRef cause) {
       Temporary::removeAll();
@@ -127,6 +127,14 @@ llvm::Expected<std::size_t> chooseProgram(const Model &model, llvm::StringRef ta
   return at({model.file.path(),
              {},
              "choose a meta graph with --tags; it has " + llvm::join(choices, ", ")});
+}
+
+llvm::Expected<std::size_t> chooseProgram(const Model &model, const RunSettings &settings) {
+  if (settings.prefersNoTags)
+    for (auto [index, program] : llvm::enumerate(model.programs))
+      if (program.tags.empty())
+        return index;
+  return chooseProgram(model, settings.tags);
 }
 
 } // namespace tftidy

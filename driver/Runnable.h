@@ -5,6 +5,8 @@
 #include "driver/RunSettings.h"
 #include "importers/Model.h"
 
+#include <set>
+
 namespace tftidy {
 
 /// The devices and ops. It must outlive every tensor of a run, so declare it first.
@@ -33,7 +35,10 @@ std::uint64_t memoryLimitOf(const RunSettings &settings);
 
 /// Errors name the file.
 llvm::Expected<Model> openToRun(llvm::StringRef path);
+/// The tags of "serve,gpu", whose order does not matter.
+std::set<llvm::StringRef> tagsIn(llvm::StringRef text);
 /// The index of the program with those tags; with none, of the only one, or of "serve".
 llvm::Expected<std::size_t> chooseProgram(const Model &model, llvm::StringRef tags);
+llvm::Expected<std::size_t> chooseProgram(const Model &model, const RunSettings &settings);
 
 } // namespace tftidy

@@ -2,6 +2,7 @@
 
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/HappensBefore.h"
+#include "analyzer/structure/Loader.h"
 
 namespace tftidy {
 namespace {
@@ -48,15 +49,11 @@ NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<St
   return steps.nodesRunBy(selected);
 }
 
-/// For a SavedModel with no saver, such as a TF-Hub module, Python's loaders make one for the
-/// global variables.
 NodeMap<bool> restoredByDefaultSaver(const Graph &graph) {
   NodeMap<bool> isRestored(graph);
-  auto isSaver = [](const Reference &one) { return one.kind == ReferenceKind::SaverRestore; };
-  if (graph.traits.isLoadedAsAWhole && llvm::none_of(graph.references, isSaver))
-    for (const Reference &reference : graph.references)
-      if (reference.kind == ReferenceKind::CollectionField && reference.owner == "variables")
-        isRestored[*reference.node] = true;
+  if (Loader loader(graph); graph.traits.isLoadedAsAWhole)
+    for (const Node *node : loader.savedByDefault)
+      isRestored[*node] = true;
   return isRestored;
 }
 

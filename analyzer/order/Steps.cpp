@@ -1,5 +1,6 @@
 #include "analyzer/order/Steps.h"
 
+#include "analyzer/structure/Loader.h"
 #include "analyzer/structure/Names.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -69,9 +70,13 @@ void Steps::addFetches(Analyses &analyses) {
 
 void Steps::addDeclared() {
   llvm::DenseMap<llvm::StringRef, std::size_t> signatures;
+  Loader loader(graph);
   for (const Reference &reference : graph.references) {
     std::optional<Step::Kind> kind = kindOfStep(reference);
     if (!kind || reference.node->kind == NodeKind::Missing)
+      continue;
+    if (kind == Step::Kind::Initialise && graph.traits.isLoadedAsAWhole &&
+        !llvm::is_contained(loader.initOps, &reference))
       continue;
     std::vector<Step> &own = steps[*reference.node->body];
     bool isInput = reference.kind == ReferenceKind::SignatureInput;

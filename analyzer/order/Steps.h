@@ -15,7 +15,7 @@ struct Step {
     Fetch,      ///< The user names it.
     Signature,  ///< `name` is the signature's key.
     Training,   ///< An entry of the `train_op` collection.
-    Initialise, ///< What a loader runs after restoring, or an entry of `init_op` and the like.
+    Initialise, ///< A SavedModel's init op; in any other model, an entry of `init_op` or the like.
     Restore,
     Save,
     Result, ///< All that a function or region must run.

@@ -47,6 +47,12 @@ struct Task {
   bool operator<(const Task &other) const { return rank > other.rank; }
 };
 
+bool isVariableHandle(const Tensor &handles) {
+  return llvm::any_of(handles.objects(), [](const std::shared_ptr<Object> &object) {
+    return dynamic_cast<const Variable *>(object.get()) != nullptr;
+  });
+}
+
 class Executor {
 public:
   Executor(Session &session, const Plan &plan, llvm::ArrayRef<Tensor> feeds)
@@ -224,6 +230,15 @@ private:
 
   bool runOp(const Item &item, llvm::ArrayRef<Tensor> inputs, Outputs &outputs,
              std::uint64_t occasion) {
+    if (auto standIn = session.standIns.find(item.node); standIn != session.standIns.end()) {
+      require(standIn->second.size() == outputs.size(), "its stand-in has other outputs");
+      for (auto [input, given] : llvm::zip(item.node->inputs, inputs))
+        if (given.dtype() == DType::Resource ? isVariableHandle(given)
+                                             : given.dtype() == DType::Ref && input.wantsRef())
+          unsupported("there is no lowering for it, and it may change a variable");
+      llvm::copy(standIn->second, outputs.begin());
+      return true;
+    }
     if (!item.function)
       unsupported("there is no lowering for it");
     OpCall call(session, *item.node, inputs, outputs, occasion);

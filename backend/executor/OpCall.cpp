@@ -135,6 +135,9 @@ std::shared_ptr<Object> OpCall::shared(llvm::StringRef kind, llvm::StringRef nam
 
 std::string OpCall::sharedName() const {
   llvm::StringRef container = stringAttribute("container");
+  // The default container has this name (`ContainerInfo::Init` in framework/resource_mgr.cc).
+  if (container == "localhost")
+    container = "";
   llvm::StringRef name = stringAttribute("shared_name");
   std::string own = node.hasName ? node.name.str() : "#" + std::to_string(node.id);
   // Every resource variable that has no name is the same one.

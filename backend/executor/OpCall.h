@@ -13,6 +13,10 @@ struct ModelFiles {
   std::string assets;     ///< The folder.
   /// True if the checkpoint is the model's own, so that no link may lead out of the model to it.
   bool isCheckpointConfined = false;
+  /// If it is set, the graph is told this path for the folder, as another graph is for its own.
+  std::string assetsAlias = {};
+
+  const std::string &assetsAsTold() const { return assetsAlias.empty() ? assets : assetsAlias; }
 };
 
 /// One run of one node: all that an op can see and do. Whatever is asked for and is missing, or is

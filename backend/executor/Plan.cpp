@@ -229,7 +229,7 @@ std::vector<const Node *> nodesNeededBy(const Plan::Ends &ends) {
   return nodes;
 }
 
-Plan::Ends endsOf(const Body &body, const Traits &traits) {
+static Plan::Ends outputsOf(const Body &body) {
   Plan::Ends ends;
   for (const Node *argument : body.arguments)
     ends.feeds.push_back(argument->outputs.data());
@@ -238,12 +238,31 @@ Plan::Ends endsOf(const Body &body, const Traits &traits) {
   for (const Input &result : body.result->inputs)
     ends.fetches.push_back(result.value);
   ends.targets.push_back(body.result);
+  return ends;
+}
+
+Plan::Ends endsOf(const Body &body, const Traits &traits) {
+  Plan::Ends ends = outputsOf(body);
   // TensorFlow keeps the stateful nodes of a FunctionDef, whether or not a result needs them.
-  if (traits.namesAreKeys)
+  if (traits.namesAreKeys && body.result)
     for (const Node *node : body.nodes)
       if (node->op->isStateful && node->isOp())
         ends.targets.push_back(node);
   return ends;
+}
+
+Plan::Ends endsOf(const Body &body, const Traits &traits, const Node &caller) {
+  return prunesCallee(caller) ? outputsOf(body) : endsOf(body, traits);
+}
+
+// A partitioned call, and a call or control flow op that asks to be lowered, is inlined as a
+// multi-device function (common_runtime/lower_function_call_op.cc).
+bool prunesCallee(const Node &caller) {
+  const OpDef &op = *caller.op;
+  bool isPartitioned = op.origin != OpDef::Origin::Function &&
+                       op.semantics.call == CallKind::Once && op.semantics.spansDevices;
+  return isPartitioned || caller.boolAttribute("_lower_as_multi_device_function") == true ||
+         caller.boolAttribute("_lower_using_switch_merge") == true;
 }
 
 Plan::Impact impactOf(const Node &node) {

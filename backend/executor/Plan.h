@@ -79,6 +79,10 @@ std::vector<const Node *> nodesNeededBy(const Plan::Ends &ends);
 
 /// Those of a call of a function or region.
 Plan::Ends endsOf(const Body &body, const Traits &traits);
+/// The same for a call by `caller`, which may leave out the stateful nodes that no output needs.
+Plan::Ends endsOf(const Body &body, const Traits &traits, const Node &caller);
+/// True if TensorFlow runs only what the results and control outputs of the callee need.
+bool prunesCallee(const Node &caller);
 
 Plan::Impact impactOf(const Node &node);
 

@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/ScopeExit.h"
 
+#include <set>
+
 namespace tftidy::backend {
 
 Session::Session(const Graph &graph, const OpLibrary &ops, Machine &machine, ModelFiles files,
@@ -43,9 +45,10 @@ std::vector<Tensor> Session::call(const Node &caller, const Body &body,
   require(arguments.size() == body.arguments.size(), "{0} takes {1}, and is given {2}", body,
           count(body.arguments.size(), "argument"), arguments.size());
 
-  auto plan = callPlans.find(&body);
+  std::pair key(&body, prunesCallee(caller));
+  auto plan = callPlans.find(key);
   if (plan == callPlans.end())
-    plan = callPlans.try_emplace(&body, endsOf(body, graph.traits), ops).first;
+    plan = callPlans.try_emplace(key, endsOf(body, graph.traits, caller), ops).first;
   callers.push_back(&caller);
   llvm::scope_exit leave([&] { callers.pop_back(); });
   std::vector<Tensor> results = execute(*this, plan->second, arguments, occasion);
@@ -92,13 +95,19 @@ void Session::checkLimits() {
 }
 
 std::vector<const Node *> nodesRunBy(const Graph &graph, const Plan::Ends &ends) {
-  llvm::DenseSet<const Body *> seen;
+  std::set<std::pair<const Body *, bool>> calls;
   std::vector<const Node *> nodes = nodesNeededBy(ends);
-  for (std::size_t next = 0; next < nodes.size(); ++next)
-    if (const Call *call = nodes[next]->call; call && call->kind != CallKind::Opaque)
-      for (const Invocation &invocation : call->invocations)
-        if (invocation.body && seen.insert(invocation.body).second)
-          llvm::append_range(nodes, nodesNeededBy(endsOf(*invocation.body, graph.traits)));
+  llvm::DenseSet<const Node *> inCallees;
+  for (std::size_t next = 0; next < nodes.size(); ++next) { // NOLINT(modernize-loop-convert)
+    const Node &caller = *nodes[next];
+    if (!caller.call || caller.call->kind == CallKind::Opaque)
+      continue;
+    for (const Invocation &invocation : caller.call->invocations)
+      if (invocation.body && calls.emplace(invocation.body, prunesCallee(caller)).second)
+        for (const Node *node : nodesNeededBy(endsOf(*invocation.body, graph.traits, caller)))
+          if (inCallees.insert(node).second)
+            nodes.push_back(node);
+  }
   return nodes;
 }
 

@@ -51,6 +51,8 @@ public:
   const ModelFiles files;
   /// If set, this node runs only when no other can.
   const Node *latest = nullptr;
+  /// Nodes that are not computed: each waits for its inputs, and gives these outputs.
+  llvm::DenseMap<const Node *, std::vector<Tensor>> standIns;
   std::function<void(const NodeRun &)> onRun;
   /// The nodes whose calls are under way, outermost first.
   std::vector<const Node *> callers;
@@ -65,7 +67,7 @@ private:
   const OpLibrary &ops;
   std::chrono::duration<double> stepLimit;
   std::map<Plan::Ends, Plan> stepPlans;
-  std::map<const Body *, Plan> callPlans;
+  std::map<std::pair<const Body *, bool>, Plan> callPlans; ///< By whether the call prunes.
   Objects named;
   llvm::DenseMap<const Node *, Tensor> memos;
 

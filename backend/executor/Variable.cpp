@@ -4,6 +4,12 @@ namespace tftidy::backend {
 
 Variable::Variable(Kind kind, std::string name, DType dtype, std::optional<Shape> shape)
     : kind(kind), name(std::move(name)), dtype(dtype), firstShape(std::move(shape)) {
+  reset();
+}
+
+void Variable::reset() {
+  value = {};
+  isAssigned = false;
   if (kind == Kind::Ref && firstShape && firstShape->count() == 0)
     value = Tensor(dtype, *firstShape);
 }
@@ -21,6 +27,8 @@ void Variable::assign(Machine &machine, const Tensor &newValue, bool mustKeepSha
     fail("variable {0} has the shape {1}, and is assigned {2}", quote(name), *shape, newValue);
 
   ++version;
+  isAssigned = true;
+  // AssignVariableOp keeps its input's buffer, even if a ref variable goes on writing to it.
   if (kind == Kind::Resource) {
     value = newValue;
     return;

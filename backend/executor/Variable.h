@@ -24,6 +24,10 @@ public:
   /// The tensor to change in place. Fails if it is not initialised.
   Tensor beginUpdate(Machine &machine);
   void destroy() { value = {}; }
+  /// As it was before it was first assigned. A ref variable with no elements is initialised then.
+  void reset();
+  /// False for a ref variable that is initialised only because it has no elements.
+  bool wasAssigned() const { return value && isAssigned; }
 
   std::vector<Tensor> contents() const override;
 
@@ -36,6 +40,7 @@ public:
 private:
   std::optional<Shape> firstShape;
   Tensor value;
+  bool isAssigned = false;
 };
 
 } // namespace tftidy::backend

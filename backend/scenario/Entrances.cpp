@@ -154,6 +154,18 @@ Plan::Ends Entrances::resolve(const ScenarioStep &step) const {
   return ends;
 }
 
+llvm::DenseMap<const Node *, std::vector<Tensor>>
+Entrances::resolveStandIns(const ScenarioStep &step) const {
+  llvm::DenseMap<const Node *, std::vector<Tensor>> outputs;
+  for (const ScenarioStep::StandIn &standIn : step.standIns)
+    for (const Body &body : graph.bodies)
+      if (body.functionName == standIn.function)
+        for (const Node *node : body.nodes)
+          if (node->hasName && node->name == standIn.node && node->isOp() == standIn.isOp)
+            outputs[node] = standIn.outputs;
+  return outputs;
+}
+
 mlir::Operation *boundInputOf(const Node &argument) {
   auto symbol = argument.attributes.getAs<mlir::FlatSymbolRefAttr>("tf_saved_model.bound_input");
   return symbol ? mlir::SymbolTable::lookupNearestSymbolFrom(argument.source, symbol) : nullptr;

@@ -32,6 +32,8 @@ public:
 
   /// Throws a failure of the kind `Machine` for a name that is not there.
   Plan::Ends resolve(const ScenarioStep &step) const;
+  /// The outputs of each stand-in of the step. One whose node is not there is left out.
+  llvm::DenseMap<const Node *, std::vector<Tensor>> resolveStandIns(const ScenarioStep &step) const;
 
   const Graph &graph;
   const Signatures &signatures;

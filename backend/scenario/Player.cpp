@@ -1,5 +1,6 @@
 #include "backend/scenario/Player.h"
 
+#include "analyzer/structure/Loader.h"
 #include "backend/tensor/Arrays.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -10,17 +11,9 @@
 namespace tftidy::backend {
 namespace {
 
-llvm::StringRef textOf(const Graph &graph, ReferenceKind kind, llvm::StringRef otherwise) {
-  auto found = llvm::find_if(graph.references, [&](const Reference &r) { return r.kind == kind; });
-  return found == graph.references.end() ? otherwise : found->text;
-}
-
-bool isRunByLoader(const Reference &reference) {
-  if (reference.kind == ReferenceKind::SignatureOutput)
-    return reference.owner == "__saved_model_init_op";
-  return reference.kind == ReferenceKind::CollectionEntry &&
-         (reference.owner == "saved_model_main_op" || reference.owner == "legacy_init_op");
-}
+/// The names that a Saver gives its nodes, for a graph that has no `SaverDef`.
+constexpr llvm::StringRef usualRestoreOp = "save/restore_all";
+constexpr llvm::StringRef usualFilename = "save/Const:0";
 
 void addMlirInitializers(const Graph &graph, Scenario &steps) {
   if (graph.bodies.empty() || graph.traits.namesAreKeys)
@@ -45,29 +38,37 @@ Player::Player(const Subject &subject)
 
 Scenario Player::loadingSteps() const {
   const Graph &graph = subject.graph;
+  Loader loader(graph);
+  if (loader.initOps.size() > 1)
+    fail("the model cannot be loaded: collection {0} has {1} entries, and there can be only one "
+         "main op",
+         quote(loader.initOps.front()->owner), loader.initOps.size());
   std::vector<ScenarioStep::Feed> assets;
-  ScenarioStep initialise{.title = "initialising the model"};
-  for (const Reference &reference : graph.references) {
-    if (reference.kind == ReferenceKind::Asset && reference.node->kind != NodeKind::Missing)
-      assets.push_back({reference.text.str(),
-                        Tensor::ofString(say("{0}/{1}", subject.files.assets, reference.owner))});
-    else if (graph.traits.isLoadedAsAWhole && isRunByLoader(reference))
-      initialise.targets.push_back(reference.text.str());
-  }
+  for (const Reference *asset : loader.assets)
+    if (asset->node->kind != NodeKind::Missing)
+      assets.push_back(
+          {asset->text.str(),
+           Tensor::ofString(say("{0}/{1}", subject.files.assetsAsTold(), asset->owner))});
 
   Scenario steps;
-  // A SavedModel with no variables has no saver, whatever its folder holds.
-  llvm::StringRef restore = textOf(graph, ReferenceKind::SaverRestore,
-                                   graph.traits.isLoadedAsAWhole ? "" : "save/restore_all");
-  if (!subject.files.checkpoint.empty() && !restore.empty()) {
-    steps.push_back(
-        {.title = "restoring the checkpoint", .feeds = assets, .targets = {restore.str()}});
-    steps.back().feeds.push_back({textOf(graph, ReferenceKind::SaverFilename, "save/Const:0").str(),
-                                  Tensor::ofString(subject.files.checkpoint)});
+  if (!subject.files.checkpoint.empty()) {
+    ScenarioStep restore{.title = "restoring the checkpoint"};
+    if (!loader.savedByDefault.empty() &&
+        (graph.traits.isLoadedAsAWhole ||
+         !entrances.findNode(graph.bodies.front(), usualRestoreOp))) {
+      restore.assignments = readVariables(subject.savedVariables, subject.files);
+      steps.push_back(std::move(restore));
+    } else if (loader.restoreOp || !graph.traits.isLoadedAsAWhole) {
+      restore.feeds = assets;
+      restore.feeds.push_back({(loader.filename ? loader.filename->text : usualFilename).str(),
+                               Tensor::ofString(subject.files.checkpoint)});
+      restore.targets = {(loader.restoreOp ? loader.restoreOp->text : usualRestoreOp).str()};
+      steps.push_back(std::move(restore));
+    }
   }
-  initialise.feeds = assets;
-  if (!initialise.targets.empty())
-    steps.push_back(std::move(initialise));
+  for (const Reference *initOp : loader.initOps)
+    steps.push_back(
+        {.title = "initialising the model", .feeds = assets, .targets = {initOp->text.str()}});
   addMlirInitializers(graph, steps);
   return steps;
 }
@@ -81,8 +82,12 @@ void Player::check(llvm::ArrayRef<ScenarioStep> steps) const {
     Plan::Ends ends;
     if (std::optional<RunFailure> failure = attempt([&] { ends = entrances.resolve(step); }))
       failMachine("{0}: {1}", step.title, failure->cause);
-    if (seen.insert(ends).second)
-      unrunnable.insert_range(unrunnableNodes(subject.graph, ends, subject.ops));
+    if (!seen.insert(ends).second)
+      continue;
+    auto standIns = entrances.resolveStandIns(step);
+    for (const Node *node : unrunnableNodes(subject.graph, ends, subject.ops))
+      if (!standIns.contains(node))
+        unrunnable.insert(node);
   }
   if (!unrunnable.empty())
     unsupported("nothing was run, as these ops have no lowering: {0}",
@@ -98,6 +103,7 @@ std::vector<Tensor> Player::play(const ScenarioStep &step, std::uint64_t seed) {
   if (!step.assignments.empty())
     return {};
   Plan::Ends ends = entrances.resolve(step);
+  session.standIns = entrances.resolveStandIns(step);
   std::vector<Tensor> feeds;
   for (auto [index, target] : llvm::enumerate(ends.feeds))
     feeds.push_back(index < step.feeds.size() ? adapt(*target, step.feeds[index].value)

@@ -2,6 +2,7 @@
 
 #include "backend/executor/Session.h"
 #include "backend/executor/Watchdog.h"
+#include "backend/scenario/DefaultSaver.h"
 #include "backend/scenario/Entrances.h"
 
 namespace tftidy::backend {
@@ -18,6 +19,8 @@ struct Subject {
   std::function<void(llvm::StringRef step, std::uint64_t ops)> onProgress;
   /// If set, a watchdog calls it.
   Watchdog::Alarm onOverrun;
+  /// What is restored if the model has no saver.
+  std::vector<SavedVariable> savedVariables;
 };
 
 /// Runs the steps of a scenario in one session. Its methods throw `RunFailure`.
@@ -26,7 +29,7 @@ public:
   explicit Player(const Subject &subject);
 
   /// What TensorFlow's loader does before the first step: restore the checkpoint if there is one,
-  /// and run a SavedModel's initialisers.
+  /// and run a SavedModel's init op. Fails if the loader would refuse the model.
   Scenario loadingSteps() const;
   /// Fails, before anything runs, if a name is wrong or an op has no lowering. It lists them all.
   void check(llvm::ArrayRef<ScenarioStep> steps) const;

@@ -16,6 +16,14 @@ struct ScenarioStep {
     Tensor value;
   };
 
+  /// A node that is not computed, wherever it is. It waits for its inputs, and gives `outputs`.
+  struct StandIn {
+    std::string function; ///< Empty for the model's graph.
+    std::string node;
+    bool isOp = true; ///< False for an output of an op whose outputs are unknown.
+    std::vector<Tensor> outputs;
+  };
+
   std::string title; ///< For people: "step 2", "signature 'predict'".
   /// The MLIR function to run, which then runs whole; empty for the model's graph.
   std::string function;
@@ -26,6 +34,7 @@ struct ScenarioStep {
   std::vector<Feed> feeds;
   std::vector<std::string> targets;
   std::vector<std::string> fetches;
+  std::vector<StandIn> standIns;
 };
 
 using Scenario = std::vector<ScenarioStep>;

@@ -11,6 +11,8 @@ namespace tftidy::backend {
 struct Signature {
   std::map<std::string, std::string> inputs;
   std::map<std::string, std::string> outputs;
+  /// All that a caller relies on, as text: "the shape of input 'x'" is "[?, 3]", and so on.
+  std::map<std::string, std::string> interface;
 };
 
 using Signatures = std::map<std::string, Signature>;

@@ -116,6 +116,10 @@ Tensor decodeConstant(mlir::Attribute attribute, Allocator allocate) {
   tensorflow::TensorProto proto;
   if (llvm::Error error = encodeTensor(attribute, proto))
     fail("its value cannot be read: {0}", llvm::toString(std::move(error)));
+  return decodeTensor(proto, allocate);
+}
+
+Tensor decodeTensor(const tensorflow::TensorProto &proto, Allocator allocate) {
   Shape shape;
   for (const auto &dim : proto.tensor_shape().dim())
     shape.push_back(dim.size());

@@ -6,6 +6,10 @@
 
 #include "mlir/IR/Attributes.h"
 
+namespace tensorflow {
+class TensorProto;
+} // namespace tensorflow
+
 namespace tftidy::backend {
 
 Tensor toTensor(const Array &array);
@@ -20,5 +24,6 @@ std::optional<Shape> decodeShape(mlir::Attribute attribute);
 /// A constant in any of its spellings.
 using Allocator = llvm::function_ref<Tensor(DType, const Shape &)>;
 Tensor decodeConstant(mlir::Attribute attribute, Allocator allocate);
+Tensor decodeTensor(const tensorflow::TensorProto &proto, Allocator allocate);
 
 } // namespace tftidy::backend

@@ -3,6 +3,7 @@
 #include "backend/ops/Families.h"
 #include "backend/ops/host/Elements.h"
 #include "backend/ops/host/ModelAsset.h"
+#include "backend/ops/host/V1Checkpoint.h"
 #include "backend/tensor/Arrays.h"
 #include "formats/Checkpoint.h"
 
@@ -10,12 +11,6 @@
 
 namespace tftidy::backend {
 namespace {
-
-struct SavedSlice {
-  ArraySlice slice;
-  Tensor value;
-};
-using SavedFile = std::map<std::string, std::vector<SavedSlice>>;
 
 struct SavedFiles : Object {
   std::vector<Tensor> contents() const override {
@@ -30,6 +25,7 @@ struct SavedFiles : Object {
   std::map<std::string, SavedFile> byPrefix;
   /// The model's own checkpoint, once it has been opened.
   std::optional<Checkpoint> onDisk;
+  std::optional<SavedFile> v1OnDisk;
 };
 
 SavedFiles &savedFiles(const OpCall &op) {
@@ -129,21 +125,23 @@ Tensor restoreSaved(const SavedFile &file, const std::string &key, llvm::StringR
 }
 
 Checkpoint &ownCheckpoint(const OpCall &op, llvm::StringRef prefix) {
-  const std::string &own = op.files().checkpoint;
-  if (own.empty() || prefix != own)
+  if (prefix.empty() || prefix != op.files().checkpoint)
     failMachine("{0} is not the model's checkpoint, and no other is read", quote(prefix));
   std::optional<Checkpoint> &checkpoint = savedFiles(op).onDisk;
-  if (!checkpoint) {
-    auto confine = [&](llvm::StringRef path) {
-      if (op.files().isCheckpointConfined)
-        requireInsideModel(op.files(), path, "if you trust it, name it with --checkpoint");
-    };
-    confine(own + ".index");
-    Checkpoint opened = orFail(Checkpoint::open(own), RunFailure::Kind::Machine);
-    llvm::for_each(opened.files(), confine);
-    checkpoint = std::move(opened);
-  }
+  if (!checkpoint)
+    checkpoint = openCheckpoint(op.files());
   return *checkpoint;
+}
+
+/// Null unless `prefix` is the model's checkpoint, and that has the V1 format.
+const SavedFile *ownV1Checkpoint(const OpCall &op, llvm::StringRef prefix) {
+  SavedFiles &files = savedFiles(op);
+  if (prefix.empty() || prefix != op.files().checkpoint || files.onDisk)
+    return nullptr;
+  if (!files.v1OnDisk)
+    if (std::vector<std::string> shards = v1ShardsOf(prefix); !shards.empty())
+      files.v1OnDisk = readV1Checkpoint(shards, op.machine);
+  return files.v1OnDisk ? &*files.v1OnDisk : nullptr;
 }
 
 Tensor restoreStored(const OpCall &op, Checkpoint &checkpoint, llvm::StringRef key,
@@ -166,7 +164,8 @@ Tensor restoreStored(const OpCall &op, Checkpoint &checkpoint, llvm::StringRef k
 
 void restore(OpCall &op) {
   const std::string &prefix = op.input(0).onlyString();
-  std::optional<SavedFile> saved = findSaved(savedFiles(op), prefix);
+  std::optional<SavedFile> inMemory = findSaved(savedFiles(op), prefix);
+  const SavedFile *saved = inMemory ? &*inMemory : ownV1Checkpoint(op, prefix);
   for (auto [index, key] : llvm::enumerate(stringsFor(op, 1, op.outputCount()))) {
     llvm::StringRef spec =
         op.inputCount() > 2 ? stringsFor(op, 2, op.outputCount())[index] : llvm::StringRef();

@@ -19,10 +19,23 @@ void requireInsideModel(const ModelFiles &files, llvm::StringRef path, llvm::Str
                 quote(path), advice);
 }
 
+Checkpoint openCheckpoint(const ModelFiles &files) {
+  auto confine = [&](llvm::StringRef path) {
+    if (files.isCheckpointConfined)
+      requireInsideModel(files, path, "if you trust it, name it with --checkpoint");
+  };
+  confine(files.checkpoint + ".index");
+  llvm::Expected<Checkpoint> checkpoint = Checkpoint::open(files.checkpoint);
+  if (!checkpoint)
+    failMachine("{0}", llvm::toString(checkpoint.takeError()));
+  llvm::for_each(checkpoint->files(), confine);
+  return std::move(*checkpoint);
+}
+
 std::unique_ptr<llvm::MemoryBuffer> readAsset(const ModelFiles &files, llvm::StringRef path) {
   requireInsideModel(files, files.assets, "put a copy in its place");
   llvm::StringRef name = path;
-  if (!name.consume_front(files.assets + "/"))
+  if (!name.consume_front(files.assetsAsTold() + "/"))
     name = llvm::sys::path::filename(path);
 
   llvm::SmallString<128> folder;
