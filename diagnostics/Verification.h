@@ -11,7 +11,7 @@ struct Verification {
   enum class Verdict : std::uint8_t {
     Equal,
     Different,
-    Inconclusive, ///< No difference was seen, and nothing was seen that could have shown one.
+    Inconclusive, ///< No difference was seen, but something that could show one was not compared.
   };
 
   /// The runs of one step that ended in the same way.

@@ -13,7 +13,7 @@ bool isRace(const Finding &finding) {
                             finding.rule);
 }
 
-/// Steps are made up to reach these, as they are to reach what a fix has changed.
+/// Steps are generated to reach these, as they are to reach what a fix has changed.
 std::vector<const Node *> racersOf(const FileReport &report, std::size_t program,
                                    const Graph &graph) {
   std::vector<const Node *> nodes;

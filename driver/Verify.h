@@ -11,7 +11,7 @@ struct VerifyOptions {
   RunSettings settings;
   /// Where the original runs, if not where the fixed model does. One of the two must be "cpu".
   std::string originalDevice;
-  /// The file of steps; empty to make them up.
+  /// The file of steps; empty to generate them.
   std::string scenario;
   /// With both 0, floats must have the same bits.
   double rtol = 0;

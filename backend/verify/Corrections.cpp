@@ -6,6 +6,7 @@ namespace tftidy::backend {
 namespace {
 
 constexpr std::int64_t mostElements = 1 << 22;
+constexpr std::int64_t smallImageSize = 32;
 
 class Corrector {
 public:
@@ -59,12 +60,50 @@ public:
       });
   }
 
+  /// The inputs of a step are most often one batch, so they change together.
+  void scaleBatch(std::int64_t factor) {
+    auto scale = [&](InputGuess &guess) {
+      if (guess.isOpen(0))
+        guess.shape[0] *= factor;
+    };
+    add(llvm::to_vector(llvm::seq(recipe.inputs.size())), scale);
+    forAll(scale);
+  }
+
+  /// Draws the elements of each suspect that has no vocabulary yet from `keys`.
+  void useVocabulary(const Tensor &keys, bool triesUnknownKeys) {
+    forAll([&](InputGuess &guess) {
+      if (guess.dtype == keys.dtype() && !guess.vocabulary && !guess.fixedValue)
+        std::tie(guess.vocabulary, guess.triesUnknownKeys) = std::pair(keys, triesUnknownKeys);
+    });
+  }
+
+  /// Gives `size` to each open axis after the batch, or `firstSize` to the first of several.
+  void resizeImages(std::int64_t firstSize, std::int64_t size) {
+    forAll([&](InputGuess &guess) {
+      // With no stated rank, the last axis is the channels, which an earlier correction has found.
+      bool hasRank = guess.declared && !guess.declared->empty();
+      int end = guess.shape.rank() - (hasRank || guess.shape.rank() < 3 ? 0 : 1);
+      llvm::SmallVector<int> axes;
+      llvm::copy_if(llvm::seq(1, std::max(end, 1)), std::back_inserter(axes),
+                    [&](int axis) { return guess.isOpen(axis); });
+      if (axes.size() > 2 && axes.back() == guess.shape.rank() - 1)
+        axes.pop_back();
+      for (int axis : axes)
+        guess.shape[axis] = axes.size() > 1 && axis == axes.front() ? firstSize : size;
+    });
+  }
+
   void reshape(const Shape &shape) {
     forEach([&](InputGuess &guess) {
       // An empty shape may be an old writer's unknown one.
       if (!guess.declared || guess.declared->empty())
         guess.shape = shape;
     });
+  }
+
+  std::optional<Recipe> onlyRecipe() {
+    return recipes.empty() ? std::nullopt : std::optional(std::move(recipes.front()));
   }
 
   std::vector<Recipe> recipes;
@@ -90,7 +129,8 @@ private:
 
   static constexpr auto keyOf = [](const std::pair<std::string, InputGuess> &input) {
     const InputGuess &guess = input.second;
-    return std::tie(guess.shape, guess.low, guess.high, guess.isSigned);
+    return std::tuple(guess.shape, guess.low, guess.high, guess.isSigned,
+                      static_cast<bool>(guess.vocabulary));
   };
 
   const Recipe &recipe;
@@ -109,7 +149,7 @@ llvm::SetVector<std::int64_t> sizesAtHand(const RunFailure &failure) {
       }
     sizes.insert(product);
   }
-  sizes.insert_range(std::array<std::int64_t, 3>{1, 32, 224});
+  sizes.insert_range(std::array<std::int64_t, 3>{1, smallImageSize, 224});
   return sizes;
 }
 
@@ -123,6 +163,18 @@ void correctRanges(Corrector &corrector, std::int64_t bound) {
 
 void correctShapes(Corrector &corrector, const RunFailure &failure) {
   llvm::SetVector<std::int64_t> sizes = sizesAtHand(failure);
+  // A split, as over towers, takes a multiple of its parts.
+  if (failure.node->outputs.size() > 1)
+    corrector.scaleBatch(std::ssize(failure.node->outputs));
+  // A convolution's filter tells the rank and the channels of its images.
+  if (llvm::ArrayRef<Shape> shapes = failure.shapesAtHand;
+      shapes.size() == 2 && shapes[1].rank() > 3) {
+    Shape images(shapes[1].rank(), smallImageSize);
+    bool isChannelsFirst = failure.node->stringAttribute("data_format").starts_with("NC");
+    images.front() = openSize;
+    (isChannelsFirst ? images[1] : images.back()) = shapes[1][shapes[1].rank() - 2];
+    corrector.reshape(images);
+  }
   corrector.reshape({openSize});
   for (std::int64_t size : sizes) {
     corrector.resize(size);
@@ -134,6 +186,7 @@ void correctShapes(Corrector &corrector, const RunFailure &failure) {
     if (llvm::all_of(shape, [](std::int64_t size) { return size >= 0; }))
       corrector.reshape(shape);
   corrector.reshape({openSize, openSize});
+  corrector.scaleBatch(2);
   // Lengths may have to fill an axis.
   for (std::int64_t size : sizes)
     corrector.forAll([&](InputGuess &guess) {
@@ -164,6 +217,22 @@ std::vector<Recipe> correctionsFor(const Recipe &recipe, const std::optional<Run
   }
   narrowValues(corrector);
   return std::move(corrector.recipes);
+}
+
+std::optional<Recipe> withVocabulary(const Recipe &recipe, const Node &lookup, const Tensor &keys,
+                                     bool triesUnknownKeys) {
+  Corrector corrector(recipe);
+  corrector.suspectSourcesOf(lookup, /*isThroughIntegers=*/true);
+  corrector.useVocabulary(keys, triesUnknownKeys);
+  return corrector.onlyRecipe();
+}
+
+std::optional<Recipe> withImageSize(const Recipe &recipe, const Node &user, std::int64_t height,
+                                    std::int64_t width) {
+  Corrector corrector(recipe);
+  corrector.suspectSourcesOf(user, /*isThroughIntegers=*/false);
+  corrector.resizeImages(height, width);
+  return corrector.onlyRecipe();
 }
 
 } // namespace tftidy::backend

@@ -8,7 +8,8 @@ using Status = Verification::Step::Status;
 using Verdict = Verification::Verdict;
 
 Evidence::Evidence(const Trials &trials, const Graph &fixed, Verification &report)
-    : trials(trials), report(report), isCovered(fixed) {
+    : trials(trials), report(report) {
+  covered.reserve(fixed.nodes.size());
   report.steps = trials.leftOut;
   report.notes = trials.notes;
 }
@@ -16,7 +17,8 @@ Evidence::Evidence(const Trials &trials, const Graph &fixed, Verification &repor
 void Evidence::addEqual(const Trial &trial, const Side &original, const Outcome &before,
                         const Outcome &after) {
   std::size_t values = 0;
-  // Made-up inputs may well give a NaN, or make training diverge after some steps were compared.
+  bool isGiven = trials.isGiven(trial);
+  // Generated inputs may well give a NaN, or make training diverge after some steps were compared.
   // That takes nothing from those steps.
   auto weigh = [&](const std::string &what, const Tensor &value, bool spoilsAll) {
     if (!hasNan(value)) {
@@ -28,24 +30,32 @@ void Evidence::addEqual(const Trial &trial, const Side &original, const Outcome 
       nanHolder = what;
     return false;
   };
-  bool fetchesAreClean = true;
+  bool isClean = true;
   for (auto [name, value] : llvm::zip(trial.step.fetches, before.fetches))
-    fetchesAreClean &= weigh(quote(name), value, trials.areGiven);
-  for (const auto &[name, variable] : original.variables())
-    if (after.state.contains(name) && variable->isInitialized() &&
-        std::exchange(weighedVersions[name], variable->version + 1) != variable->version + 1 &&
-        weigh(name, variable->read(), trials.areGiven || !goesBeyondPreparation))
+    isClean &= weigh(quote(name), value, isGiven);
+  for (const auto &[name, variable] : original.variables()) {
+    if (!after.state.contains(name) || !variable->isInitialized() ||
+        std::exchange(weighedVersions[name], variable->version + 1) == variable->version + 1)
+      continue;
+    if (weigh(name, variable->read(), isGiven || !goesBeyondPreparation))
       comparedVariables.insert(name);
+    else
+      isClean &= !before.usedVariables.contains(name);
+  }
   values += llvm::count_if(before.nodesRun, changesTableOrQueue);
 
-  if (!fetchesAreClean)
+  if (!isClean)
     return record(trial, Status::Skipped, "it gave NaNs");
-  if (values == 0 && !trial.step.fetches.empty())
+  // The user may mean to fetch an empty tensor. From generated inputs, one shows nothing.
+  if (values == 0 && !trial.step.fetches.empty() && !isGiven)
     return record(trial, Status::Skipped, "it gave only empty tensors");
   report.valueCount += values;
   goesBeyondPreparation |= values > 0 && !trial.isPreparation;
-  for (const Node *node : after.nodesRun)
-    isCovered[*node] = true;
+  if (!trial.isPreparation)
+    usedVariables.insert(before.usedVariables.begin(), before.usedVariables.end());
+  covered.insert_range(before.nodesRun);
+  covered.insert_range(after.nodesRun);
+  comparedSteps.insert(trial.step.title);
   record(trial, Status::Compared, "");
 }
 
@@ -69,31 +79,61 @@ void Evidence::addNote(const std::string &note) {
     report.notes.push_back(note);
 }
 
+std::string Evidence::unmetObligation() const {
+  std::vector<const Obligation *> unmet;
+  auto isCovered = [&](const Node *node) { return covered.contains(node); };
+  for (const Obligation &obligation : trials.obligations)
+    if (!comparedSteps.contains(obligation.title) &&
+        (obligation.isUnconditional || !llvm::all_of(obligation.changedNodes, isCovered)))
+      unmet.push_back(&obligation);
+  if (unmet.empty())
+    return "";
+  const std::string &title = unmet.front()->title;
+  std::string reason = "could not compare " + title;
+  if (unmet.size() > 1)
+    reason += say(" (nor {0})", count(unmet.size() - 1, "other step"));
+  reason += ", where the graphs differ";
+  auto step = llvm::find_if(report.steps, [&](const auto &each) { return each.title == title; });
+  return step == report.steps.end() ? reason : reason + ": " + step->detail;
+}
+
+std::string Evidence::unrunEdit(const Side &original, const Changes &changes) const {
+  for (const Node *node : original.player.subject.graph.nodes)
+    if (changes.isEdited(*node) && !covered.contains(node) && !original.loaders.contains(node))
+      return say("{0} ({1}) is not the same in the fixed graph, and no compared step ran it", *node,
+                 node->op->name);
+  return "";
+}
+
 void Evidence::conclude(const Side &original, const Side &fixed, const Changes &changes) {
+  // Where a graph does nothing but set its variables, their values are all that there is to see.
+  bool onlyPrepares =
+      trials.leftOut.empty() && llvm::all_of(trials.trials, std::mem_fn(&Trial::isPreparation));
   for (const auto &[name, variable] : original.variables()) {
     ++report.variables.total;
-    if (!comparedVariables.contains(name))
+    if (!comparedVariables.contains(name) || (!onlyPrepares && !usedVariables.contains(name)))
       report.variables.missed.push_back(variable->name);
   }
   for (const Node *node : fixed.player.subject.graph.nodes) {
     if (!node->isOp() || !changes.contains(*node))
       continue;
     ++report.rewrittenNodes.total;
-    if (!isCovered[*node] && (report.valueCount == 0 || !fixed.loaders.contains(node)))
+    if (!covered.contains(node) && (report.valueCount == 0 || !fixed.loaders.contains(node)))
       report.rewrittenNodes.missed.push_back(node->hasName ? node->name.str() : spell(*node));
   }
   if (report.verdict == Verdict::Different)
     return;
 
-  // Where a graph does nothing but set its variables, their values are all that there is to see.
-  bool onlyPrepares =
-      trials.leftOut.empty() && llvm::all_of(trials.trials, std::mem_fn(&Trial::isPreparation));
   if (!nanHolder.empty())
     report.reason = nanHolder + " holds NaNs, which could hide any difference";
+  else if (std::string unmet = unmetObligation(); !unmet.empty())
+    report.reason = unmet;
   else if (report.valueCount == 0)
     report.reason = "no value was compared";
   else if (!goesBeyondPreparation && !onlyPrepares)
     report.reason = "only the first values of the variables were compared";
+  else
+    report.reason = unrunEdit(original, changes);
   report.verdict = report.reason.empty() ? Verdict::Equal : Verdict::Inconclusive;
 }
 

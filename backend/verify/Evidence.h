@@ -21,12 +21,17 @@ public:
 
 private:
   void record(const Trial &trial, Verification::Step::Status status, const std::string &detail);
+  /// Why the verdict cannot be Equal; empty if nothing of the kind stands against it.
+  std::string unmetObligation() const;
+  std::string unrunEdit(const Side &original, const Changes &changes) const;
 
   const Trials &trials;
   Verification &report;
-  NodeMap<bool> isCovered;
+  llvm::DenseSet<const Node *> covered; ///< The nodes of either graph that a compared step ran.
+  std::set<std::string> comparedSteps;
   std::map<std::string, std::uint64_t> weighedVersions;
   std::set<std::string> comparedVariables;
+  std::set<std::string> usedVariables; ///< By a compared step that does more than prepare.
   std::string nanHolder;
   bool goesBeyondPreparation = false;
 };

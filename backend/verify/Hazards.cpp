@@ -2,8 +2,7 @@
 
 namespace tftidy::backend {
 
-/// The variable whose numbers a node sees through `input`, or null.
-static const Object *variableBehind(const Tensor &input) {
+const Object *variableBehind(const Tensor &input) {
   if (input.dtype() != DType::Ref && input.dtype() != DType::Resource)
     return input.buffer().liveViewOf;
   return input.count() == 1 ? dynamic_cast<const Variable *>(input.onlyObject().get()) : nullptr;

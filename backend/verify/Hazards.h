@@ -35,4 +35,7 @@ private:
   std::int64_t edgesLeft = 100'000'000;
 };
 
+/// The variable whose numbers a node sees through `input`, or null.
+const Object *variableBehind(const Tensor &input);
+
 } // namespace tftidy::backend

@@ -29,6 +29,37 @@ std::optional<std::int64_t> constantIn(const Input &input) {
   return elements && elements.size() == 1 ? (*elements.begin()).trySExtValue() : std::nullopt;
 }
 
+/// ".indices" for the argument `labels_indices`, if it is part of a sparse tensor.
+std::string sparseKeyOf(const ArgDef &argument, llvm::ArrayRef<ArgDef> siblings) {
+  auto has = [&](llvm::StringRef part) {
+    return llvm::any_of(siblings,
+                        [&](const ArgDef &each) { return each.name.strref().ends_with(part); });
+  };
+  if (!has("indices") || !has("values"))
+    return "";
+  llvm::StringRef name = argument.name;
+  if (name.ends_with("indices"))
+    return ".indices";
+  if (name.ends_with("values"))
+    return ".values";
+  return name.ends_with("shape") ? ".dense_shape" : "";
+}
+
+/// The part of a sparse tensor that its op, or its user, takes the value for; empty if none.
+std::string sparseKeyOf(const Value &value) {
+  const OpDef &op = *value.node->op;
+  if (op.outputs.size() == value.node->outputs.size() && op.outputs.size() > 2)
+    return sparseKeyOf(op.outputs[value.port], op.outputs);
+  std::string key;
+  if (value.node->role() == Role::Placeholder)
+    findUse(value, [&](const Use &use) {
+      if (const ArgDef *argument = use.node->inputs[use.index].wanted.argument)
+        key = sparseKeyOf(*argument, use.node->op->inputs);
+      return !key.empty();
+    });
+  return key;
+}
+
 } // namespace
 
 std::optional<Shape> declaredShapeOf(const Value &value) {
@@ -79,7 +110,7 @@ InputGuess::InputGuess(const Value &value)
     : value(&value), dtype(dtypeOf(value.isResource() ? heldTypeOf(value) : elementTypeOf(value))),
       declared(declaredShapeOf(value)), shape(declared.value_or(Shape())) {
   if (!isReal(dtype) && dtype != DType::String)
-    unsupported("no value of {0} can be made up for {1}", dtype, value);
+    unsupported("no value of {0} can be generated for {1}", dtype, value);
   if (!declared && parserOf(value))
     shape = {openSize};
   llvm::replace(shape, std::int64_t{-1}, openSize);
@@ -98,6 +129,10 @@ InputGuess::InputGuess(const Value &value)
   isSigned = !shape.empty() || findUse(value, [](const Use &use) {
     return use.node->op->name.starts_with("Less") || use.node->op->name == "Greater";
   });
+  InputGuess dense = *this;
+  fitToKey(sparseKeyOf(value));
+  if (fixedValue && declared && !declared->empty() && !fits(fixedValue.shape(), *declared))
+    *this = std::move(dense);
 }
 
 void InputGuess::fitToKey(llvm::StringRef key) {
@@ -117,20 +152,37 @@ void InputGuess::fitToKey(llvm::StringRef key) {
   }
 }
 
+bool InputGuess::isOpen(int axis) const {
+  // An empty shape may be an old writer's unknown one.
+  return !fixedValue && axis < shape.rank() &&
+         (!declared || axis >= declared->rank() || (*declared)[axis] < 0);
+}
+
 Tensor InputGuess::make(Machine &machine, std::uint64_t seed, unsigned round) const {
   if (fixedValue)
     return fixedValue;
   Tensor tensor = machine.allocate(dtype, shape);
   std::uint64_t key = mixIn(mixIn(mixIn(seed, round), *value->node), value->id);
-  if (dtype == DType::String) {
-    const Node *parser = parserOf(*value);
+  bool isEven = round % 2 == 0;
+  bool usesVocabulary = vocabulary && (isEven || !triesUnknownKeys);
+  if (const Node *parser = dtype == DType::String ? parserOf(*value) : nullptr) {
     for (auto [index, text] : llvm::enumerate(tensor.strings()))
-      text =
-          parser ? makeRecord(*parser, mixIn(key, index)) : std::to_string(mixIn(key, index) % 10);
+      text = makeRecord(*parser, mixIn(key, index),
+                        usesVocabulary ? vocabulary.strings() : llvm::ArrayRef<std::string>());
+    return tensor;
+  }
+  if (usesVocabulary) {
+    Tensor elements = tensor.reshaped({tensor.count()});
+    for (std::int64_t index = 0; index < elements.count(); ++index)
+      machine.copy(elements.row(index), vocabulary.row(mixIn(key, index) % vocabulary.count()));
+    return tensor;
+  }
+  if (dtype == DType::String) {
+    for (auto [index, text] : llvm::enumerate(tensor.strings()))
+      text = std::to_string(mixIn(key, index) % 10);
     return tensor;
   }
 
-  bool isEven = round % 2 == 0;
   std::vector<double> numbers(tensor.count());
   for (auto [index, number] : llvm::enumerate(numbers)) {
     std::uint64_t bits = mixIn(key, index);

@@ -1,4 +1,4 @@
-// Made-up values for the tensors that a step must be fed.
+// Generated values for the tensors that a step must be fed.
 #pragma once
 
 #include "analyzer/view/Graph.h"
@@ -17,6 +17,9 @@ struct InputGuess {
   /// The parts of a sparse input of a signature must agree: it gets one value in each row.
   void fitToKey(llvm::StringRef key);
 
+  /// True if the graph leaves the size of the axis open.
+  bool isOpen(int axis) const;
+
   /// Equal arguments give equal values. Booleans and some scalars alternate with `round`.
   Tensor make(Machine &machine, std::uint64_t seed, unsigned round) const;
 
@@ -32,6 +35,10 @@ struct InputGuess {
   bool isSigned = true;
   /// If set, the value in every round.
   Tensor fixedValue;
+  /// If set, the keys of a table in which the input is looked up. Its elements are drawn from them.
+  Tensor vocabulary;
+  /// True if every other round has elements that are not in the vocabulary.
+  bool triesUnknownKeys = false;
 };
 
 /// The shape that the graph states for a tensor or for what a variable holds, if it states one.

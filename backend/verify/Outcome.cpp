@@ -57,6 +57,11 @@ std::string spellPlace(const Shape &shape, std::int64_t index) {
 
 } // namespace
 
+std::string spellDifference(const Difference &difference) {
+  return say("{0} is {1} in the original, and {2} in the fixed graph", difference.what,
+             difference.first, difference.second);
+}
+
 bool hasNan(const Tensor &tensor) {
   Tensor real = asReal(tensor);
   if (real.dtype() != DType::F32)

@@ -3,6 +3,7 @@
 #include "backend/scenario/Scenario.h"
 
 #include <map>
+#include <set>
 
 namespace tftidy::backend {
 
@@ -18,6 +19,9 @@ struct Difference {
   std::string first;
   std::string second;
 };
+
+/// "x is 1 in the original, and 2 in the fixed graph".
+std::string spellDifference(const Difference &difference);
 
 bool hasNan(const Tensor &tensor);
 /// NaNs in the same places are no difference, and no evidence either.
@@ -42,6 +46,8 @@ struct Outcome {
   std::vector<const Node *> nodesRun;
   /// The nodes that need not have run ahead of another access to their variable.
   std::vector<const Node *> racers;
+  /// The variables, named as in `state`, that a node other than an initialiser used, or a fetch.
+  std::set<std::string> usedVariables;
 };
 
 /// The first thing that both have and in which they differ: a fetch, some state, or an event.

@@ -1,38 +1,33 @@
 #include "backend/verify/Programs.h"
 
 #include "backend/executor/Session.h"
+#include "backend/verify/Renamings.h"
 
 namespace tftidy::backend {
 namespace {
 
+using Need = Draft::Need;
 using Purpose = Draft::Purpose;
 
 /// Each costs a walk over what it needs, and a run.
 constexpr std::size_t mostSinkSteps = 400;
 
-bool isRestore(const Node *node) { return node->op->name.starts_with("Restore"); }
 bool isSave(const Node *node) { return node->op->name.starts_with("Save"); }
 
 bool isAssignment(const Node &node) {
   return !node.call && node.op->semantics.effects[0] == Effect::Assign;
 }
 
-bool fillsTable(const Node *node) {
-  return isAssignment(*node) && node->op->semantics.takes == StateKind::Table;
+bool isPlainRead(const Node &node) {
+  return node.role() == Role::Identity && node.controls.empty() && node.inputs.size() == 1 &&
+         isVariable(*node.inputs.front().value->node);
 }
 
-/// True if the node is in a branch or a loop, so that fetching it can fail.
-bool isConditional(const Node &node) {
-  llvm::DenseSet<const Node *> seen;
-  llvm::SmallVector<const Node *> pending = {&node};
-  while (!pending.empty()) {
-    const Node &next = *pending.pop_back_val();
-    if (next.role() == Role::Switch || next.role() == Role::Enter)
-      return true;
-    if (next.role() != Role::Merge && next.role() != Role::Exit && seen.insert(&next).second)
-      next.forEachPredecessor([&](const Node &before) { pending.push_back(&before); });
-  }
-  return false;
+/// True for a change of a variable that is not its initialiser.
+bool trains(const Node *node) { return changesVariables(node) && !isInitializer(node); }
+
+bool fillsTable(const Node *node) {
+  return isAssignment(*node) && node->op->semantics.takes == StateKind::Table;
 }
 
 class Finder {
@@ -55,11 +50,14 @@ public:
       drafts.push_back(std::move(initializers));
     if (!rest.step.fetches.empty() || !rest.step.targets.empty()) {
       if (!declaresWork)
-        rest = {Purpose::Repeat, std::move(rest.step)};
+        rest = {Purpose::Repeat, std::move(rest.step), Need::IfUncovered};
       if (drafts.empty())
         rest.step.title = "the outputs";
       drafts.push_back(std::move(rest));
     }
+    for (Draft *omitted : {&unnamed, &surplus})
+      if (!omitted->roots.empty())
+        drafts.push_back(std::move(*omitted));
   }
 
   void addFunction(const Body &body) {
@@ -71,7 +69,7 @@ public:
     for (auto [index, result] : llvm::enumerate(body.result->inputs))
       if (canCompare(*result.value))
         step.fetches.push_back(Entrances::nameOfResult(body, index));
-    drafts.push_back({Purpose::Repeat, std::move(step)});
+    drafts.push_back({Purpose::Repeat, std::move(step), Need::Always});
   }
 
   std::vector<Draft> drafts;
@@ -109,10 +107,10 @@ private:
     bool isFetched = false;
     for (const Value &output : isConditional(node) ? llvm::ArrayRef<Value>() : node.outputs) {
       std::string name = original.nameOf(output);
-      const Value *counterpart = other ? fixed.findValue(*other, name) : nullptr;
-      // What gave a ref may now give only a handle, or only a value.
-      bool hadRef = node.outputs.front().isRef();
-      if (canCompare(output) && (!hadRef || (counterpart && canCompare(*counterpart)))) {
+      const Value *counterpart =
+          other ? fixed.findValue(*other, Renamings(original, fixed).follow("", name)) : nullptr;
+      // What gave a ref may now give only a handle.
+      if (canCompare(output) && (!output.isRef() || (counterpart && canCompare(*counterpart)))) {
         step.fetches.push_back(name);
         isFetched = true;
       }
@@ -123,7 +121,7 @@ private:
   }
 
   void addDeclared(const Step &declared) {
-    Draft draft{Purpose::Repeat, {}};
+    Draft draft{Purpose::Repeat, {}, Need::Always};
     switch (declared.kind) {
     case Step::Kind::Signature:
       reach(declared.roots);
@@ -164,7 +162,7 @@ private:
       (value && (value->isRef() || canCompare(*value)) ? step.fetches : step.targets)
           .push_back(key);
     }
-    drafts.push_back({Purpose::Repeat, std::move(step)});
+    drafts.push_back({Purpose::Repeat, std::move(step), Need::Always});
   }
 
   void addSink(const Node &sink, bool declaresWork, Draft &rest) {
@@ -172,12 +170,16 @@ private:
     const Body *other = fixed.findBody("");
     if ((sink.inputs.empty() && sink.controls.empty() && !changes.contains(sink)) ||
         isVariable(sink) || sink.role() == Role::Placeholder || !other ||
-        !fixed.findNode(*other, sink.name))
+        (sink.hasName && isPlainRead(sink) && !fixed.findNode(*other, sink.name)))
       return;
     bool reachesChange = reach(&sink);
     bool mayFillTable = sink.outputs.empty();
-    if ((declaresWork && !reachesChange && !mayFillTable) || ++sinkCount > mostSinkSteps * 10)
+    if (declaresWork && !reachesChange && !mayFillTable)
       return;
+    if (!sink.hasName || original.findNode(*sink.body, sink.name) != &sink)
+      return unnamed.roots.push_back(&sink);
+    if (++sinkCount > mostSinkSteps * 10)
+      return surplus.roots.push_back(&sink);
 
     std::vector<const Node *> nodes = nodesRunBy(graph, {.targets = {&sink}});
     Draft draft{Purpose::Repeat, {.title = spell(sink)}};
@@ -189,12 +191,18 @@ private:
       draft.purpose = Purpose::Prepare;
     if (declaresWork && !reachesChange && draft.purpose != Purpose::Prepare)
       return;
+    // Nothing declares the training ops of a bare graph, or those that were written by hand.
+    if (llvm::none_of(nodes, isRestore) &&
+        (llvm::any_of(nodes, trains) || (!declaresWork && draft.purpose == Purpose::Repeat)))
+      draft.need = Need::IfUncovered;
     bool hasEffects = llvm::any_of(nodes, changesTableOrQueue);
     if (draft.purpose == Purpose::Repeat && !hasEffects && !changesVariables(nodes))
       addRoot(sink, rest.step);
     else if (isInitializer(&sink) && llvm::none_of(nodes, isRestore))
       addRoot(sink, initializers.step);
-    else if (drafts.size() < mostSinkSteps && addRoot(sink, draft.step))
+    else if (drafts.size() >= mostSinkSteps)
+      surplus.roots.push_back(&sink);
+    else if (addRoot(sink, draft.step))
       drafts.push_back(std::move(draft));
   }
 
@@ -204,6 +212,14 @@ private:
   const Changes &changes;
   NodeMap<bool> isReached;
   Draft initializers{Purpose::Reset, {.title = "the initialisers that nothing groups"}};
+  Draft unnamed{Purpose::Observe,
+                {.title = "the outputs that have no name of their own"},
+                Need::IfUncovered,
+                "a step cannot name them"};
+  Draft surplus{Purpose::Observe,
+                {.title = "the remaining outputs"},
+                Need::IfUncovered,
+                "there are too many; name the steps with --scenario"};
   std::size_t sinkCount = 0;
 };
 
@@ -244,6 +260,21 @@ bool isInitializer(const Node *node) {
   return isAssignment(*node) && !node->inputs.empty() &&
          initializerOf(*node->inputs.front().value->node) == node;
 }
+
+bool isConditional(const Node &node) {
+  llvm::DenseSet<const Node *> seen;
+  llvm::SmallVector<const Node *> pending = {&node};
+  while (!pending.empty()) {
+    const Node &next = *pending.pop_back_val();
+    if (next.role() == Role::Switch || next.role() == Role::Enter)
+      return true;
+    if (next.role() != Role::Merge && next.role() != Role::Exit && seen.insert(&next).second)
+      next.forEachPredecessor([&](const Node &before) { pending.push_back(&before); });
+  }
+  return false;
+}
+
+bool isRestore(const Node *node) { return node->op->name.starts_with("Restore"); }
 
 bool changesTableOrQueue(const Node *node) {
   const Semantics &semantics = node->op->semantics;

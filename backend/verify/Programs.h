@@ -16,8 +16,19 @@ struct Draft {
     Reset,   ///< Once, at the end, as it overwrites variables.
   };
 
+  /// When the verdict depends on the step's being compared.
+  enum class Need : std::uint8_t {
+    Never,
+    IfUncovered, ///< If it reaches a changed node that no compared step ran.
+    Always,      ///< If it reaches a changed node: a signature, a training op, or the user's step.
+  };
+
   Purpose purpose;
   ScenarioStep step; ///< Its feeds have names, and no values.
+  Need need = Need::Never;
+  /// If it is set, this says why there can be no such step, and `roots` what it would have run.
+  std::string obstacle = {};
+  std::vector<const Node *> roots = {};
 };
 
 /// The programs of a graph: those that it declares, and its sinks. If it declares any, only the
@@ -29,6 +40,10 @@ std::vector<Draft> findPrograms(const Entrances &original, const Entrances &fixe
 const Node *initializerOf(const Node &variable);
 bool isInitializer(const Node *node);
 
+/// True if the node is in a branch or a loop, so that fetching it can fail.
+bool isConditional(const Node &node);
+
+bool isRestore(const Node *node);
 bool changesTableOrQueue(const Node *node);
 /// True if running `nodes` may change a variable.
 bool changesVariables(llvm::ArrayRef<const Node *> nodes);

@@ -32,7 +32,7 @@ llvm::ArrayRef<mlir::Attribute> listOf(const Node &parser, llvm::StringRef key) 
 }
 
 void addFeature(tensorflow::Example &record, const std::string &key, mlir::Attribute type,
-                std::int64_t size, std::uint64_t seed) {
+                std::int64_t size, std::uint64_t seed, llvm::ArrayRef<std::string> words) {
   auto &entry = *record.mutable_features()->add_feature();
   entry.set_key(key);
   tensorflow::Feature &feature = *entry.mutable_value();
@@ -45,7 +45,8 @@ void addFeature(tensorflow::Example &record, const std::string &key, mlir::Attri
     else if (dtype == DType::I64)
       feature.mutable_int64_list()->add_value(static_cast<std::int64_t>(bits % 2));
     else
-      feature.mutable_bytes_list()->add_value(std::to_string(bits % 10));
+      feature.mutable_bytes_list()->add_value(words.empty() ? std::to_string(bits % 10)
+                                                            : words[bits % words.size()]);
   }
 }
 
@@ -59,6 +60,10 @@ const Node *parserOf(const Value &value) {
 }
 
 std::string makeRecord(const Node &parser, std::uint64_t seed) {
+  return makeRecord(parser, seed, {});
+}
+
+std::string makeRecord(const Node &parser, std::uint64_t seed, llvm::ArrayRef<std::string> words) {
   tensorflow::Example record;
   // Where the keys are computed, the record stays short, and the parser's defaults serve.
   std::ignore = attempt([&] {
@@ -67,12 +72,12 @@ std::string makeRecord(const Node &parser, std::uint64_t seed) {
       tf_type::ShapeAttr declared = tf_type::asShapeAttr(shape);
       Shape sizes = declared ? declared.getShape() : llvm::ArrayRef<std::int64_t>();
       llvm::erase_if(sizes, [](std::int64_t size) { return size < 0; });
-      addFeature(record, key, type, sizes.count(), seed);
+      addFeature(record, key, type, sizes.count(), seed, words);
     }
     for (auto [keys, types] :
          {std::pair("sparse_keys", "sparse_types"), {"ragged_keys", "ragged_value_types"}})
       for (auto [key, type] : llvm::zip(keysOf(parser, keys), listOf(parser, types)))
-        addFeature(record, key, type, 1, seed);
+        addFeature(record, key, type, 1, seed, words);
   });
   return record.SerializeAsString();
 }

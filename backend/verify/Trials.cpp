@@ -1,14 +1,17 @@
 #include "backend/verify/Trials.h"
 
+#include "analyzer/structure/Loader.h"
 #include "backend/executor/Executor.h"
 #include "backend/verify/Programs.h"
 #include "backend/verify/Rehearsal.h"
+#include "backend/verify/Renamings.h"
 
 #include "llvm/ADT/SetVector.h"
 
 namespace tftidy::backend {
 namespace {
 
+using Need = Draft::Need;
 using Purpose = Draft::Purpose;
 using Status = Verification::Step::Status;
 
@@ -23,16 +26,20 @@ class Inventor {
 public:
   Inventor(const Subject &subject, const Entrances &fixed, const Changes &changes,
            std::uint64_t seed)
-      : subject(subject), entrances(subject.graph, subject.signatures), fixed(fixed), seed(seed),
-        rehearsal(subject, changes, seed) {}
+      : subject(subject), entrances(subject.graph, subject.signatures), fixed(fixed),
+        changes(changes), seed(seed), rehearsal(subject, changes, seed) {}
 
-  Trials invent(const Steps &steps, const Changes &changes) {
+  /// Adds trials for `drafts` to those that are `given`, which may be none.
+  Trials invent(std::vector<Draft> drafts, Trials given) {
+    result = std::move(given);
     for (const ScenarioStep &step : rehearsal.player().loadingSteps())
       if (std::optional<RunFailure> failure = rehearsal.prepare(step))
         throw RunFailure(failure->kind, say("{0} failed: {1}", step.title, failure->message()));
+    for (const Trial &trial : result.trials)
+      if (!rehearsal.prepare(trial.step))
+        rehearsal.learnFrom(trial.step);
     initialiseVariables();
 
-    std::vector<Draft> drafts = findPrograms(entrances, fixed, steps, changes);
     llvm::stable_sort(drafts, [](const Draft &a, const Draft &b) { return a.purpose < b.purpose; });
     for (const Draft &draft : drafts)
       rehearse(draft);
@@ -48,7 +55,7 @@ public:
     schedule(Purpose::Observe, 0);
     schedule(Purpose::Reset, 0);
     if (!standIns.empty())
-      result.notes.push_back("not run, and given made-up outputs in both graphs: " +
+      result.notes.push_back("not run, and given generated outputs in both graphs: " +
                              spellOps(standIns.getArrayRef()));
     return std::move(result);
   }
@@ -60,7 +67,9 @@ private:
     for (const Node *node : subject.graph.nodes)
       if (isVariable(*node) && !Entrances::nameOfVariable(*node).empty())
         std::ignore = attempt([&] {
-          if (!session.variableOf(*node).isInitialized())
+          // A ref variable with no elements needs no initialiser, but a resource does.
+          const Variable &variable = session.variableOf(*node);
+          if (!variable.isInitialized() || (!variable.wasAssigned() && initializerOf(*node)))
             variables.push_back(node);
         });
     return variables;
@@ -73,7 +82,15 @@ private:
     return true;
   }
 
-  /// By their initialisers, together or else one by one; and failing that, with made-up values.
+  /// False for a bare graph with no saver.
+  bool expectsCheckpoint() const {
+    const Body *graph = entrances.findBody("");
+    return subject.graph.traits.isLoadedAsAWhole || !subject.savedVariables.empty() ||
+           Loader(subject.graph).restoreOp ||
+           (graph && entrances.findNode(*graph, "save/restore_all"));
+  }
+
+  /// By their initialisers, together or else one by one; and failing that, with generated values.
   void initialiseVariables() {
     ScenarioStep all{.title = "initialising the variables"};
     const Body *graph = entrances.findBody("");
@@ -83,11 +100,15 @@ private:
                                                        !graph->result && other &&
                                                        fixed.findNode(*other, node->name))
         all.targets.push_back(node->name.str());
+    if (!all.targets.empty() && subject.files.checkpoint.empty() && expectsCheckpoint())
+      result.notes.push_back(
+          say("there is no checkpoint, so initialisers set {0}; --checkpoint names one",
+              count(all.targets.size(), "variable")));
     if (!all.targets.empty() && !prepare(all))
       for (const std::string &target : all.targets)
         prepare({.title = all.title, .targets = {target}});
 
-    ScenarioStep rest{.title = "giving the variables made-up values"};
+    ScenarioStep rest{.title = "giving the variables generated values"};
     for (const Node *variable : uninitialised())
       std::ignore = attempt([&] {
         InputGuess guess(variable->outputs.front());
@@ -101,6 +122,15 @@ private:
     if (std::size_t number = rest.assignments.size(); number > 0 && prepare(std::move(rest)))
       result.notes.push_back(
           say("{0} had neither a checkpoint nor an initialiser", count(number, "variable")));
+
+    // What is left has no known shape, and its initialiser needs inputs or stand-ins.
+    for (const Node *variable : uninitialised())
+      if (const Node *node = initializerOf(*variable);
+          node && llvm::is_contained(all.targets, node->name))
+        if (Rehearsal::Result best =
+                rehearsal.rehearse({.title = all.title, .targets = {node->name.str()}});
+            best.isGood() && prepare(best.recipe.instantiate(subject.machine, seed, 0)))
+          standIns.insert_range(best.recipe.standIns);
   }
 
   /// Moves the roots that `failure` keeps from running out of `step`, into steps of their own.
@@ -134,15 +164,25 @@ private:
   }
 
   /// A step that gives a NaN counts for nothing, so the fetches that give none go on alone.
-  void setNansAside(Rehearsal::Result &best) {
+  void setNansAside(Rehearsal::Result &best, Need need) {
     ScenarioStep &step = best.recipe.step;
     if (best.nanFetches.empty() || best.nanFetches.size() == step.fetches.size())
       return;
     llvm::erase_if(step.fetches,
                    [&](auto &name) { return llvm::is_contained(best.nanFetches, name); });
-    for (const std::string &name : best.nanFetches)
-      result.leftOut.push_back(
-          {say("{0} of {1}", quote(name), step.title), Status::Skipped, alwaysNan, 0});
+    for (const std::string &name : best.nanFetches) {
+      ScenarioStep alone{.title = say("{0} of {1}", quote(name), step.title),
+                         .function = step.function,
+                         .signature = step.signature,
+                         .fetches = {name}};
+      result.leftOut.push_back({alone.title, Status::Skipped, alwaysNan, 0});
+      oblige({Purpose::Observe, std::move(alone), std::min(need, Need::IfUncovered)});
+    }
+  }
+
+  void oblige(const Draft &draft) {
+    if (std::optional<Obligation> obligation = obligationOf(draft, entrances, fixed, changes))
+      result.obligations.push_back(std::move(*obligation));
   }
 
   /// A tensor in a loop, or in a branch that may not be taken, can be run but not fetched.
@@ -158,6 +198,10 @@ private:
   }
 
   void rehearse(const Draft &draft) {
+    if (!draft.obstacle.empty()) {
+      oblige(draft);
+      return result.leftOut.push_back({draft.step.title, Status::Skipped, draft.obstacle, 0});
+    }
     std::vector<ScenarioStep> pending = {draft.step};
     while (!pending.empty()) {
       ScenarioStep step = std::move(pending.back());
@@ -166,7 +210,17 @@ private:
       while (best.failure &&
              (demote(step, *best.failure) || setAside(step, *best.failure, pending)))
         best = rehearsal.rehearse(step);
-      setNansAside(best);
+      oblige({draft.purpose, step, draft.need});
+      std::optional<Rehearsal::Result> lastResort;
+      if (best.failure && best.failure->node && draft.need != Need::Never)
+        lastResort = rehearsal.rehearseWithMoreStandIns(step);
+      // Another step may yet fill a queue, so a step that blocks is also run as it is.
+      if (lastResort && !lastResort->failure) {
+        if (best.failure->kind == RunFailure::Kind::Blocked)
+          accept(draft.purpose, std::move(best));
+        best = std::move(*lastResort);
+      }
+      setNansAside(best, draft.need);
       accept(draft.purpose, std::move(best));
     }
   }
@@ -182,6 +236,11 @@ private:
       return result.leftOut.push_back({title, Status::Skipped, alwaysNan, 0});
     if (purpose == Purpose::Prepare && !best.failure)
       rehearsal.prepare(best.recipe.instantiate(subject.machine, seed, 0));
+    if (!best.recipe.step.signature.empty())
+      for (const Node *placeholder : best.recipe.undeclared)
+        result.notes.push_back(say("{0} needs the placeholder {1}, which it does not list; it was "
+                                   "fed generated values",
+                                   title, *placeholder));
     standIns.insert_range(best.recipe.standIns);
     if (purpose == Purpose::Repeat)
       elementCount += best.elementCount;
@@ -191,7 +250,8 @@ private:
   std::vector<const Node *> nodesOf(const Recipe &recipe) const {
     ScenarioStep step = recipe.step;
     for (const std::string &name : llvm::make_first_range(recipe.inputs))
-      step.feeds.push_back({name, {}});
+      if (!name.empty())
+        step.feeds.push_back({name, {}});
     return nodesRunBy(subject.graph, entrances.resolve(step));
   }
 
@@ -202,7 +262,8 @@ private:
   void runKeptNames(const Recipe &recipe, ScenarioStep &step) const {
     const Body *other = fixed.findBody(step.function);
     Plan::Ends ends;
-    if (!other || other->result || attempt([&] { ends = fixed.resolve(step); }))
+    if (!other || other->result ||
+        attempt([&] { ends = fixed.resolve(Renamings(entrances, fixed).follow(step)); }))
       return;
     llvm::DenseSet<const Node *> needed(llvm::from_range, nodesNeededBy(ends));
     auto isFree = [&](const Node &node, auto &self, int depth) -> bool {
@@ -214,11 +275,15 @@ private:
           [&](const Node &before) { isReady = isReady && self(before, self, depth - 1); });
       return isReady;
     };
+    // A RefIdentity passes on a variable that is not initialised, which a read cannot.
+    auto onlyPassesRef = [](const Node &node) {
+      return node.role() == Role::Identity && !node.outputs.empty() && node.outputs.front().isRef();
+    };
     for (const Node *node : nodesOf(recipe))
-      if (node->body->kind == BodyKind::Graph && node->hasName &&
-          node->op->name != "ReadVariableOp")
+      if (node->body->kind == BodyKind::Graph && node->hasName && !readsWholeVariable(*node) &&
+          !onlyPassesRef(*node))
         if (const Node *kept = fixed.findNode(*other, node->name);
-            kept && kept->op->name == "ReadVariableOp" && isFree(*kept, isFree, /*depth=*/3))
+            kept && readsWholeVariable(*kept) && isFree(*kept, isFree, /*depth=*/3))
           step.targets.push_back(node->name.str());
   }
 
@@ -241,6 +306,7 @@ private:
   }
 
   void add(Trial trial) {
+    trial.isAdded = result.areGiven;
     trial.seed = mixIn(seed, result.trials.size());
     result.trials.push_back(std::move(trial));
   }
@@ -248,6 +314,7 @@ private:
   const Subject &subject;
   Entrances entrances;
   const Entrances &fixed;
+  const Changes &changes;
   std::uint64_t seed;
   Rehearsal rehearsal;
   std::vector<std::pair<Purpose, Recipe>> recipes;
@@ -267,7 +334,42 @@ Trials trialsOf(const Scenario &scenario, std::uint64_t seed) {
 
 Trials inventTrials(const Subject &original, const Steps &steps, const Entrances &fixed,
                     const Changes &changes, std::uint64_t seed) {
-  return Inventor(original, fixed, changes, seed).invent(steps, changes);
+  return Inventor(original, fixed, changes, seed)
+      .invent(findPrograms({original.graph, original.signatures}, fixed, steps, changes), {});
+}
+
+Trials completeTrials(const Scenario &scenario, const Subject &original, const Steps &steps,
+                      const Entrances &fixed, const Changes &changes, std::uint64_t seed) {
+  Entrances entrances(original.graph, original.signatures);
+  Trials given = trialsOf(scenario, seed);
+  llvm::DenseSet<const Node *> reached;
+  for (const ScenarioStep &step : scenario)
+    if (std::optional<Obligation> obligation =
+            obligationOf({Purpose::Repeat, step, Need::Always}, entrances, fixed, changes)) {
+      reached.insert_range(obligation->changedNodes);
+      given.obligations.push_back(std::move(*obligation));
+    }
+
+  std::vector<Draft> drafts = findPrograms(entrances, fixed, steps, changes);
+  std::vector<std::string> omitted;
+  llvm::erase_if(drafts, [&](const Draft &draft) {
+    if (draft.need != Need::Always)
+      return draft.purpose != Purpose::Prepare;
+    std::optional<Obligation> obligation = obligationOf(draft, entrances, fixed, changes);
+    bool isOmitted = obligation && llvm::any_of(obligation->changedNodes, [&](const Node *node) {
+                       // The fixed graph has reads under old names, which only a fetch needs.
+                       return !reached.contains(node) && !readsWholeVariable(*node);
+                     });
+    if (isOmitted)
+      omitted.push_back(draft.step.title);
+    return !isOmitted;
+  });
+  if (omitted.empty())
+    return given;
+  given.notes.push_back("the scenario does not reach every change in these, so they follow it on "
+                        "generated inputs: " +
+                        llvm::join(omitted, ", "));
+  return Inventor(original, fixed, changes, seed).invent(std::move(drafts), std::move(given));
 }
 
 } // namespace tftidy::backend

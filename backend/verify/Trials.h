@@ -1,12 +1,8 @@
 #pragma once
 
 #include "backend/scenario/Player.h"
-#include "backend/verify/Changes.h"
+#include "backend/verify/Obligations.h"
 #include "diagnostics/Verification.h"
-
-namespace tftidy {
-class Steps;
-} // namespace tftidy
 
 namespace tftidy::backend {
 
@@ -20,6 +16,8 @@ struct Trial {
   std::vector<std::string> cleared = {};
   /// True if it only sets variables up, which is no evidence about what the model computes.
   bool isPreparation = false;
+  /// True if it was generated to follow the user's steps.
+  bool isAdded = false;
 };
 
 /// What is to be run after each model's own loading steps.
@@ -28,14 +26,22 @@ struct Trials {
   /// What could not be made into a trial.
   std::vector<Verification::Step> leftOut;
   std::vector<std::string> notes;
-  /// True if they are the user's, who means every one of them. In made-up ones, what the
+  /// True if they are the user's, who means every one of them. In generated ones, what the
   /// rewritten nodes give is compared as well as the fetches.
   bool areGiven = false;
+  std::vector<Obligation> obligations;
+
+  bool isGiven(const Trial &trial) const { return areGiven && !trial.isAdded; }
 };
 
 Trials trialsOf(const Scenario &scenario, std::uint64_t seed);
 
-/// Makes trials up from the programs of the original. Throws if that cannot be loaded.
+/// The user's steps; and after them, generated ones for each signature and training op that reaches
+/// a change which the user's do not. Throws if the original cannot be loaded for those.
+Trials completeTrials(const Scenario &scenario, const Subject &original, const Steps &steps,
+                      const Entrances &fixed, const Changes &changes, std::uint64_t seed);
+
+/// Generates trials from the programs of the original. Throws if that cannot be loaded.
 Trials inventTrials(const Subject &original, const Steps &steps, const Entrances &fixed,
                     const Changes &changes, std::uint64_t seed);
 

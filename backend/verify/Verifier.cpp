@@ -1,6 +1,7 @@
 #include "backend/verify/Verifier.h"
 
 #include "backend/verify/Evidence.h"
+#include "backend/verify/Renamings.h"
 
 namespace tftidy::backend {
 namespace {
@@ -11,11 +12,6 @@ constexpr std::size_t mostReorderings = 12;
 bool isOurFault(const Outcome &outcome) {
   return outcome.failure && outcome.failure->kind != RunFailure::Kind::Graph &&
          outcome.failure->kind != RunFailure::Kind::Blocked;
-}
-
-std::string spellDifference(const Difference &difference) {
-  return say("{0} is {1} in the original, and {2} in the fixed graph", difference.what,
-             difference.first, difference.second);
 }
 
 /// A view changes under its holder, so what it is worth when it is made says little.
@@ -32,13 +28,17 @@ class Verifier {
 public:
   Verifier(const Subject &original, const Subject &fixed, const Changes &changes,
            const Trials &trials, Tolerance tolerance, Verification &report)
-      : subjects{&original, &fixed}, changes(changes), trials(trials.trials),
-        areGiven(trials.areGiven), tolerance(tolerance), report(report),
-        evidence(trials, fixed.graph, report) {}
+      : subjects{&original, &fixed}, changes(changes), plan(trials), trials(trials.trials),
+        tolerance(tolerance), report(report), evidence(trials, fixed.graph, report) {}
 
   void run() {
     if (!load())
       return;
+    Renamings renamings(sides[0]->player.entrances, sides[1]->player.entrances);
+    for (Trial trial : trials) {
+      trial.step = renamings.follow(std::move(trial.step));
+      renamed.push_back(std::move(trial));
+    }
     checkSteps();
     std::size_t index = 0;
     while (index < trials.size() && play(index))
@@ -72,25 +72,30 @@ private:
 
   /// A name that only the original has is a difference, which its step will show.
   void checkSteps() const {
-    auto steps = llvm::map_to_vector(trials, std::mem_fn(&Trial::step));
-    for (int side = 0; side < 2 && areGiven; ++side)
+    for (int side : {0, 1}) {
+      Scenario steps;
+      for (const Trial &trial : side == 0 ? trials : llvm::ArrayRef(renamed))
+        if (plan.isGiven(trial))
+          steps.push_back(trial.step);
       if (std::optional<RunFailure> failure = attempt([&] { sides[side]->player.check(steps); }))
         if (side == 0 || failure->kind == RunFailure::Kind::Unsupported)
           giveUp(side, *failure);
+    }
   }
 
   /// False on a difference.
   bool play(std::size_t index) {
     const Trial &trial = trials[index];
+    bool isGiven = plan.isGiven(trial);
     auto watches = [&](const Node &node) {
-      return !areGiven && changes.contains(node) && (computes(node) || readsRef(node));
+      return !isGiven && changes.contains(node) && (computes(node) || readsRef(node));
     };
     Outcome before = sides[0]->play(trial, watches);
-    if (isOurFault(before) && areGiven)
+    if (isOurFault(before) && isGiven)
       giveUp(0, *before.failure, trial.step.title);
-    Outcome after = sides[1]->play(trial, watches);
+    Outcome after = sides[1]->play(renamed[index], watches);
     if (isOurFault(after) && !isOurFault(before) &&
-        !attempt([&] { sides[1]->player.entrances.resolve(trial.step); }))
+        !attempt([&] { sides[1]->player.entrances.resolve(renamed[index].step); }))
       giveUp(1, *after.failure, trial.step.title);
 
     if (isOurFault(before) ||
@@ -124,7 +129,7 @@ private:
         : original(*verifier.subjects[0], 0), fixed(*verifier.subjects[1], 0) {
       for (std::size_t earlier = 0; earlier < index; ++earlier) {
         original.play(verifier.trials[earlier]);
-        fixed.play(verifier.trials[earlier]);
+        fixed.play(verifier.renamed[earlier]);
         if (verifier.failed.contains(earlier))
           fixed.adoptVariablesOf(original);
       }
@@ -132,6 +137,7 @@ private:
       trial.latest = latest;
       auto watches = [&](const Node &node) { return tracesAll && computes(node); };
       before = original.play(trial, watches, tracesAll);
+      trial.step = verifier.renamed[index].step;
       after = fixed.play(trial, watches, tracesAll);
     }
 
@@ -185,8 +191,9 @@ private:
 
   std::array<const Subject *, 2> subjects;
   const Changes &changes;
+  const Trials &plan;
   llvm::ArrayRef<Trial> trials;
-  bool areGiven;
+  std::vector<Trial> renamed; ///< The same, in the names of the fixed graph.
   Tolerance tolerance;
   Verification &report;
   Evidence evidence;
