@@ -67,6 +67,12 @@ foreach(library IN LISTS libraries)
   install(DIRECTORY ${written} ${generated} DESTINATION ${headers}
           FILES_MATCHING REGEX "\\.(h|def|h\\.inc)$" PATTERN CMakeFiles EXCLUDE)
 endforeach()
+install(CODE "
+  include(\"${PROJECT_SOURCE_DIR}/cmake/InstallHeaders.cmake\")
+  set(headers \"${headers}\")
+  get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}/\" ABSOLUTE)
+  cmake_path(ABSOLUTE_PATH headers BASE_DIRECTORY \${prefix})
+  tftidy_finish_headers(\"${PROJECT_SOURCE_DIR}\" \"\$ENV{DESTDIR}\${headers}\")")
 install(FILES cmake/Precompiled.h DESTINATION ${headers})
 install(EXPORT tftidy DESTINATION ${package} NAMESPACE tftidy:: FILE Targets.cmake)
 write_basic_package_version_file(tf-tidy-config-version.cmake COMPATIBILITY SameMinorVersion)

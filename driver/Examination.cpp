@@ -19,14 +19,6 @@ const rules::Rule &ruleFor(Remark::Kind kind) {
   llvm_unreachable("unknown kind of remark");
 }
 
-/// Its message, as far as that has no line or other number in it.
-std::string subjectOf(const Remark &remark) {
-  return llvm::StringRef(remark.message)
-      .take_until([](char c) { return llvm::isDigit(c) || c == ',' || c == ';' || c == '\n'; })
-      .trim()
-      .str();
-}
-
 } // namespace
 
 Examination::Examination(Program &program, const Criteria &criteria)
@@ -54,7 +46,7 @@ llvm::Expected<FileReport> checkModel(Model &model, const Criteria &criteria) {
                                  .severity = rule.info.severity,
                                  .message = remark.message,
                                  .place = {.position = remark.position},
-                                 .subject = subjectOf(remark)});
+                                 .subject = remark.fingerprintKey});
 
   FetchTracker names(criteria);
   for (auto [index, program] : llvm::enumerate(model.programs)) {

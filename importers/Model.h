@@ -21,6 +21,8 @@ struct Remark {
   Kind kind;
   std::string message;
   Position position;
+  /// Stored in users' baselines, so it must stay the same when `message` is reworded.
+  std::string fingerprintKey = {};
 };
 
 struct ImportOptions {

@@ -13,8 +13,9 @@ INCLUDE = re.compile(r'^\s*(?:#\s*)?include\s*["<]([^/">]+)/')
 # The back end checks the analyses, so it may see only the view, the steps and how to name a node.
 BACKEND_FORBIDDEN = re.compile(r'#include "analyzer/(?!view/|order/Steps\.h|Spell\.h)')
 SOURCE_SUFFIXES = {".cpp", ".h", ".td"}
-# Tests may include anything, and the others hold no part of the product.
-EXEMPT = re.compile(r"test|cmake|shared|build.*|\..*")
+# Tests and compat may include anything, and the others hold no part of the product.
+EXEMPT = re.compile(r"test|compat|cmake|shared|build.*|\..*")
+QUOTED_INCLUDE = re.compile(r'^\s*#\s*include\s*"([^"]+)"')
 
 
 def read_table(page: str) -> dict[str, set[str]]:
@@ -36,7 +37,7 @@ def faults(root: Path) -> Iterator[str]:
         if sources and folder not in allowed:
             yield f"{PAGE}: error: the table lacks the folder '{folder}'"
             continue
-        forbidden = (folders | {".."}) - {folder} - allowed.get(folder, set())
+        forbidden = (folders | {".."}) - {folder, "compat"} - allowed.get(folder, set())
         for source in sources:
             for number, line in enumerate(source.read_text().splitlines(), start=1):
                 if (match := INCLUDE.match(line)) and match[1] in forbidden:
@@ -47,10 +48,28 @@ def faults(root: Path) -> Iterator[str]:
                     yield f"{place}: error: 'backend' may not use this analysis; see {PAGE}"
 
 
+def compat_includes(root: Path) -> Iterator[str]:
+    """Includes of compat/, or of a released path that only compat/ still has."""
+    for folder in sorted(path for path in root.iterdir() if path.is_dir()):
+        if EXEMPT.fullmatch(folder.name) and folder.name != "test":
+            continue
+        for source in sorted(p for p in folder.rglob("*") if p.suffix in SOURCE_SUFFIXES):
+            for number, line in enumerate(source.read_text().splitlines(), start=1):
+                if not (match := QUOTED_INCLUDE.match(line)):
+                    continue
+                is_forwarded = (root / "compat" / match[1]).exists()
+                if match[1].startswith("compat/") or (
+                    is_forwarded and not (root / match[1]).exists()
+                ):
+                    place = f"{source.relative_to(root)}:{number}"
+                    yield f"{place}: error: '{match[1]}' is only for users; see compat/README.md"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", nargs="?", type=Path, default=Path(__file__).parent.parent)
-    found = list(faults(parser.parse_args().root))
+    root = parser.parse_args().root
+    found = [*faults(root), *compat_includes(root)]
     for fault in found:
         print(fault)
     return 1 if found else 0

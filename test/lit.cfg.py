@@ -12,6 +12,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(Path(__file__).parent)
 
 config.substitutions.append(("%{root}", str(Path(__file__).parent.parent)))
+config.substitutions.append(("%{build}", config.build_root))
 config.environment["PATH"] = os.pathsep.join([*config.tool_folders, config.environment["PATH"]])
 
 # Prints the families of recorded op cases that run as they are. That of assets needs a SavedModel.

@@ -67,7 +67,7 @@ MlirChunk finish(Block &block, Location implicitLocation) {
       ForeignDialect::load(context, name);
     chunk.unknownDialects.push_back(
         {("the dialect '" + name + "' is not known, so its ops are not checked").str(),
-         positionOf(op->getLoc())});
+         positionOf(op->getLoc()), name.str()});
   });
 
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {

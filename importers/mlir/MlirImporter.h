@@ -13,7 +13,8 @@ namespace tftidy {
 
 struct MlirProblem {
   std::string message;
-  Position position; ///< In the whole file; none for bytecode.
+  Position position;        ///< In the whole file; none for bytecode.
+  std::string dialect = {}; ///< The name of an unknown dialect.
 };
 
 struct MlirChunk {
