@@ -10,7 +10,8 @@ namespace tftidy {
 
 using tensorflow::MetaGraphDef;
 
-MetaGraphEditor::MetaGraphEditor(mlir::ModuleOp module, OpTable &ops) : ops(ops) {
+MetaGraphEditor::MetaGraphEditor(mlir::ModuleOp module, OpTable &ops, llvm::StringRef encoded)
+    : ops(ops), contexts(module, encoded) {
   module.walk([&](mlir::Operation *op) {
     if (auto reference = mlir::dyn_cast<tfpb::ReferenceOp>(op))
       references[{reference.getKind(), reference.getOwner(), reference.getText()}] = reference;
@@ -98,6 +99,11 @@ bool MetaGraphEditor::edit(MetaGraphDef::CollectionDefEntry &collection) {
   // Libraries keep variables in collections of their own, so the key says nothing.
   if (collection.value().has_bytes_list()) {
     for (std::string &bytes : *collection.mutable_value()->mutable_bytes_list()->mutable_value()) {
+      if (const std::string *context = contexts.rewrite(bytes)) {
+        bytes = *context;
+        hasChanged = true;
+        continue;
+      }
       tensorflow::VariableDef variable;
       if (!variable.ParseFromString(bytes) || variable.is_resource() ||
           variable.snapshot_name().empty())

@@ -2,6 +2,7 @@
 
 #include "dialects/ops/OpTable.h"
 #include "dialects/tfpb/Tfpb.h"
+#include "exporters/rewrite/ControlFlowContexts.h"
 #include "formats/Wire.h"
 #include "formats/proto/saved_model.pb.h"
 
@@ -16,7 +17,9 @@ namespace tftidy {
 /// the list of ops.
 class MetaGraphEditor {
 public:
-  MetaGraphEditor(mlir::ModuleOp module, OpTable &ops);
+  /// `encoded` is the MetaGraphDef that `module` was read from. Without it, the collections of
+  /// conds and loops stay as they are.
+  MetaGraphEditor(mlir::ModuleOp module, OpTable &ops, llvm::StringRef encoded = "");
 
   /// The new content of a field of the MetaGraphDef; nothing if it stays as it is.
   std::optional<std::string> rewrite(const WireField &field);
@@ -31,6 +34,7 @@ private:
   std::optional<std::string> rewriteAs(llvm::StringRef encoded);
 
   OpTable &ops;
+  ControlFlowContexts contexts;
   llvm::DenseMap<std::tuple<ReferenceKind, llvm::StringRef, llvm::StringRef>, tfpb::ReferenceOp>
       references;
   llvm::DenseSet<llvm::StringRef> newHandles;

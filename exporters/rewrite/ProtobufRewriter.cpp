@@ -76,7 +76,7 @@ private:
   }
 
   void addMetaGraph(llvm::StringRef encoded) {
-    MetaGraphEditor editor(current.module, *current.ops);
+    MetaGraphEditor editor(current.module, *current.ops, encoded);
     forEachField(encoded, [&](const WireField &field) {
       if (field.isBytes(tensorflow::MetaGraphDef::kGraphDefFieldNumber))
         return nest(field.number, [&] { addGraph(field.payload); });
