@@ -1,1 +1,1 @@
-tftidy_library(analyzer tftidy_dialects)
+tftidy_library(analyzer tftidy_tensor)

@@ -5,7 +5,7 @@
 
 namespace tftidy {
 
-/// A tensor that used to be a variable's ref and is now its handle.
+/// A tensor whose name no longer gives its value, such as a variable's ref, which is now a handle.
 struct Renaming {
   std::string before;
   std::string after; ///< What to feed or fetch in its place.
@@ -28,6 +28,8 @@ struct FileFixes {
   std::vector<NodeChange> changes; ///< Only if they were asked for.
   /// What the result lacks, or needs before it can be used.
   std::vector<std::string> warnings;
+  /// What the owner should know about fixes that keep the results, such as that a step is slower.
+  std::vector<std::string> caveats;
 
   bool hasChanged() const { return !fixed.empty() || strippedNodes > 0; }
 };

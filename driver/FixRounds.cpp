@@ -13,8 +13,8 @@ namespace {
 constexpr unsigned mostRounds = 16;
 
 /// The releases from which anonymous variables are freed, and assignments can check shapes.
-constexpr llvm::VersionTuple freesAnonymousVariables(2, 7);
-constexpr llvm::VersionTuple checksAssignedShapes(2, 9);
+constexpr llvm::VersionTuple freesAnonymousVariables(2, 8);
+constexpr llvm::VersionTuple checksAssignedShapes(2, 8);
 
 bool isMigration(const Finding &finding) {
   return finding.repair->kind == Repair::Kind::MigrateState;
@@ -39,6 +39,7 @@ bool fixOnce(Examination &examination, const FixPolicy &policy, FileFixes &fixes
     llvm::append_range(fixes.renamings, examination.fixer.migrate(repairs));
   else
     examination.fixer.repair(repairs);
+  llvm::append_range(fixes.caveats, examination.fixer.caveats());
   if (fixes.fixed.empty())
     fixes.fixed = std::move(findings);
   else

@@ -36,7 +36,9 @@ std::vector<Renaming> Fixer::migrate(llvm::ArrayRef<const Repair *> repairs) {
   for (const Repair *repair : repairs)
     isChosen[groups.of(*analyses.graph.nodes[repair->nodes.front()])->id] = true;
   Patch patch(analyses, context);
-  std::vector<Renaming> renamings = Rewriter(analyses, ops, patch, std::move(isChosen)).run();
+  Rewriter rewriter(analyses, ops, patch, std::move(isChosen));
+  std::vector<Renaming> renamings = rewriter.run();
+  llvm::append_range(notes, rewriter.caveats());
   apply(patch);
   return renamings;
 }
@@ -53,8 +55,10 @@ std::size_t stripNewerAttributes(Analyses &analyses, mlir::MLIRContext *context,
       mlir::Attribute given = node->attributes.get(known.name);
       bool isShapeCheck = dropsShapeChecks && node->op->name == "AssignVariableOp" &&
                           known.name == "validate_shape";
-      // An op may have needed its dtype to be spelt out before it got a default.
-      if (given && (isShapeCheck || (given == known.defaultValue && known.kind != AttrKind::Type)))
+      // Of the attributes that have a default now, TensorFlow 1.14 requires only these.
+      bool wasRequired = known.name == "Tsplits" && (node->op->name == "RaggedTensorToVariant" ||
+                                                     node->op->name == "RaggedTensorFromVariant");
+      if (given && (isShapeCheck || (given == known.defaultValue && !wasRequired)))
         patch.edit(*node).attributes.erase(known.name);
     }
   }

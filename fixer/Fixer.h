@@ -25,11 +25,14 @@ public:
   void repair(llvm::ArrayRef<const Repair *> repairs);
   /// Makes migrations that were not refused. The view is then invalid.
   std::vector<Renaming> migrate(llvm::ArrayRef<const Repair *> repairs);
+  /// What the owner should know about the migrations that were made, though they keep the results.
+  llvm::ArrayRef<std::string> caveats() const { return notes; }
 
 private:
   Analyses &analyses;
   OpTable &ops;
   mlir::MLIRContext *context;
+  std::vector<std::string> notes;
 };
 
 /// Removes each attribute that holds its default, so that a runtime from before that attribute

@@ -175,6 +175,11 @@ void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
                   << JsonString{renaming.before} << R"(, "after": )" << JsonString{renaming.after}
                   << '}';
              });
+  writeItems(os, "caveats", report, &FileFixes::caveats,
+             [&](const std::string &caveat, llvm::StringRef path) {
+               os << R"({"file": )" << JsonString{path} << R"(, "message": )" << JsonString{caveat}
+                  << '}';
+             });
   writeItems(os, "changes", report, &FileFixes::changes,
              [&](const NodeChange &change, llvm::StringRef path) {
                os << R"({"file": )" << JsonString{path};

@@ -62,10 +62,15 @@ void printFixes(llvm::raw_ostream &os, const FileFixes &file, bool showAll) {
   if (file.strippedNodes > 0)
     os << "  nodes that lost attributes for --target-version: " << file.strippedNodes << '\n';
   if (!file.renamings.empty())
-    os << "  These tensors are now handles; feed or fetch the other instead:\n";
+    os << "  These tensors are now handles, or have moved; feed or fetch the other instead:\n";
   printSome<Renaming>(os, file.renamings, showAll, [](const Renaming &renaming) {
     return renaming.before + " -> " + renaming.after;
   });
+  if (!file.caveats.empty())
+    os << "  Take note:\n";
+  // Each is about another node, so none is folded away.
+  for (const std::string &text : file.caveats)
+    os << "    " << printable(text) << '\n';
 }
 
 } // namespace

@@ -76,8 +76,8 @@ Branches::Conditions Branches::of(const Access &access) {
       if (llvm::is_contained(aliases.of(input).known, access.resource))
         sources.push_back(&input);
     };
-    if (value->node->role() == Role::Reshape && !value->node->inputs.empty())
-      take(*value->node->inputs.front().value);
+    if (auto index = analyses.get<BufferForwarding>().reshapedInput(*value->node))
+      take(*value->node->inputs[*index].value);
     forEachForwardedInput(*value, take);
     // What went round a loop came by the outcomes of another iteration.
     if (sources.size() != 1 || sources.front()->node->role() == Role::NextIteration)

@@ -41,6 +41,13 @@ bool needsEarlierValue(const Access &setter, Accesses::Group group, Analyses &an
   return false;
 }
 
+/// True for the read that a migration leaves for callers to fetch, if nothing in the model does.
+bool isIdleRead(const Node &node, Analyses &analyses) {
+  return node.op->name == "ReadVariableOp" && node.name.rsplit('/').second.starts_with("read") &&
+         analyses.get<Topology>().edges().successors(node.id).empty() &&
+         !analyses.get<Steps>().isAskedFor(node);
+}
+
 NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<Step::Kind> kinds) {
   std::vector<const Step *> selected;
   for (const Step &step : steps.of(body))
@@ -97,7 +104,9 @@ Initialization::Initialization(Analyses &analyses) {
     const Resource &resource = *group.front().resource;
     if (isSet[resource.id] || analyses.get<Aliases>().wasLost(resource))
       continue;
-    auto isUse = [&](const Access &access) { return failsIfUnset(access) && mayRun[*access.node]; };
+    auto isUse = [&](const Access &access) {
+      return failsIfUnset(access) && mayRun[*access.node] && !isIdleRead(*access.node, analyses);
+    };
     auto isSureUse = [&](const Access &access) {
       return isUse(access) && isFetched[*access.node] && access.isCertain &&
              !analyses.get<Branches>().isConditional(*access.node);

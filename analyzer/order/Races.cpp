@@ -33,14 +33,28 @@ bool hasOrder(const Access &access) {
          !access.resource->declaration().op->name.starts_with("RandomShuffle");
 }
 
+/// The write whose result the node reads back from a resource variable; null if it is no such read.
+const Node *writeReadBackBy(const Node &node) {
+  if (node.op->name != "ReadVariableOp" || node.outputs.size() != 1 || node.inputs.empty())
+    return nullptr;
+  const Node *const *write = llvm::find_if(node.controls, [&](const Node *control) {
+    return isWrite(control->op->semantics.effects[0]) && !control->inputs.empty() &&
+           &lookThroughCopies(*control->inputs.front().value) ==
+               &lookThroughCopies(*node.inputs.front().value);
+  });
+  return write == node.controls.end() ? nullptr : *write;
+}
+
 /// Python reads a resource variable back after a write, also where it only wants to wait for that.
 bool isUnusedReadBack(const Node &node) {
-  return node.op->name == "ReadVariableOp" && node.outputs.size() == 1 &&
-         node.outputs.front().uses.empty() && llvm::any_of(node.controls, [&](const Node *write) {
-           return isWrite(write->op->semantics.effects[0]) && !write->inputs.empty() &&
-                  &lookThroughCopies(*write->inputs.front().value) ==
-                      &lookThroughCopies(*node.inputs.front().value);
-         });
+  return writeReadBackBy(node) && node.outputs.front().uses.empty();
+}
+
+/// True if `read` reads back a write that itself races with `write`, which is then the one cause.
+bool followsFromWriteRace(const Access &read, const Access &write, Analyses &analyses) {
+  const Node *own = writeReadBackBy(*read.node);
+  return own && conflict(own->op->semantics.effects[0], write.effect) &&
+         !analyses.get<HappensBefore>().areOrdered(*own, *write.node);
 }
 
 /// True for a read that is passed on, or is inside a loop, and whose numbers nothing looks at. A
@@ -69,6 +83,14 @@ bool isOnlyLogged(const Node &read, const Steps &steps) {
       return node->op->name.ends_with("ScalarSummary");
   }
   return false;
+}
+
+/// The same for one step: a read that it only waits for may serve another step with its numbers.
+bool isOnlyWaitedForWith(const Access &read, const Access &write, Analyses &analyses) {
+  const Node &node = *read.node;
+  return node.op->name == "ReadVariableOp" && node.outputs.size() == 1 &&
+         !node.outputs.front().uses.empty() &&
+         !analyses.get<Observed>().isObservedWith(node.outputs.front(), *write.node);
 }
 
 Race::Kind kindOf(const Access &first, const Access &second, Analyses &analyses) {
@@ -149,12 +171,19 @@ bool Races::mayRace(const Access &first, const Access &second) {
   auto isGuardedInitialRead = [](const Access &read, const Access &write) {
     return read.isProbed && read.effect == Effect::Read && write.effect == Effect::Assign;
   };
+  auto keepsShapeFor = [&](const Access &read, const Access &write) {
+    return read.leaf->op->name == "VariableShape" && write.effect != Effect::Destroy &&
+           (write.effect != Effect::Assign ||
+            (write.leaf->boolAttribute("validate_shape") == true &&
+             !isInitializer(write, analyses.get<Accesses>())));
+  };
   // A table that is filled twice must get the same entries twice, or the second op fails.
   if (first.effect == Effect::Assign && second.effect == Effect::Assign &&
       first.resource->isImmutableTable())
     return false;
   return takesPart(first) && takesPart(second) && conflict(first.effect, second.effect) &&
-         !isGuardedInitialRead(first, second) && !isGuardedInitialRead(second, first);
+         !isGuardedInitialRead(first, second) && !isGuardedInitialRead(second, first) &&
+         !keepsShapeFor(first, second) && !keepsShapeFor(second, first);
 }
 
 const Step *Races::stepOfRace(const Access &first, const Access &second) {
@@ -164,6 +193,10 @@ const Step *Races::stepOfRace(const Access &first, const Access &second) {
   if (!steps.mayShareStep(*first.node, *second.node) ||
       analyses.get<HappensBefore>().areOrdered(*first.node, *second.node) ||
       analyses.get<Branches>().exclude(first, second))
+    return nullptr;
+  const Access &read = isWrite(first.effect) ? second : first;
+  const Access &write = isWrite(first.effect) ? first : second;
+  if (isOnlyWaitedForWith(read, write, analyses) || followsFromWriteRace(read, write, analyses))
     return nullptr;
   return steps.sharedBy(*first.node, *second.node);
 }

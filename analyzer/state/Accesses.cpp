@@ -16,15 +16,30 @@ namespace {
 constexpr std::uint64_t costOfAccess = 50;
 
 /// What `node` does to a ref variable that it takes as a value.
-Effect effectOnBuffer(const Node &node, unsigned index) {
+Effect effectOnBuffer(const Node &node, unsigned index, BufferForwarding &forwarding) {
   bool isRef = node.inputs[index].value->isRef();
-  bool passesOn = forwardsInput(node, index) || (node.role() == Role::Reshape && index == 0);
-  if (passesOn || node.role() == Role::ShapeOnly)
+  if (forwarding.passesOn(node, index) || node.role() == Role::ShapeOnly)
     return isRef ? Effect::Borrow : Effect::None;
   // An op that we do not know may want the ref itself.
   if (isRef && node.isOp() && !node.inputs[index].wanted.argument)
     return Effect::Unknown;
   return isRef && !node.isOp() ? Effect::None : Effect::Read;
+}
+
+/// Additions commute only under the variable's exclusive lock. Of those to a resource, the scatters
+/// of rows hold a shared one (`ResourceScatterUpdateOp` in kernels/resource_variable_ops.cc).
+bool isAtomic(const Node &addition) {
+  if (addition.inputs.front().wantsRef())
+    return addition.boolAttribute("use_locking").value_or(true);
+  return addition.op->name != "ResourceScatterAdd" && addition.op->name != "ResourceScatterSub";
+}
+
+/// An addition to one integer is so short that TensorFlow lost none of 400,000 unordered ones.
+bool isCounter(ResourceSet variables) {
+  Contents contents =
+      variables.only() ? Contents::declaredBy(variables.only()->declaration()) : Contents();
+  return mlir::isa_and_present<mlir::IntegerType>(contents.dtype) && contents.shape &&
+         contents.shape->empty();
 }
 
 /// Keeps the order of the accesses to each resource. Sorting small keys is much quicker than moving
@@ -50,7 +65,8 @@ class Accesses::Collector {
 public:
   Collector(Analyses &analyses, Accesses &result, const Body &body)
       : analyses(analyses), aliases(analyses.get<Aliases>()), views(analyses.get<Views>()),
-        result(result), body(body), found(result.accesses[body]) {}
+        forwarding(analyses.get<BufferForwarding>()), result(result), body(body),
+        found(result.accesses[body]) {}
 
   void run() {
     for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
@@ -102,10 +118,12 @@ private:
           effect = node.op->semantics.effects[std::min(handlesSeen++, 1U)];
       } else if (!(value.isRef() && isTraced(node) && passesAsRef(node, index))) {
         bool isVariable = llvm::any_of(targets.known, std::mem_fn(&Resource::isRefVariable));
-        effect = isVariable ? effectOnBuffer(node, index) : Effect::None;
+        effect = isVariable ? effectOnBuffer(node, index, forwarding) : Effect::None;
       }
       if (effect == Effect::None)
         continue;
+      if (effect == Effect::Accumulate && !isAtomic(node) && !isCounter(targets))
+        effect = Effect::Update;
       if (targets.hasUnknown && effect != Effect::Unknown)
         result.untracedUses.push_back({&node, static_cast<std::uint32_t>(index)});
       add(targets, {nullptr, &node, &node, &value, effect, true, views.of(value).isProbed});
@@ -163,6 +181,7 @@ private:
   Analyses &analyses;
   Aliases &aliases;
   const Views &views;
+  BufferForwarding &forwarding;
   Accesses &result;
   const Body &body;
   std::vector<Access> &found;

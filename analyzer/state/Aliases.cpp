@@ -30,8 +30,8 @@ const Value *carrierOf(const Node &node, unsigned index) {
 } // namespace
 
 Aliases::Aliases(Analyses &analyses)
-    : resources(analyses.get<Resources>()), sets(analyses.graph), turn(analyses.graph),
-      argumentIndex(analyses.graph) {
+    : resources(analyses.get<Resources>()), forwarding(analyses.get<BufferForwarding>()),
+      sets(analyses.graph), turn(analyses.graph), argumentIndex(analyses.graph) {
   llvm::ArrayRef<const Body *> bodies = analyses.get<CallGraph>().calleesFirst();
   for (auto [index, body] : llvm::enumerate(bodies))
     turn[*body] = index;
@@ -77,17 +77,29 @@ bool Aliases::update(const Node &node) {
       forEachForwardedInput(output, take);
     else if (first && (node.role() == Role::Reshape || (output.isRef() && writesRef(node))))
       take(*first);
+    else if (const Value *view = reshapedView(output))
+      take(*view);
     else if (first && (node.role() == Role::Cast || node.role() == Role::Choice))
       llvm::for_each(node.inputs, takeHandle);
     else if (!output.isHandle())
       continue;
     else if (const Resource *made = resources.declaredBy(node); made && output.port == 0)
       hasChanged |= !sets[output] && extend(output, only(*made));
-
     else
       hasChanged |= extend(output, unknown);
   }
   return hasChanged;
+}
+
+const Value *Aliases::reshapedView(const Value &output) {
+  const Node &node = *output.node;
+  auto isView = [&](const Input &input) {
+    return llvm::any_of(of(*input.value).known, std::mem_fn(&Resource::isRefVariable));
+  };
+  if (output.port != 0 || llvm::none_of(node.inputs.take_front(2), isView))
+    return nullptr;
+  std::optional<unsigned> index = forwarding.reshapedInput(node);
+  return index && isView(node.inputs[*index]) ? node.inputs[*index].value : nullptr;
 }
 
 bool Aliases::isSummarised(const Body &callee, const Node &call) const {

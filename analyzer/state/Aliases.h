@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analyzer/state/BufferForwarding.h"
 #include "analyzer/state/Resources.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -34,12 +35,15 @@ public:
 private:
   void analyse(const Body &body, llvm::ArrayRef<const Node *> order);
   bool update(const Node &node);
+  /// The view of a ref variable that `output` is a reshape of, or null.
+  const Value *reshapedView(const Value &output);
   bool updateCall(const Node &node);
   bool extend(const Value &value, ResourceSet more);
   ResourceSet unite(ResourceSet first, ResourceSet second);
   ResourceSet only(const Resource &resource);
 
   Resources &resources;
+  BufferForwarding &forwarding;
   llvm::BumpPtrAllocator storage;
   ValueMap<const ResourceSet *> sets;
   /// When each body was analysed.

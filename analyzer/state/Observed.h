@@ -11,8 +11,13 @@ public:
   explicit Observed(Analyses &analyses);
 
   bool contains(const Value &value) const { return observed[value]; }
+  /// True if a step that runs `other` can make such use of the value.
+  bool isObservedWith(const Value &value, const Node &other);
 
 private:
+  bool isFetchable(const Node &node) const;
+
+  Analyses &analyses;
   ValueMap<bool> observed;
 };
 

@@ -38,6 +38,7 @@ bool isProbe(const Value &predicate) {
 Views::Views(Analyses &analyses) : provenance(analyses.graph) {
   const Aliases &aliases = analyses.get<Aliases>();
   const Topology &topology = analyses.get<Topology>();
+  auto &forwarding = analyses.get<BufferForwarding>();
 
   auto trace = [&](const Value &output) {
     const Node &node = *output.node;
@@ -54,8 +55,8 @@ Views::Views(Analyses &analyses) : provenance(analyses.graph) {
       if (!result || result->isProbed)
         result = next;
     };
-    if (node.role() == Role::Reshape && !node.inputs.empty())
-      take(*node.inputs.front().value);
+    if (std::optional<unsigned> index = forwarding.reshapedInput(node))
+      take(*node.inputs[*index].value);
     forEachForwardedInput(output, take);
     if (result && node.role() == Role::Switch && node.inputs.size() == 2)
       result->isProbed |= isProbe(*node.inputs[1].value);
@@ -64,8 +65,8 @@ Views::Views(Analyses &analyses) : provenance(analyses.graph) {
 
   for (const Body &body : analyses.graph.bodies)
     for (const Node *node : prefetchedWithEdges(topology.order(body)))
-      if (node->role() != Role::Compute)
-        for (const Value &output : node->outputs)
+      for (const Value &output : node->outputs)
+        if (!aliases.of(output).empty())
           provenance[output] = trace(output);
 }
 

@@ -99,7 +99,9 @@ constexpr Row<Effects> effects[] = {
      "TensorArraySplit* TensorArrayUnpack Write* ImportEvent FlushSummaryWriter "
      "BoostedTreesQuantileStreamResourceAddSummaries"},
     {all(Effect::Update),
-     "Apply* SparseApply* ResourceApply* ResourceSparseApply* Scatter* ResourceScatter* "
+     "Apply* SparseApply* ResourceApply* ResourceSparseApply* ResourceScatter* "
+     "ScatterUpdate ScatterMul ScatterDiv ScatterMin ScatterMax ScatterNdUpdate ScatterNdMin "
+     "ScatterNdMax "
      "*StridedSliceAssign *CountUpTo SdcaShrinkL1 NegTrain LookupTableInsert* LookupTableRemove* "
      "QueueClose* BarrierClose *AccumulatorSetGlobalStep StatefulUniform* StatefulStandardNormal* "
      "StatefulTruncatedNormal StatefulRandomBinomial RngSkip RngReadAndSkip TPUReshardVariables "
@@ -147,7 +149,7 @@ constexpr llvm::StringLiteral shapeTakingOps =
 
 constexpr llvm::StringLiteral deviceSpanningOps =
     "IdentityN PartitionedCall StatefulPartitionedCall TPUPartitionedCall TPUReplicatedInput "
-    "TPUPartitionedInput* *Dataset *DatasetV2 *DatasetV3 *DatasetV4";
+    "TPUPartitionedInput* *Dataset *DatasetV2 *DatasetV3 *DatasetV4 DeleteMultiDeviceIterator";
 
 constexpr llvm::StringLiteral mlirOnlyOps =
     "*Region LegacyCall ToBool _TfrtSetResource _TfrtGetResource TPUCompileMlirAndExecute "

@@ -1,7 +1,10 @@
+#include "analyzer/Spell.h"
 #include "analyzer/state/Shapes.h"
 #include "analyzer/state/VariableName.h"
 #include "analyzer/state/Views.h"
 #include "dialects/ops/Counterparts.h"
+#include "fixer/migration/EscapedViews.h"
+#include "fixer/migration/KernelDifferences.h"
 #include "fixer/migration/Rewriter.h"
 #include "fixer/migration/Verdicts.h"
 #include "fixer/patch/ChangeOp.h"
@@ -62,6 +65,13 @@ void Rewriter::convertMember(const Node &node) {
     draft.outputs.push_back(mlir::RankedTensorType::get({}, patch.builder.getF32Type()));
   } else if (isWriter(node)) {
     draft.outputs.clear();
+    if (node.op->name == "Assign")
+      copyIfShared(node, draft);
+    // ScatterUpdate locks by default, so only the others show that the owner asked for it.
+    if (losesLock(node) && node.op->name != "ScatterUpdate")
+      notes.push_back(say("{0} no longer holds a lock, so steps that run it at the same time, from "
+                          "several threads or workers, may lose updates",
+                          node));
     keepValueUnderOldName(node, true);
   } else if (node.role() != Role::Compute) {
     patch.setDtype(draft, "T", resourceDtype);
@@ -77,6 +87,7 @@ void Rewriter::convertMember(const Node &node) {
 
 void Rewriter::convertVariable(const Node &node, Draft &draft) {
   const Resource &variable = *analyses.get<Resources>().declaredBy(node);
+  usesResourceGather(variable); // Says if it will be slower, whether or not it has gathers.
   Contents contents = Contents::declaredBy(node);
   // A stale shape is worse than none: the optimiser would fold it into constants.
   for (const Node *declaration : variable.declarations)
@@ -100,6 +111,25 @@ void Rewriter::convertVariable(const Node &node, Draft &draft) {
                                                       : possibleNamesOf(node, analyses).front()));
   if (isTemporary && needsFirstValue(node))
     giveFirstValue(node);
+}
+
+/// `Assign` copies its value, but `AssignVariableOp` keeps the buffer. If that is a ref variable's,
+/// the resource would change with each write to that variable.
+void Rewriter::copyIfShared(const Node &assign, Draft &draft) {
+  const Value &value = *assign.inputs[1].value;
+  auto staysRef = [&](const Resource &variable) { return !isMigrated(variable.declaration()); };
+  if (!analyses.get<EscapedViews>().mayShareBuffer(value, staysRef))
+    return;
+  llvm::SmallVector<Actor> controls(waitsOf(assign));
+  llvm::erase(controls, Actor(value.node));
+  mlir::Type dtype = tf_type::dropRef(assign.inputs[0].value->dtype);
+  Draft &copy =
+      addOp(assign, Side::Before, "DeepCopy", draft.inputs[1], tf_type::dropRef(value.type), dtype);
+  copy.controls.assign(controls.begin(), controls.end());
+  // For other dtypes, a GPU may have no kernel.
+  if (dtype.isF32() && !assign.runsInOrder)
+    copy.device = assign.device;
+  draft.inputs[1] = copy.output();
 }
 
 void Rewriter::giveFirstValue(const Node &temporary) {
@@ -189,17 +219,32 @@ std::vector<Renaming> Rewriter::redirectReferences() {
     bool hasHeir = patch.nameOf(&node) != node.name;
     bool wantsValue = reference.value && reference.kind != ReferenceKind::CollectionField &&
                       reference.kind != ReferenceKind::SignatureInput;
-    if (ref.isRef() && (hasHeir || wantsValue))
+    // A context lists the Merge or Exit itself, and not what is read from it.
+    bool wantsControlFlow = reference.kind == ReferenceKind::CollectionField &&
+                            reference.owner.ends_with("_context") && !isWriter(node);
+    if (ref.isRef() && ((hasHeir && !wantsControlFlow) || wantsValue))
       patch.redirect(reference, valueOfRef(ref));
   }
 
   std::vector<Renaming> renamings;
   for (const Node *node : prefetched(analyses.graph.nodes))
-    if (node->op->semantics.makes == StateKind::RefVariable && isMigrated(*node) &&
-        node->body->kind == BodyKind::Graph && node->hasName)
-      renamings.push_back({(node->name + ":0").str(),
-                           (*patch.nameOf(valueOfRef(node->outputs[0]).node) + ":0").str()});
+    if (isMigrated(*node) && node->body->kind == BodyKind::Graph && node->hasName)
+      listRenamings(*node, renamings);
   return renamings;
+}
+
+/// Lists each output that could be fetched, and whose name no longer gives its value.
+void Rewriter::listRenamings(const Node &node, std::vector<Renaming> &renamings) {
+  const Frame *frame = analyses.get<Frames>().of(node);
+  if ((frame && frame->parent) || node.outputs.empty() || !isVariableRef(node.outputs[0], aliases))
+    return;
+  auto nameOf = [&](Tensor tensor) {
+    return (*patch.nameOf(tensor.node) + ":" + llvm::Twine(tensor.port)).str();
+  };
+  bool hasHeir = patch.nameOf(&node) != node.name;
+  for (const Value &output : llvm::drop_begin(node.outputs, hasHeir ? 1 : 0))
+    renamings.push_back({(node.name + ":" + llvm::Twine(output.port)).str(),
+                         nameOf(output.isRef() ? valueOfRef(output) : Tensor(output))});
 }
 
 } // namespace tftidy

@@ -1,3 +1,4 @@
+#include "analyzer/Spell.h"
 #include "analyzer/placement/Colocation.h"
 #include "fixer/migration/Rewriter.h"
 #include "fixer/migration/Verdicts.h"
@@ -21,19 +22,23 @@ bool isAlwaysReady(const Value &value) {
 }
 
 /// The input by which a view has come to the node that gives it.
-const Value &sourceOf(const Value &view) {
-  return *view.node->inputs[view.node->role() == Role::Identity ? view.port : 0].value;
+const Value &sourceOf(const Value &view, BufferForwarding &forwarding) {
+  const Node &node = *view.node;
+  return *node.inputs[forwarding.dataInput(node).value_or(node.role() == Role::Identity ? view.port
+                                                                                        : 0)]
+              .value;
 }
 
 /// True if a user of `view` waits for more than it would by taking the handle, which goes through
 /// the same Switch and Enter nodes.
-bool waitsOnTheWay(const Value &view) {
+bool waitsOnTheWay(const Value &view, BufferForwarding &forwarding) {
   constexpr unsigned longestWay = 32;
   const Value *value = &view;
-  for (unsigned step = 0; step < longestWay && !value->isRef(); ++step, value = &sourceOf(*value)) {
+  for (unsigned step = 0; step < longestWay && !value->isRef();
+       ++step, value = &sourceOf(*value, forwarding)) {
     const Node &node = *value->node;
     if (node.role() != Role::Switch && node.role() != Role::Enter &&
-        (!node.controls.empty() || node.inputs.size() > 1))
+        (!node.controls.empty() || node.inputs.size() > 1 || node.op->isStateful))
       return true;
   }
   return !value->isRef();
@@ -42,22 +47,6 @@ bool waitsOnTheWay(const Value &view) {
 /// True if `earlier` has run by the time `user` does, whatever edges they have.
 bool followsInBlock(const Node &user, const Node &earlier) {
   return user.runsInOrder && earlier.source->getBlock() == user.source->getBlock();
-}
-
-bool gathersRows(const Node &node) {
-  if ((node.op->name != "Gather" && node.op->name != "GatherV2") ||
-      node.inputs.size() != node.op->inputs.size())
-    return false;
-  mlir::Type indices = node.inputs[1].value->dtype;
-  if (!indices || (!indices.isSignlessInteger(32) && !indices.isSignlessInteger(64)))
-    return false;
-  if (node.op->name == "Gather")
-    return true;
-  const Node &axis = *node.inputs[2].value->node;
-  auto value =
-      axis.role() == Role::Constant ? axis.attribute<mlir::DenseIntElementsAttr>("value") : nullptr;
-  return value && value.size() == 1 && (*value.begin()).isZero() &&
-         node.intAttribute("batch_dims") == 0;
 }
 
 } // namespace
@@ -76,30 +65,40 @@ void Rewriter::convertUses(const Node &user) {
   }
 }
 
-/// Makes `user` itself the op that reads, where there is one that does the same.
-bool Rewriter::readInPlace(const Node &user) {
+/// True if `user` can be given the handle in place of its first input.
+bool Rewriter::canTakeHandle(const Node &user) {
   const Value &value = *user.inputs[0].value;
   const StaleReads::View &view = staleReads.viewOf(value);
-  llvm::StringRef op;
-  if (user.op->name == "Identity" && value.isRef())
-    op = "ReadVariableOp";
-  else if (gathersRows(user))
-    op = "ResourceGather";
-  else if (user.op->name == "Shape")
-    op = "VariableShape";
-  if (op.empty() || !canEdit(user))
-    return false;
-
   const Resource *variable = aliases.of(value).only();
-  if (!value.isRef() &&
-      (!variable || !view.canBeReadAgain || view.isReshaped ||
-       !staleReads.hasFixedSize(*variable) ||
-       analyses.get<MigrationVerdicts>().isFed(*groups.of(variable->declaration()))))
+  if (!canEdit(user) || (!value.isRef() && (!variable || !view.canBeReadAgain || view.isReshaped ||
+                                            !staleReads.hasFixedSize(*variable) ||
+                                            analyses.get<MigrationVerdicts>().isFed(
+                                                *groups.of(variable->declaration())))))
     return false;
   // Taking the handle ties the op to the variable, and with it whatever `_class` ties the op to.
   const auto &colocation = analyses.get<Colocation>();
-  if (variable && &colocation.leaderOf(user) != &colocation.leaderOf(variable->declaration()) &&
-      colocation.requestOf(user) && colocation.requestOf(user)->mainAsker() != &user)
+  return !variable || &colocation.leaderOf(user) == &colocation.leaderOf(variable->declaration()) ||
+         !colocation.requestOf(user) || colocation.requestOf(user)->mainAsker() == &user;
+}
+
+bool Rewriter::readsOnlyHandle(const Node &user) {
+  return canTakeHandle(user) && !waitsOnTheWay(*user.inputs[0].value, forwarding);
+}
+
+/// Makes `user` itself the op that reads, where there is one that does the same.
+bool Rewriter::readInPlace(const Node &user) {
+  const Value &value = *user.inputs[0].value;
+  auto wantsResourceGather = [&](const Resource *variable) {
+    return usesResourceGather(*variable);
+  };
+  llvm::StringRef op;
+  if (user.op->name == "Identity" && value.isRef())
+    op = "ReadVariableOp";
+  else if (gathersRows(user) && llvm::all_of(aliases.of(value).known, wantsResourceGather))
+    op = "ResourceGather";
+  else if (user.op->name == "Shape")
+    op = "VariableShape";
+  if (op.empty() || !canTakeHandle(user))
     return false;
 
   Tensor handle = handleOf(value);
@@ -107,12 +106,19 @@ bool Rewriter::readInPlace(const Node &user) {
   changeOp(draft, ops.lookUp(op));
   draft.inputs[0] = handle;
   draft.inputs.truncate(op == "ResourceGather" ? 2 : 1);
+  // Grappler does not look through a Snapshot, which costs next to nothing.
+  if (op == "ResourceGather" && isSparseLookup(user)) {
+    const Value &indices = *user.inputs[1].value;
+    draft.inputs[1] =
+        addOp(user, Side::Before, "Snapshot", Tensor(indices), indices.type, indices.dtype)
+            .output();
+  }
   // What the dropped inputs waited for must still come first.
   for (const Input &input : llvm::drop_begin(user.inputs, draft.inputs.size()))
     if (!isAlwaysReady(*input.value))
       draft.controls.emplace_back(input.value->node);
 
-  if (waitsOnTheWay(value) && !followsInBlock(user, *value.node))
+  if (waitsOnTheWay(value, forwarding) && !followsInBlock(user, *value.node))
     draft.controls.push_back(gateOn(user, value));
   return true;
 }
@@ -127,11 +133,12 @@ void Rewriter::readBefore(const Node &user, unsigned index) {
       patch.edit(user).inputs[index] = plain->second;
       return;
     }
-  } else if ((user.runsInOrder || user.role() == Role::Merge) && waitsOnTheWay(value) &&
+  } else if ((user.runsInOrder || user.role() == Role::Merge) && waitsOnTheWay(value, forwarding) &&
              !followsInBlock(user, *value.node)) {
     controls.push_back(gateOn(user, value));
   }
 
+  noteBypassedPlaceholder(user, value);
   Tensor handle = handleOf(value);
   Draft &read =
       addRead(patch.add(user, Side::Before, "ReadVariableOp", "ReadVariableOp"), handle, value);
@@ -146,6 +153,16 @@ void Rewriter::readBefore(const Node &user, unsigned index) {
         addOp(user, Side::Before, "Reshape", {result, shape}, value.type, value.dtype).output();
   }
   patch.edit(user).inputs[index] = result;
+}
+
+/// A fed PlaceholderWithDefault is no view, but nothing in a graph can tell whether it was fed.
+void Rewriter::noteBypassedPlaceholder(const Node &user, const Value &view) {
+  for (const Value *value = &view; !value->isRef() && traced.insert(value).second;
+       value = &sourceOf(*value, forwarding))
+    if (value->node->op->name == "PlaceholderWithDefault")
+      notes.push_back(say("feeding {0} no longer reaches {1}, which comes after a write to its "
+                          "default; if you feed it, say so with --feed",
+                          *value->node, user));
 }
 
 /// An unchecked assignment of as many elements is made in place, but changes the variable's shape.
@@ -178,7 +195,7 @@ llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
     for (auto [index, input] : llvm::enumerate(user.inputs))
       if (staleReads.isStale(user, index) || (input.value->isRef() && !input.wantsRef()))
         read.insert(input.value);
-    if (read.size() == 1 && !(*read.begin())->isRef() && !waitsOnTheWay(**read.begin()))
+    if (read.size() == 1 && !(*read.begin())->isRef() && !waitsOnTheWay(**read.begin(), forwarding))
       seen = read;
     for (const Input &input : user.inputs)
       if (!isAlwaysReady(*input.value) && seen.insert(input.value).second)
@@ -205,7 +222,7 @@ Actor Rewriter::gateOn(const Node &user, const Value &value) {
 Tensor Rewriter::handleOf(const Value &value) {
   std::vector<const Value *> way;
   const Value *source = &value;
-  for (; !source->isRef() && !handles.contains(source); source = &sourceOf(*source))
+  for (; !source->isRef() && !handles.contains(source); source = &sourceOf(*source, forwarding))
     way.push_back(source);
   Tensor handle = source->isRef() ? handleOfRef(*source) : handles[source];
 

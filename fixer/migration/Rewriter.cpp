@@ -1,12 +1,13 @@
 #include "fixer/migration/Rewriter.h"
 
 #include "analyzer/view/Prefetched.h"
+
 namespace tftidy {
 
 Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen)
     : analyses(analyses), ops(ops), patch(patch), groups(analyses.get<StateGroups>()),
-      aliases(analyses.get<Aliases>()), staleReads(analyses.get<StaleReads>()),
-      isChosen(std::move(isChosen)),
+      aliases(analyses.get<Aliases>()), forwarding(analyses.get<BufferForwarding>()),
+      staleReads(analyses.get<StaleReads>()), isChosen(std::move(isChosen)),
       resourceDtype(tf_type::ResourceType::get(patch.builder.getContext())) {}
 
 std::vector<Renaming> Rewriter::run() {

@@ -15,6 +15,8 @@ public:
   Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen);
 
   std::vector<Renaming> run();
+  /// What the owner should know about a migration that keeps the results. `run` finds them.
+  llvm::ArrayRef<std::string> caveats() const { return notes; }
 
 private:
   bool isMigrated(const Node &node) const;
@@ -23,6 +25,7 @@ private:
   // The nodes that make, pass on or want refs. In Members.cpp.
   void convertMember(const Node &node);
   void convertVariable(const Node &node, Draft &draft);
+  void copyIfShared(const Node &assign, Draft &draft);
   void giveFirstValue(const Node &temporary);
   void convertSelect(const Node &node, Draft &draft);
   void keepValueUnderOldName(const Node &node, bool isWriter);
@@ -31,14 +34,24 @@ private:
   mlir::Type handleType(const Value &ref);
   const OpDef &counterpartOf(const OpDef &op);
   std::vector<Renaming> redirectReferences();
+  void listRenamings(const Node &node, std::vector<Renaming> &renamings);
 
   // The nodes that take refs, or what is read from them, as values. In Readers.cpp.
   void convertUses(const Node &user);
+  bool canTakeHandle(const Node &user);
+  /// The same, and no read of the variable need run first.
+  bool readsOnlyHandle(const Node &user);
   bool readInPlace(const Node &user);
   void readBefore(const Node &user, unsigned index);
   Tensor handleOf(const Value &value);
   llvm::ArrayRef<Actor> waitsOf(const Node &user);
 
+  // The form that a variable's gathers get. In Gathers.cpp.
+  static bool gathersRows(const Node &node);
+  static bool isSparseLookup(const Node &gather);
+  bool usesResourceGather(const Resource &variable);
+
+  void noteBypassedPlaceholder(const Node &user, const Value &view);
   bool mayChangeShape(const Value &view);
   Actor gateOn(const Node &user, const Value &value);
 
@@ -52,6 +65,7 @@ private:
   Patch &patch;
   const StateGroups &groups;
   const Aliases &aliases;
+  BufferForwarding &forwarding;
   StaleReads &staleReads;
   std::vector<bool> isChosen;
   mlir::Type resourceDtype;
@@ -62,6 +76,10 @@ private:
   llvm::DenseMap<const Value *, Tensor> plainReads;
   llvm::DenseMap<const OpDef *, const OpDef *> counterparts;
   llvm::DenseMap<std::pair<const Resource *, const Body *>, bool> changesShape;
+  llvm::DenseMap<const Resource *, bool> gatherForms;
+  /// The views whose way from the variable has been searched for a placeholder.
+  llvm::DenseSet<const Value *> traced;
+  std::vector<std::string> notes;
   /// What the reads of the user that is being converted wait for.
   std::optional<llvm::SmallVector<Actor>> waits;
 };

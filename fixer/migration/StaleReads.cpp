@@ -1,6 +1,5 @@
 #include "fixer/migration/StaleReads.h"
 
-#include "analyzer/order/Initialization.h"
 #include "analyzer/state/Shapes.h"
 #include "analyzer/state/Views.h"
 #include "analyzer/view/Prefetched.h"
@@ -10,16 +9,7 @@
 namespace tftidy {
 namespace {
 
-bool passesBufferOn(const Node &node, unsigned index) {
-  return forwardsInput(node, index) || (node.role() == Role::Reshape && index == 0);
-}
-
 bool mayResize(const Access &write) { return write.leaf->boolAttribute("validate_shape") == false; }
-
-/// A checkpoint is restored before anything else runs.
-bool isRestore(const Access &write) {
-  return lookThroughCopies(*write.leaf->inputs.back().value).node->op->name.starts_with("Restore");
-}
 
 std::optional<std::uint64_t> elementCount(Shape shape) {
   if (!shape || mlir::ShapedType::isDynamicShape(*shape))
@@ -28,17 +18,6 @@ std::optional<std::uint64_t> elementCount(Shape shape) {
   for (std::int64_t size : *shape)
     count = llvm::SaturatingMultiply<std::uint64_t>(count, size);
   return count;
-}
-
-/// True if a result of the call may be one of its arguments, untouched.
-bool mayReturnArgument(const Node &call) {
-  return llvm::any_of(call.call->invocations, [](const Invocation &invocation) {
-    return invocation.body && invocation.body->result &&
-           llvm::any_of(invocation.body->result->inputs, [](const Input &result) {
-             return !result.value->isHandle() &&
-                    lookThroughCopies(*result.value).node->kind == NodeKind::Argument;
-           });
-  });
 }
 
 } // namespace
@@ -57,10 +36,8 @@ StaleReads::StaleReads(Analyses &analyses)
             llvm::none_of(aliases.of(*input.value).known, std::mem_fn(&Resource::isRefVariable)))
           continue;
         View view = pass(*node, index);
-        if (passesBufferOn(*node, index))
+        if (analyses.get<BufferForwarding>().passesOn(*node, index))
           setOutputs(*node, index, view);
-        else
-          checkStorage(*node, *input.value);
       }
     }
   }
@@ -117,7 +94,7 @@ void StaleReads::setOutputs(const Node &node, unsigned index, View view) {
   if (!view.readAt || node.outputs.empty())
     return;
   Role role = node.role();
-  view.isReshaped |= role == Role::Reshape;
+  view.isReshaped |= !forwardsInput(node, index);
   if (role == Role::Merge || role == Role::Exit || role == Role::NextIteration ||
       node.op->name == "Bitcast" ||
       (role == Role::Enter && node.boolAttribute("is_constant") != true))
@@ -243,52 +220,6 @@ bool StaleReads::hasFixedSize(const Resource &variable) {
   if (size && hasCheckedAssign)
     allow(Contents::declaredBy(variable.declaration()).shape);
   return fixedSizes[&variable] = isFixed;
-}
-
-std::vector<const Node *> StaleReads::laterUsersOf(const Node &keeper) {
-  std::vector<const Node *> users;
-  auto addUsersOf = [&](const Node &node) {
-    for (const Value &output : node.outputs)
-      for (const Use &use : output.uses)
-        users.push_back(use.node);
-  };
-  if (keeper.call) {
-    addUsersOf(keeper);
-    return users;
-  }
-  for (const Resource *store : aliases.of(*keeper.inputs.front().value).known)
-    for (const Access &access : analyses.get<Accesses>().to(*store, *keeper.body))
-      if (access.effect == Effect::Read || access.effect == Effect::Take)
-        addUsersOf(*access.node);
-  return users;
-}
-
-void StaleReads::checkStorage(const Node &user, const Value &value) {
-  llvm::StringRef op = user.op->name;
-  bool keepsInStep = op.starts_with("StackPush") || op.starts_with("TensorArrayWrite") ||
-                     (user.call && mayReturnArgument(user));
-  bool keepsForGood = op == "QueueEnqueue" || op == "QueueEnqueueV2" || op == "AssignVariableOp";
-  if (!keepsInStep && !keepsForGood)
-    return;
-
-  auto changesWhatIsKept = [&](const Access &write) {
-    if (keepsForGood)
-      return !isInitializer(write, analyses.get<Accesses>()) && !isRestore(write);
-    auto &order = analyses.get<HappensBefore>();
-    const Frame *loop = frames.of(user);
-    bool isInSameLoop = loop && loop->parent && frames.isInside(*write.node, *loop);
-    return (isInSameLoop || !order.isBefore(*write.node, user)) &&
-           llvm::any_of(laterUsersOf(user), [&](const Node *later) {
-             return !order.isBefore(*later, *write.node) &&
-                    analyses.get<Steps>().sharedBy(*later, *write.node);
-           });
-  };
-  if (budget.isSpent())
-    return;
-  for (const Resource *variable : aliases.of(value).known)
-    for (const Access &write : writesTo(*variable, *user.body))
-      if (budget.spend() && changesWhatIsKept(write))
-        return found.push_back({Obstacle::Kind::Stored, &user, write});
 }
 
 } // namespace tftidy

@@ -31,6 +31,8 @@ public:
       DependsOnSize, ///< The write may or may not give the variable a new buffer.
       Racy,          ///< The write gives it a new buffer, before or after the read.
       Stored,        ///< The user keeps the buffer, and the write changes it later.
+      MayBeShared,   ///< The same, if the user hands the buffer on or keeps it, which is not known.
+      WrittenThrough, ///< The user changes the buffer. The access has only its resource.
     };
 
     Kind kind;
@@ -49,17 +51,15 @@ public:
 
   /// True if no assignment can give the variable a buffer of another size than it has.
   bool hasFixedSize(const Resource &variable);
+  /// The result is valid until the next call.
+  llvm::ArrayRef<Access> writesTo(const Resource &variable, const Body &body);
 
 private:
   View pass(const Node &node, unsigned index);
   void setOutputs(const Node &node, unsigned index, View view);
   bool isMissedBy(const View &view, const Access &write, const Node &user);
   bool needsNewRead(const View &view, const Node &user, const Value &value);
-  void checkStorage(const Node &user, const Value &value);
-  /// The nodes that may get, within the step, what `keeper` has stored or returned.
-  std::vector<const Node *> laterUsersOf(const Node &keeper);
   bool onlyGrows(const Access &write);
-  llvm::ArrayRef<Access> writesTo(const Resource &variable, const Body &body);
 
   Analyses &analyses;
   const Aliases &aliases;

@@ -4,10 +4,12 @@
 #include "analyzer/order/Races.h"
 #include "analyzer/state/VariableName.h"
 #include "analyzer/structure/CallGraph.h"
+#include "analyzer/structure/Misfits.h"
 #include "analyzer/structure/Names.h"
 #include "analyzer/view/Prefetched.h"
 #include "dialects/ops/Counterparts.h"
-#include "fixer/migration/StaleReads.h"
+#include "fixer/migration/EscapedViews.h"
+#include "fixer/migration/KernelDifferences.h"
 #include "fixer/patch/Patch.h"
 
 namespace tftidy {
@@ -18,6 +20,8 @@ using Level = Verdict::Level;
 std::string explain(const StaleReads::Obstacle &obstacle) {
   using Kind = StaleReads::Obstacle::Kind;
   const Node &user = *obstacle.user;
+  if (obstacle.kind == Kind::WrittenThrough)
+    return say("{0} writes to the variable through a value that was read from it", user);
   const Node &writer = *obstacle.write.node;
   switch (obstacle.kind) {
   case Kind::NoWayToRead:
@@ -31,6 +35,12 @@ std::string explain(const StaleReads::Obstacle &obstacle) {
                user, writer);
   case Kind::Stored:
     return say("{0} keeps the variable's buffer, which {1} changes later", user, writer);
+  case Kind::MayBeShared:
+    return say("{0} may forward or keep the variable's buffer, and would no longer show what {1} "
+               "writes to it later",
+               user, writer);
+  case Kind::WrittenThrough:
+    break;
   }
   llvm_unreachable("unknown kind of obstacle");
 }
@@ -65,7 +75,9 @@ MigrationVerdicts::MigrationVerdicts(Analyses &analyses)
     }
   }
   checkNames();
+  checkLostRefs();
   checkStaleReads();
+  checkKernels();
   checkRaces();
   for (const Body &body : analyses.graph.bodies)
     checkSteps(body);
@@ -111,7 +123,7 @@ void MigrationVerdicts::checkMember(const Node &node) {
                    }) &&
       llvm::all_of(node.outputs, [](const Value &output) { return output.dtype != nullptr; });
   if (!isWellFormed)
-    return refuse(say("the inputs or attributes of {0} are wrong; mend that first", node));
+    return refuse(say("the inputs or attributes of {0} are wrong; fix that first", node));
 
   StateKind kind = node.op->semantics.makes;
   if (kind != StateKind::RefVariable && kind != StateKind::TemporaryVariable)
@@ -178,10 +190,29 @@ void MigrationVerdicts::checkNames() {
 }
 
 void MigrationVerdicts::checkStaleReads() {
-  for (const StaleReads::Obstacle &obstacle : analyses.get<StaleReads>().obstacles())
-    lower(obstacle.write.resource->declaration(),
-          obstacle.kind == StaleReads::Obstacle::Kind::Racy ? Level::Unsafe : Level::Refused,
+  using Obstacle = StaleReads::Obstacle;
+  for (const Obstacle &obstacle : llvm::concat<const Obstacle>(
+           analyses.get<StaleReads>().obstacles(), analyses.get<EscapedViews>().obstacles())) {
+    bool isUncertain =
+        obstacle.kind == Obstacle::Kind::Racy || obstacle.kind == Obstacle::Kind::MayBeShared;
+    lower(obstacle.write.resource->declaration(), isUncertain ? Level::Unsafe : Level::Refused,
           explain(obstacle));
+  }
+}
+
+void MigrationVerdicts::checkLostRefs() {
+  for (const Misfits::Misfit &misfit : analyses.get<Misfits>().of(Misfits::Kind::ValueForRef))
+    for (const Resource *variable : analyses.get<Aliases>().of(*misfit.value).known)
+      lower(variable->declaration(), Level::Refused,
+            say("{0} needs its ref and gets only its value; fix that first",
+                *misfit.uses.front().node));
+}
+
+void MigrationVerdicts::checkKernels() {
+  for (const Resource &variable : analyses.get<Resources>().all())
+    if (variable.isRefVariable())
+      if (std::string difference = kernelDifferenceOf(variable, analyses); !difference.empty())
+        lower(variable.declaration(), Level::Unsafe, std::move(difference));
 }
 
 void MigrationVerdicts::checkRaces() {

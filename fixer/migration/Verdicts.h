@@ -21,7 +21,9 @@ private:
   void checkMember(const Node &node);
   void checkUsers(const Node &node);
   void checkNames();
+  void checkLostRefs();
   void checkStaleReads();
+  void checkKernels();
   void checkRaces();
   void checkSteps(const Body &body);
   void checkFeed(const Value &value);

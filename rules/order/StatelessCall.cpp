@@ -12,8 +12,8 @@ static bool claimsNoEffects(const Node &node) {
 static bool hasEffects(const Node &node) {
   llvm::StringRef name = node.op->name;
   return isWrite(node.op->semantics.effects[0]) ||
-         (node.op->isStateful &&
-          (name.starts_with("Random") || name.starts_with("Print") || name.starts_with("Save")));
+         (node.op->isStateful && (node.op->findAttribute("seed2") || name.starts_with("Print") ||
+                                  name.starts_with("Save")));
 }
 
 static void check(RuleContext &context) {

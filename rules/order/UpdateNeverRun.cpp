@@ -3,6 +3,13 @@
 
 namespace tftidy::rules {
 
+/// The op that does the work of an entry. For a resource, the entry is a read of the new value.
+static const Node &updaterOf(const Node &entry) {
+  if (entry.op->name != "ReadVariableOp" || entry.inputs.empty())
+    return entry;
+  return entry.controls.size() == 1 ? *entry.controls.front() : *entry.inputs.front().value->node;
+}
+
 static void check(RuleContext &context) {
   std::vector<const Node *> updates;
   for (const Reference &reference : context.graph.references)
@@ -19,8 +26,9 @@ static void check(RuleContext &context) {
       llvm::append_range(trainers, step.roots);
   // A step may also be a group of the training op and the updates.
   llvm::erase_if(updates, [&](const Node *update) {
-    return llvm::any_of(trainers,
-                        [&](const Node *trainer) { return steps.sharedBy(*trainer, *update); });
+    return llvm::any_of(trainers, [&](const Node *trainer) {
+      return steps.sharedBy(updaterOf(*trainer), updaterOf(*update));
+    });
   });
   if (trainers.empty() || updates.empty() || context.get<WorkBudget>().isSpent())
     return;

@@ -38,7 +38,9 @@ constexpr Rule orderWriteWrite{
      .why = "A step runs its nodes in any order that the edges allow, and TensorFlow never reports "
             "a race. The order in which Python made the nodes does not count, and "
             "`control_dependencies([a, b])` does not order `a` and `b`. Additions to one variable "
-            "commute, and are not reported.",
+            "commute, and are not reported, if it is one integer or they hold its exclusive lock: "
+            "a ref op needs "
+            "`use_locking`, and `ResourceScatterAdd` never has it.",
      .remedy = "Add a control edge from the write that should come first to the other.",
      .bad = bad,
      .good = good},

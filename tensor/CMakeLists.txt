@@ -1,0 +1,1 @@
+tftidy_library(tensor tftidy_dialects tftidy_formats)
