@@ -30,7 +30,7 @@ bool holdsChange(std::vector<const Node *> nodes, const Changes &changes, bool c
 } // namespace
 
 const Node &makerOf(const Node &node) {
-  return node.kind == NodeKind::Output && !node.controls.empty() ? *node.controls.front() : node;
+  return *(node.kind == NodeKind::Output && !node.controls.empty() ? node.controls.front() : &node);
 }
 
 bool canCutAt(const Node &maker, const Graph &graph, const Changes &changes) {

@@ -70,7 +70,7 @@ Table arrivals(const Table &logProbabilities, const Labels &states, bool mergesR
         total = from(u);
       if (u > 0)
         total = logSum(total, from(u - 1));
-      if (u > 1 && !isBlank && !(mergesRepeats && states[u] == states[u - 2]))
+      if (u > 1 && !isBlank && (!mergesRepeats || states[u] != states[u - 2]))
         total = logSum(total, from(u - 2));
     }
   }

@@ -90,7 +90,7 @@ std::vector<std::string> v1ShardsOf(llvm::StringRef name) {
     return {};
   std::vector<std::string> shards;
   shards.reserve(count);
-  for (int index = 0; index < count; ++index)
+  for (unsigned index = 0; index < count; ++index)
     shards.push_back(llvm::formatv("{0}-{1:D5}-of-{2}", stem, index, total));
   return shards;
 }
