@@ -10,8 +10,11 @@ from pathlib import Path
 PAGE = Path("docs/architecture.md")
 ROW = re.compile(r"^\| *`(\w+)` *\|.*\|([^|]*)\| *$")
 INCLUDE = re.compile(r'^\s*(?:#\s*)?include\s*["<]([^/">]+)/')
-# The back end checks the analyses, so it may see only the view, the steps and how to name a node.
-BACKEND_FORBIDDEN = re.compile(r'#include "analyzer/(?!view/|order/Steps\.h|Spell\.h)')
+# The back end checks the analyses, so it may see only the view, the steps, the loader and how to
+# name a node.
+BACKEND_FORBIDDEN = re.compile(
+    r'#include "analyzer/(?!view/|order/Steps\.h|structure/Loader\.h|Spell\.h)'
+)
 SOURCE_SUFFIXES = {".cpp", ".h", ".td"}
 # Tests and compat may include anything, and the others hold no part of the product.
 EXEMPT = re.compile(r"test|compat|cmake|shared|build.*|\..*")

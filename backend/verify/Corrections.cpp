@@ -98,7 +98,7 @@ public:
     forEach([&](InputGuess &guess) {
       // An empty shape may be an old writer's unknown one.
       if (!guess.declared || guess.declared->empty())
-        guess.shape = shape;
+        std::tie(guess.shape, guess.fixedValue) = std::pair(shape, Tensor());
     });
   }
 

@@ -24,11 +24,6 @@ mlir::Type heldTypeOf(const Value &value) {
   return subtypes.empty() ? value.node->typeAttribute("dtype") : mlir::Type(subtypes.front());
 }
 
-std::optional<std::int64_t> constantIn(const Input &input) {
-  auto elements = input.value->node->attribute<mlir::DenseIntElementsAttr>("value");
-  return elements && elements.size() == 1 ? (*elements.begin()).trySExtValue() : std::nullopt;
-}
-
 /// ".indices" for the argument `labels_indices`, if it is part of a sparse tensor.
 std::string sparseKeyOf(const ArgDef &argument, llvm::ArrayRef<ArgDef> siblings) {
   auto has = [&](llvm::StringRef part) {
@@ -61,6 +56,19 @@ std::string sparseKeyOf(const Value &value) {
 }
 
 } // namespace
+
+std::optional<std::int64_t> constantIn(const Input &input) {
+  const Node &node = *input.value->node;
+  std::optional<std::int64_t> number;
+  if (node.role() == Role::Constant)
+    std::ignore = attempt([&] {
+      number = decodeConstant(node.attribute("value"), [](DType dtype, const Shape &shape) {
+                 require(shape.count() == 1, "it is no single number");
+                 return Tensor(dtype, shape);
+               }).onlyInt();
+    });
+  return number;
+}
 
 std::optional<Shape> declaredShapeOf(const Value &value) {
   const Node *node = value.node;

@@ -41,6 +41,9 @@ struct InputGuess {
   bool triesUnknownKeys = false;
 };
 
+/// The value of an input that is one constant integer.
+std::optional<std::int64_t> constantIn(const Input &input);
+
 /// The shape that the graph states for a tensor or for what a variable holds, if it states one.
 std::optional<Shape> declaredShapeOf(const Value &value);
 

@@ -11,14 +11,13 @@ namespace {
 
 constexpr int mostTries = 60;
 
-bool isDequeue(const Node &node) {
-  const Semantics &semantics = node.op->semantics;
-  return semantics.takes == StateKind::Queue && semantics.effects[0] == Effect::Take &&
-         !node.inputs.empty();
+/// True for a dequeue, or the like on an accumulator.
+bool takesElements(const Node &node) {
+  return node.op->semantics.effects[0] == Effect::Take && !node.inputs.empty();
 }
 
 bool isBlockedDequeue(const RunFailure &failure) {
-  return failure.kind == RunFailure::Kind::Blocked && isDequeue(*failure.node);
+  return failure.kind == RunFailure::Kind::Blocked && takesElements(*failure.node);
 }
 
 /// True for an op that takes a string apart, or opens the file that it names.
@@ -161,7 +160,7 @@ void Rehearsal::addStandIns(Recipe &recipe, llvm::ArrayRef<const Node *> stuck) 
   for (const Node *node : nodesRunBy(subject.graph, current->entrances.resolve(step))) {
     const Node &maker = makerOf(*node);
     if ((!llvm::is_contained(stuck, &maker) && canRun(maker, subject.ops)) ||
-        !canStandIn(maker, changes, isDequeue(maker)))
+        !canStandIn(maker, changes, takesElements(maker) && canRun(maker, subject.ops)))
       continue;
     recipe.step.standIns.push_back(standInFor(*node));
     for (const Value &output : node->outputs)

@@ -13,7 +13,7 @@ const Node &makerOf(const Node &node);
 /// there, and it is in no loop or branch.
 bool canCutAt(const Node &maker, const Graph &graph, const Changes &changes);
 /// True if the op can be replaced where it is, so that its inputs are computed and compared.
-/// Only a dequeue may be replaced if it was migrated.
+/// Only a dequeue that blocks may be replaced if it was migrated.
 bool canStandIn(const Node &maker, const Changes &changes, bool isDequeue);
 
 /// A stand-in for the node, whose outputs are opaque handles or not yet set.

@@ -19,6 +19,7 @@ using Status = Verification::Step::Status;
 constexpr unsigned fewRounds = 4;
 constexpr unsigned manyRounds = 12;
 constexpr std::uint64_t fewElements = 100'000;
+constexpr std::int64_t mostSupplies = 64;
 
 constexpr const char *alwaysNan = "it gives NaNs on every input that was tried";
 
@@ -51,6 +52,8 @@ public:
       if (round == 0)
         schedule(Purpose::Save, 0);
     }
+    for (const auto &[recipe, taker] : starved)
+      supply(recipe, *taker);
 
     schedule(Purpose::Observe, 0);
     schedule(Purpose::Reset, 0);
@@ -220,6 +223,9 @@ private:
           accept(draft.purpose, std::move(best));
         best = std::move(*lastResort);
       }
+      if (best.failure && best.failure->kind == RunFailure::Kind::Blocked && best.failure->node &&
+          draft.need == Need::Always)
+        starved.emplace_back(best.recipe, best.failure->node);
       setNansAside(best, draft.need);
       accept(draft.purpose, std::move(best));
     }
@@ -305,6 +311,17 @@ private:
     }
   }
 
+  /// Other steps may take what a blocked one waits for. So it is run once more, after those that
+  /// take nothing there have been run as often as it wants elements.
+  void supply(const Recipe &blocked, const Node &taker) {
+    std::int64_t wanted = taker.inputs.size() > 1 ? constantIn(taker.inputs[1]).value_or(1) : 1;
+    for (unsigned round = 0; std::cmp_less_equal(round, std::min(wanted, mostSupplies)); ++round)
+      for (const auto &[purpose, recipe] : recipes)
+        if (purpose == Purpose::Repeat && !llvm::is_contained(nodesOf(recipe), &taker))
+          add({.step = recipe.instantiate(subject.machine, seed, round)});
+    add({.step = blocked.instantiate(subject.machine, seed, 0)});
+  }
+
   void add(Trial trial) {
     trial.isAdded = result.areGiven;
     trial.seed = mixIn(seed, result.trials.size());
@@ -318,6 +335,8 @@ private:
   std::uint64_t seed;
   Rehearsal rehearsal;
   std::vector<std::pair<Purpose, Recipe>> recipes;
+  /// The declared steps that block, each with the node at which it does.
+  std::vector<std::pair<Recipe, const Node *>> starved;
   llvm::SetVector<const Node *> standIns;
   std::uint64_t elementCount = 0; ///< Of one round.
   Trials result;

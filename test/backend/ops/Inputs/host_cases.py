@@ -159,6 +159,40 @@ def queues():
     )
 
 
+def accumulators():
+    for prefix, reduction in (("", "MEAN"), ("Resource", "SUM")):
+        make, apply, take, count, set_step = (
+            getattr(op, prefix + name)
+            for name in (
+                "ConditionalAccumulator",
+                "AccumulatorApplyGradient",
+                "AccumulatorTakeGradient",
+                "AccumulatorNumAccumulated",
+                "AccumulatorSetGlobalStep",
+            )
+        )
+        handle = make(dtype=tf.float32, shape=[None], reduction_type=reduction)
+
+        def counted(change, handle=handle, count=count):
+            with tf.control_dependencies([change]):
+                return count(handle=handle)
+
+        for gradient in ([1.0, 2], [4.0, 8], [1.0, 2, 3]):
+            yield counted(apply(handle=handle, local_step=0, gradient=gradient))
+        yield take(handle=handle, num_required=1, dtype=tf.float32)
+        yield counted(apply(handle=handle, local_step=0, gradient=[1.0]))  # It is stale now.
+        yield counted(set_step(handle=handle, new_global_step=0))
+        yield counted(apply(handle=handle, local_step=0, gradient=[1.0]))
+        yield take(handle=handle, num_required=0, dtype=tf.float32)
+
+    sparse = tf.compat.v1.SparseConditionalAccumulator(tf.float32, shape=[4, 2])
+    for rows in ([0, 2, 3], [2, 1, 2], [0, 1, 4]):
+        yield after(
+            sparse.apply_grad(rows, [[1.0, 2], [3, 5], [8, rows[0]]]), sparse.num_accumulated
+        )
+    yield sparse.take_grad(2)
+
+
 def tables():
     def find(table, keys, default):
         return op.LookupTableFindV2(table_handle=table, keys=keys, default_value=default)
@@ -446,6 +480,7 @@ FAMILIES = [
     tensor_arrays,
     tensor_lists,
     queues,
+    accumulators,
     tables,
     assets,
     strings,
