@@ -18,6 +18,7 @@ include(cmake/Dialect.cmake)
 
 add_subdirectory(diagnostics)
 add_subdirectory(dialects)
+add_subdirectory(ops)
 add_subdirectory(formats)
 add_subdirectory(tensor)
 add_subdirectory(importers)

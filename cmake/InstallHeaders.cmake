@@ -23,7 +23,7 @@ function(tftidy_finish_headers source destination)
     string(FIND "${released}" "\n${header}" in_release)
     string(FIND "${manual}" "`${header}`" in_manual)
     if(in_release EQUAL -1 AND in_manual EQUAL -1 AND EXISTS ${source}/${header})
-      file(READ ${source}/${header} content)
+      file(READ ${destination}/${header} content)
       file(WRITE ${destination}/${header}
            "// Internal to tf-tidy: not part of the API, which docs/install.md lists.\n${content}")
     endif()

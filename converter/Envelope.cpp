@@ -94,7 +94,7 @@ llvm::Error checkFits(const SavedModel &model, ModelKind target, Losses &losses)
 
 void checkStandsAlone(const SavedModel &model, Losses &losses) {
   auto isVariable = [](const tensorflow::NodeDef &node) {
-    StateKind made = node.op().starts_with("Var") ? semanticsOf(node.op()).makes : StateKind::None;
+    StateKind made = schemaOf(node.op()).makes;
     return made == StateKind::RefVariable || made == StateKind::ResourceVariable;
   };
   for (const MetaGraphDef &graph : model.meta_graphs()) {

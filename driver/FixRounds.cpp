@@ -2,9 +2,9 @@
 
 #include "analyzer/Spell.h"
 #include "analyzer/view/BuildGraph.h"
-#include "dialects/ops/Registry.h"
 #include "driver/Assumptions.h"
 #include "driver/Suppressions.h"
+#include "ops/Registry.h"
 
 namespace tftidy {
 namespace {

@@ -53,11 +53,11 @@ std::size_t stripNewerAttributes(Analyses &analyses, mlir::MLIRContext *context,
       continue;
     for (const AttrDef &known : node->op->attributes) {
       mlir::Attribute given = node->attributes.get(known.name);
-      bool isShapeCheck = dropsShapeChecks && node->op->name == "AssignVariableOp" &&
-                          known.name == "validate_shape";
+      bool isShapeCheck =
+          dropsShapeChecks && node->is(ops::AssignVariableOp) && known.name == "validate_shape";
       // Of the attributes that have a default now, TensorFlow 1.14 requires only these.
-      bool wasRequired = known.name == "Tsplits" && (node->op->name == "RaggedTensorToVariant" ||
-                                                     node->op->name == "RaggedTensorFromVariant");
+      bool wasRequired = known.name == "Tsplits" &&
+                         node->is(ops::RaggedTensorToVariant, ops::RaggedTensorFromVariant);
       if (given && (isShapeCheck || (given == known.defaultValue && !wasRequired)))
         patch.edit(*node).attributes.erase(known.name);
     }

@@ -11,12 +11,12 @@ namespace tftidy {
 namespace {
 
 llvm::StringRef valueOpFor(const Node &node) {
-  if (forwardsInput(node, 0) && node.op->name.starts_with("Ref"))
-    return node.op->name.drop_front(3);
+  if (forwardsInput(node, 0) && !node.op->semantics.resourceForm.empty())
+    return node.op->semantics.resourceForm;
   return llvm::StringSwitch<llvm::StringRef>(node.op->name)
-      .Case("Assign", "Identity")
-      .Case("AssignAdd", "Add")
-      .Case("AssignSub", "Sub")
+      .Case(ops::Assign, ops::Identity)
+      .Case(ops::AssignAdd, ops::Add)
+      .Case(ops::AssignSub, ops::Sub)
       .Default("");
 }
 
@@ -33,11 +33,11 @@ llvm::SmallSetVector<const Node *, 4> affectedBy(llvm::ArrayRef<const Node *> us
 
 /// The initialiser or restore op of a frozen variable has nothing left to do.
 bool isSetUp(const Node &node) {
-  if (node.op->name != "Assign")
+  if (!node.is(ops::Assign))
     return false;
   llvm::StringRef name = node.name;
   return (name.consume_front(node.inputs[0].value->node->name) && name == "/Assign") ||
-         lookThroughCopies(*node.inputs[1].value).node->op->name.starts_with("Restore");
+         lookThroughCopies(*node.inputs[1].value).node->has(Trait::Restores);
 }
 
 } // namespace
@@ -63,7 +63,7 @@ void unfreeze(llvm::ArrayRef<const Node *> users, OpTable &ops, Patch &patch) {
     changeOp(draft, ops.lookUp(valueOpFor(*node)));
     for (mlir::Type &type : draft.outputs)
       type = tf_type::dropRef(type);
-    if (node->op->name == "Assign")
+    if (node->is(ops::Assign))
       draft.inputs = {Tensor(draft.inputs[isSetUp(*node) ? 0 : 1])};
   }
 }

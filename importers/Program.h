@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dialects/ops/OpTable.h"
+#include "ops/OpTable.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"

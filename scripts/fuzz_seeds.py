@@ -16,7 +16,7 @@ PART = re.compile(r"^(?:#|//)--- (.*)\n", re.MULTILINE)
 COMMENT = re.compile(r"^ *(?:#|//) [A-Z].*\n", re.MULTILINE)
 
 # The string literals in these sources are the words that a reader knows.
-GRAPH_WORDS = ["analyzer", "dialects/ops", "importers", "rules", "converter"]
+GRAPH_WORDS = ["analyzer", "ops", "importers", "rules", "converter"]
 WORDS = {
     "protobuf": GRAPH_WORDS,
     "protobuf-text": GRAPH_WORDS,
@@ -27,7 +27,7 @@ WORDS = {
     "baseline": ["diagnostics/Baseline.cpp"],
     "report": ["reporters/JsonReader.cpp"],
     "scenario": ["backend/scenario/Scenario.cpp"],
-    "op-library": ["dialects/ops"],
+    "op-library": ["ops"],
 }
 
 

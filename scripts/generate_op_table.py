@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes dialects/ops/registry.jsonl from the TensorFlow that is installed.
+"""Writes ops/registry.jsonl from the TensorFlow that is installed.
 
 Use the Linux `tensorflow` package, which registers its GPU kernels even where there is no GPU.
 The first line describes the release; each other line is one op, sorted by name so that
@@ -14,7 +14,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-OUTPUT = Path(__file__).resolve().parent.parent / "dialects" / "ops" / "registry.jsonl"
+OUTPUT = Path(__file__).resolve().parent.parent / "ops" / "registry.jsonl"
 # A DEFAULT kernel serves every device type.
 KERNEL_DEVICES = ("CPU", "GPU", "DEFAULT")
 VALUE_FIELDS = {"string": "s", "int": "i", "float": "f", "bool": "b"}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes dialects/ops/buffer_use.tsv: what the CPU kernels of the installed TensorFlow do with the
+"""Writes ops/buffer_use.tsv: what the CPU kernels of the installed TensorFlow do with the
 buffer of each input.
 
     measure_buffer_use.py [OP...]    With names, it prints their lines and writes nothing.
@@ -35,7 +35,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.python.framework import kernels, op_def_library, op_def_registry
 
-OUTPUT = Path(__file__).resolve().parent.parent / "dialects" / "ops" / "buffer_use.tsv"
+OUTPUT = Path(__file__).resolve().parent.parent / "ops" / "buffer_use.tsv"
 USES = ("reads", "forwards", "retains", "writes")
 VARIANTS, ATTEMPTS, TRIALS, SECONDS, MEMORY = 4, 6, 3000, 30, 8 << 30
 # An input is taken to be only read after the first number of runs; the search ends at the second.

@@ -29,9 +29,9 @@ Branches::Condition Branches::conditionOn(const Value &predicate, std::uint32_t 
   const Value *source = &lookThroughCopies(predicate);
   for (unsigned link = 0; link < longestWay && source->node->inputs.size() == 1; ++link) {
     llvm::StringRef op = source->node->op->name;
-    if (op != "LogicalNot" && op != "Squeeze" && op != "ToBool")
+    if (op != ops::LogicalNot && op != ops::Squeeze && op != ops::ToBool)
       break;
-    outcome ^= op == "LogicalNot" ? 1 : 0;
+    outcome ^= op == ops::LogicalNot ? 1 : 0;
     source = &lookThroughCopies(*source->node->inputs.front().value);
   }
   return {source->id, outcome};
@@ -63,7 +63,7 @@ Branches::Conditions Branches::of(const Access &access) {
     if (node.call->kind != CallKind::OneOf || node.inputs.empty())
       return result;
     // The first branch of an If is for the outcome 1.
-    bool isCase = node.op->name.contains("Case");
+    bool isCase = node.has(Trait::BranchesOnIndex);
     Condition taken = conditionOn(*node.inputs.front().value, access.invocation ^ (isCase ? 0 : 1));
     return result = unite(result, llvm::ArrayRef(taken).copy(storage));
   }

@@ -18,7 +18,8 @@ bool failsIfUnset(const Access &access) {
   if (!access.needsValue() || access.isProbed)
     return false;
   if (resource.kind == StateKind::Table)
-    return resource.isImmutableTable() && access.leaf->op->name.starts_with("LookupTableFind");
+    return resource.isImmutableTable() &&
+           access.leaf->is(ops::LookupTableFind, ops::LookupTableFindV2);
   if (resource.kind != StateKind::RefVariable)
     return resource.kind == StateKind::ResourceVariable;
   // A ref variable with no elements counts as set.
@@ -43,7 +44,7 @@ bool needsEarlierValue(const Access &setter, Accesses::Group group, Analyses &an
 
 /// True for the read that a migration leaves for callers to fetch, if nothing in the model does.
 bool isIdleRead(const Node &node, Analyses &analyses) {
-  return node.op->name == "ReadVariableOp" && node.name.rsplit('/').second.starts_with("read") &&
+  return node.is(ops::ReadVariableOp) && node.name.rsplit('/').second.starts_with("read") &&
          analyses.get<Topology>().edges().successors(node.id).empty() &&
          !analyses.get<Steps>().isAskedFor(node);
 }

@@ -30,12 +30,12 @@ struct Live {
 bool hasOrder(const Access &access) {
   StateKind kind = access.leaf->op->semantics.takes;
   return kind != StateKind::TensorArray && kind != StateKind::Stack &&
-         !access.resource->declaration().op->name.starts_with("RandomShuffle");
+         !access.resource->declaration().has(Trait::Shuffles);
 }
 
 /// The write whose result the node reads back from a resource variable; null if it is no such read.
 const Node *writeReadBackBy(const Node &node) {
-  if (node.op->name != "ReadVariableOp" || node.outputs.size() != 1 || node.inputs.empty())
+  if (!node.is(ops::ReadVariableOp) || node.outputs.size() != 1 || node.inputs.empty())
     return nullptr;
   const Node *const *write = llvm::find_if(node.controls, [&](const Node *control) {
     return isWrite(control->op->semantics.effects[0]) && !control->inputs.empty() &&
@@ -60,7 +60,7 @@ bool followsFromWriteRace(const Access &read, const Access &write, Analyses &ana
 /// True for a read that is passed on, or is inside a loop, and whose numbers nothing looks at. A
 /// migrated graph has such reads, to keep the order that they stand for.
 bool isOnlyWaitedFor(const Node &node, Analyses &analyses) {
-  if (node.op->name != "ReadVariableOp" || node.outputs.size() != 1)
+  if (!node.is(ops::ReadVariableOp) || node.outputs.size() != 1)
     return false;
   const Frame *frame = analyses.get<Frames>().of(node);
   return (!node.outputs.front().uses.empty() || (frame && frame->parent)) &&
@@ -80,7 +80,7 @@ bool isOnlyLogged(const Node &read, const Steps &steps) {
       return false;
     node = node->outputs.front().uses.front().node;
     if (!node->op->semantics.isElementwise && node->role() != Role::Identity)
-      return node->op->name.ends_with("ScalarSummary");
+      return node->is(ops::ScalarSummary, ops::WriteScalarSummary);
   }
   return false;
 }
@@ -88,7 +88,7 @@ bool isOnlyLogged(const Node &read, const Steps &steps) {
 /// The same for one step: a read that it only waits for may serve another step with its numbers.
 bool isOnlyWaitedForWith(const Access &read, const Access &write, Analyses &analyses) {
   const Node &node = *read.node;
-  return node.op->name == "ReadVariableOp" && node.outputs.size() == 1 &&
+  return node.is(ops::ReadVariableOp) && node.outputs.size() == 1 &&
          !node.outputs.front().uses.empty() &&
          !analyses.get<Observed>().isObservedWith(node.outputs.front(), *write.node);
 }
@@ -172,7 +172,7 @@ bool Races::mayRace(const Access &first, const Access &second) {
     return read.isProbed && read.effect == Effect::Read && write.effect == Effect::Assign;
   };
   auto keepsShapeFor = [&](const Access &read, const Access &write) {
-    return read.leaf->op->name == "VariableShape" && write.effect != Effect::Destroy &&
+    return read.leaf->is(ops::VariableShape) && write.effect != Effect::Destroy &&
            (write.effect != Effect::Assign ||
             (write.leaf->boolAttribute("validate_shape") == true &&
              !isInitializer(write, analyses.get<Accesses>())));

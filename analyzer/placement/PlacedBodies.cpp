@@ -12,11 +12,11 @@ Placing placingOf(const Node &call) {
   auto loweredBy = [&](llvm::StringRef key) {
     return call.boolAttribute(key).value_or(false) ? Placing::WithCaller : Placing::Never;
   };
-  if (call.op->origin == OpDef::Origin::Function || call.op->name == "LegacyCall")
+  if (call.op->origin == OpDef::Origin::Function || call.is(ops::LegacyCall))
     return loweredBy("_lower_as_multi_device_function");
   // Grappler makes a partitioned call of a `Case` with one branch.
-  if (matchesAny("While StatelessWhile If StatelessIf For", call.op->name) ||
-      (matchesAny("Case StatelessCase", call.op->name) && call.call->invocations.size() > 1))
+  if (call.has(Trait::LoweredToSwitchMerge) &&
+      (!call.has(Trait::BranchesOnIndex) || call.call->invocations.size() > 1))
     return loweredBy("_lower_using_switch_merge");
   return Placing::OnItsOwn;
 }

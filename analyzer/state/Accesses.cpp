@@ -31,7 +31,7 @@ Effect effectOnBuffer(const Node &node, unsigned index, BufferForwarding &forwar
 bool isAtomic(const Node &addition) {
   if (addition.inputs.front().wantsRef())
     return addition.boolAttribute("use_locking").value_or(true);
-  return addition.op->name != "ResourceScatterAdd" && addition.op->name != "ResourceScatterSub";
+  return !addition.has(Trait::SharedLock);
 }
 
 /// An addition to one integer is so short that TensorFlow lost none of 400,000 unordered ones.

@@ -3,8 +3,6 @@
 #include "analyzer/state/Views.h"
 #include "tensor/DenseElements.h"
 
-#include "llvm/ADT/StringSwitch.h"
-
 namespace tftidy {
 namespace {
 
@@ -78,29 +76,10 @@ mlir::DenseElementsAttr constantElementsOf(const Value &value) {
   return source.role() == Role::Constant ? asDenseElements(source.attribute("value")) : nullptr;
 }
 
-BufferForwarding::Shortcut BufferForwarding::shortcutOf(const OpDef &op) {
-  auto [entry, isNew] = shortcuts.try_emplace(&op, Shortcut::None);
-  if (isNew && op.origin == OpDef::Origin::Registry)
-    entry->second =
-        llvm::StringSwitch<Shortcut>(op.name)
-            .Cases({"PlaceholderWithDefault", "Print"}, Shortcut::Always)
-            .Cases({"AddN", "Pack"}, Shortcut::OneInput)
-            .Cases({"Split", "SplitV"}, Shortcut::OneOutput)
-            .Case("Cast", Shortcut::SameDtype)
-            .Case("Transpose", Shortcut::Transpose)
-            .Cases({"Sum", "Prod", "Mean", "Min", "Max", "All", "Any"}, Shortcut::Reduction)
-            .Case("Tile", Shortcut::Tile)
-            .Cases({"Pad", "PadV2", "MirrorPad"}, Shortcut::Pad)
-            .Case("BroadcastTo", Shortcut::BroadcastTo)
-            .Case("Slice", Shortcut::Slice)
-            .Default(Shortcut::None);
-  return entry->second;
-}
-
 std::optional<unsigned> BufferForwarding::dataInput(const Node &node) {
-  if (node.role() != Role::Reshape && shortcutOf(*node.op) == Shortcut::None)
+  if (node.role() != Role::Reshape && node.op->semantics.shortcut == Shortcut::None)
     return std::nullopt;
-  unsigned index = node.op->name == "Split" ? 1 : 0;
+  unsigned index = node.is(ops::Split) ? 1 : 0;
   return index < node.inputs.size() && !node.outputs.empty() ? std::optional(index) : std::nullopt;
 }
 
@@ -113,7 +92,7 @@ std::optional<bool> BufferForwarding::takesShortcut(const Node &node) {
   if (node.role() == Role::Reshape)
     return true;
   const Value &data = *node.inputs.front().value;
-  Shortcut shortcut = shortcutOf(*node.op);
+  Shortcut shortcut = node.op->semantics.shortcut;
   switch (shortcut) {
   case Shortcut::Always:
     return true;
@@ -147,17 +126,12 @@ std::optional<bool> BufferForwarding::takesShortcut(const Node &node) {
 BufferUse BufferForwarding::useOf(const Node &node, unsigned index) {
   if (passesOn(node, index))
     return BufferUse::Forwards;
-  Shortcut shortcut = shortcutOf(*node.op);
+  Shortcut shortcut = node.op->semantics.shortcut;
   bool isData = shortcut == Shortcut::OneInput || dataInput(node) == index;
   if (node.role() == Role::ShapeOnly || (isData && takesShortcut(node) == false))
     return BufferUse::Reads;
   const ArgDef *argument = node.inputs[index].wanted.argument;
-  if (!argument)
-    return BufferUse::Unknown;
-  auto [entry, isNew] = measured.try_emplace(argument);
-  if (isNew)
-    entry->second = measuredBufferUse(*node.op, *argument);
-  return entry->second;
+  return argument ? argument->bufferUse : BufferUse::Unknown;
 }
 
 std::optional<llvm::ArrayRef<std::int64_t>> BufferForwarding::fixedShapeOf(const Value &view) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "analyzer/state/Resources.h"
-#include "dialects/ops/BufferUse.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -24,35 +23,17 @@ public:
   }
   /// The input that an op which may have nothing to do works on. Its numbers affect nothing but the
   /// numbers of the outputs.
-  std::optional<unsigned> dataInput(const Node &node);
+  static std::optional<unsigned> dataInput(const Node &node);
 
   BufferUse useOf(const Node &node, unsigned index);
 
 private:
-  /// The kernels with a shortcut, by what decides whether they take it.
-  enum class Shortcut : std::uint8_t {
-    None,
-    Always,
-    OneInput,
-    OneOutput,
-    SameDtype,
-    Transpose,
-    Reduction,
-    Tile,
-    Pad,
-    BroadcastTo,
-    Slice,
-  };
-
-  Shortcut shortcutOf(const OpDef &op);
   /// Nothing if that shows only when the node runs.
   std::optional<bool> takesShortcut(const Node &node);
   std::optional<llvm::ArrayRef<std::int64_t>> fixedShapeOf(const Value &view);
   void findResizedVariables();
 
   Analyses &analyses;
-  llvm::DenseMap<const OpDef *, Shortcut> shortcuts;
-  llvm::DenseMap<const ArgDef *, BufferUse> measured;
   /// Found on first use. It holds null if some assignment could not be traced to its variable.
   std::optional<llvm::DenseSet<const Resource *>> resized;
 };

@@ -18,7 +18,6 @@ bool Observed::isFetchable(const Node &node) const {
 
 Observed::Observed(Analyses &analyses) : analyses(analyses), observed(analyses.graph) {
   const Steps &steps = analyses.get<Steps>();
-  auto &forwarding = analyses.get<BufferForwarding>();
   std::vector<const Value *> pending;
   auto mark = [&](const Value &value) {
     if (!observed[value])
@@ -31,7 +30,7 @@ Observed::Observed(Analyses &analyses) : analyses(analyses), observed(analyses.g
       const Value &value = *pending.back();
       pending.pop_back();
       forEachForwardedInput(value, mark);
-      if (std::optional<unsigned> index = forwarding.dataInput(*value.node))
+      if (std::optional<unsigned> index = BufferForwarding::dataInput(*value.node))
         mark(*value.node->inputs[*index].value);
     }
   };
@@ -42,7 +41,7 @@ Observed::Observed(Analyses &analyses) : analyses(analyses), observed(analyses.g
         if (isFetchable(*root))
           llvm::for_each(root->outputs, observe);
   for (const Node *node : prefetchedWithEdges(analyses.graph.nodes)) {
-    std::optional<unsigned> deferred = forwarding.dataInput(*node);
+    std::optional<unsigned> deferred = BufferForwarding::dataInput(*node);
     for (auto [index, input] : llvm::enumerate(node->inputs))
       if (node->role() != Role::ShapeOnly && !forwardsInput(*node, index) && deferred != index)
         observe(*input.value);
@@ -51,7 +50,6 @@ Observed::Observed(Analyses &analyses) : analyses(analyses), observed(analyses.g
 
 bool Observed::isObservedWith(const Value &value, const Node &other) {
   auto &steps = analyses.get<Steps>();
-  auto &forwarding = analyses.get<BufferForwarding>();
   auto isFetchedWithOther = [&](const Node &node) {
     // Python refuses to fetch from inside a cond, so a loose end there is no step.
     bool isSink = analyses.get<Topology>().edges().successors(node.id).empty() &&
@@ -69,7 +67,7 @@ bool Observed::isObservedWith(const Value &value, const Node &other) {
     for (auto [user, index] : copies[next]->uses) {
       if (!analyses.get<WorkBudget>().spend())
         return false;
-      if (forwardsInput(*user, index) || forwarding.dataInput(*user) == index)
+      if (forwardsInput(*user, index) || BufferForwarding::dataInput(*user) == index)
         copies.insert_range(llvm::make_pointer_range(user->outputs));
       else if (user->role() != Role::ShapeOnly && steps.sharedBy(*user, other))
         return true;

@@ -22,7 +22,7 @@ Contents Contents::declaredBy(const Node &declaration) {
   } else if (auto shape = tf_type::asShapeAttr(declaration.attribute("shape"));
              shape && shape.hasRank()) {
     // The oldest op has one spelling for a scalar and for an unknown shape.
-    if (declaration.op->name != "Variable" || !shape.getShape().empty())
+    if (!declaration.is(ops::Variable) || !shape.getShape().empty())
       contents.shape = shape.getShape();
   }
   return contents;

@@ -36,7 +36,7 @@ struct Resource {
     return kind == StateKind::RefVariable || kind == StateKind::TemporaryVariable;
   }
   bool isImmutableTable() const {
-    return kind == StateKind::Table && !declaration().op->name.contains("Mutable");
+    return kind == StateKind::Table && !declaration().has(Trait::MutableTable);
   }
   bool isVariable() const { return isRefVariable() || kind == StateKind::ResourceVariable; }
 };

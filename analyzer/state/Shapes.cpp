@@ -93,7 +93,7 @@ Shape Shapes::broadcast(llvm::ArrayRef<Input> inputs) {
 
 Shape Shapes::infer(const Value &output, Analyses &analyses) {
   const Node &node = *output.node;
-  const Semantics &semantics = node.op->semantics;
+  const OpSchema &semantics = node.op->semantics;
   auto input = [&](unsigned index) {
     return index < node.inputs.size() ? of(*node.inputs[index].value) : std::nullopt;
   };
@@ -133,13 +133,13 @@ Shape Shapes::infer(const Value &output, Analyses &analyses) {
     return std::nullopt;
   if (output.isRef() && isWrite(semantics.effects[0]))
     return input(node.boolAttribute("validate_shape") == false ? 1 : 0);
-  if (node.op->name == "ReadVariableOp") {
+  if (node.is(ops::ReadVariableOp)) {
     const Resource *variable = analyses.get<Aliases>().of(*node.inputs[0].value).only();
     return variable && variable->declarations.size() == 1
                ? Contents::declaredBy(variable->declaration()).shape
                : std::nullopt;
   }
-  if (node.op->name == "Reshape" && node.inputs.size() == 2)
+  if (node.is(ops::Reshape) && node.inputs.size() == 2)
     return fromConstant(*node.inputs[1].value);
   if (semantics.takesShape)
     return fromConstant(*node.inputs[0].value);

@@ -17,7 +17,7 @@ llvm::SmallVector<llvm::StringRef, 1> possibleNamesOf(const Node &variable, Anal
                                                  ClassAttribute::of(variable).targets);
   if (names.empty() && !variable.outputs.empty())
     for (const Use &use : variable.outputs.front().uses)
-      if (use.node->op->name == "Identity" && names.empty())
+      if (use.node->is(ops::Identity) && names.empty())
         names.insert_range(ClassAttribute::of(*use.node).targets);
   // An optimiser's slot is colocated with its variable, and is not named after it.
   if (variable.hasName)

@@ -4,7 +4,7 @@
 #include "analyzer/view/Graph.h"
 #include "analyzer/view/Runs.h"
 #include "analyzer/view/Syntax.h"
-#include "dialects/ops/OpTable.h"
+#include "ops/OpTable.h"
 
 #include "llvm/ADT/MapVector.h"
 

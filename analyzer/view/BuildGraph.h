@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analyzer/view/Graph.h"
-#include "dialects/ops/OpTable.h"
+#include "ops/OpTable.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

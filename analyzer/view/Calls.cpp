@@ -78,7 +78,7 @@ llvm::SmallVector<std::pair<Callee, mlir::SymbolRefAttr>, 0> namedCallees(const 
     }
   };
 
-  const Semantics &semantics = node.op->semantics;
+  const OpSchema &semantics = node.op->semantics;
   if (node.op->origin == OpDef::Origin::Function) {
     add("", mlir::SymbolRefAttr::get(node.source->getContext(), node.op->name));
   } else if (semantics.call != CallKind::None) {
@@ -95,7 +95,7 @@ llvm::SmallVector<std::pair<Callee, mlir::SymbolRefAttr>, 0> namedCallees(const 
 
 const Call *makeCall(const Node &node, unsigned operandCount, llvm::ArrayRef<Callee> callees,
                      llvm::BumpPtrAllocator &storage) {
-  const Semantics &semantics = node.op->semantics;
+  const OpSchema &semantics = node.op->semantics;
   CallKind kind = semantics.call == CallKind::None ? CallKind::Opaque : semantics.call;
   unsigned first = semantics.ownInputs;
   auto nothing = [](std::int64_t) -> std::int64_t { return Invocation::none; };

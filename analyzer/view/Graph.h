@@ -6,8 +6,8 @@
 #pragma once
 
 #include "dialects/ReferenceKind.h"
-#include "dialects/ops/OpDef.h"
 #include "dialects/tf_type/DataType.h"
+#include "ops/OpDef.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Allocator.h"
@@ -108,6 +108,12 @@ struct alignas(64) Node {
   const Body *body = nullptr;
 
   bool isOp() const { return kind == NodeKind::Op; }
+  /// True if its op is one of these constants from `ops`.
+  template <typename... Names>
+  bool is(Names... anyOf) const {
+    return op->is(anyOf...);
+  }
+  bool has(Trait anyOf) const { return op->has(anyOf); }
   Role role() const { return op->semantics.role; }
 
   /// An attribute, or its default; null if it has neither, or is of another kind.

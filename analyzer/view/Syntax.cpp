@@ -1,5 +1,6 @@
 #include "analyzer/view/Syntax.h"
 
+#include "ops/OpSchema.h"
 #include "dialects/Locations.h"
 #include "dialects/tf_type/DataType.h"
 #include "dialects/tfpb/Tfpb.h"
@@ -25,14 +26,13 @@ llvm::StringRef stringAttribute(mlir::Operation *op, llvm::StringRef key) {
 llvm::StringRef executorOpName(mlir::Operation *op) {
   bool isRef = op->getNumResults() > 0 && tf_type::isRef(op->getResult(0).getType());
   llvm::StringRef name = op->getName().stripDialect();
-  llvm::StringRef refName = llvm::StringSwitch<llvm::StringRef>(name)
-                                .Case("Switch", "RefSwitch")
-                                .Case("Merge", "RefMerge")
-                                .Case("Enter", "RefEnter")
-                                .Case("Exit", "RefExit")
-                                .Case("NextIteration.Source", "RefNextIteration")
-                                .Default("");
-  return refName.empty() ? name : refName.drop_front(isRef ? 0 : 3);
+  if (name == "NextIteration.Source")
+    name = ops::NextIteration;
+  for (llvm::StringRef refForm :
+       {ops::RefSwitch, ops::RefMerge, ops::RefEnter, ops::RefExit, ops::RefNextIteration})
+    if (isRef && schemaOf(refForm).resourceForm == name)
+      return refForm;
+  return name;
 }
 
 /// Inside a `replicate`, a device may be a key of its `devices`, which differs for each replica.

@@ -266,7 +266,7 @@ bool prunesCallee(const Node &caller) {
 }
 
 Plan::Impact impactOf(const Node &node) {
-  const Semantics &semantics = node.op->semantics;
+  const OpSchema &semantics = node.op->semantics;
   bool takesHandle = llvm::any_of(node.inputs, [](const Input &input) {
     return input.wantsRef() || input.value->isResource();
   });

@@ -134,8 +134,8 @@ Tensor Player::adapt(const Value &target, const Tensor &given) {
   auto declared = node.attribute<tf_type::ShapeAttr>("shape");
   // Before version 22, an empty shape stood for an unknown one.
   bool isOld = subject.graph.versions && subject.graph.versions.getProducer() < 22;
-  if (node.op->name.starts_with("Placeholder") && declared && declared.hasRank() &&
-      !(declared.getShape().empty() && (isOld || !subject.graph.versions)) &&
+  if (node.is(ops::Placeholder, ops::PlaceholderV2, ops::PlaceholderWithDefault) && declared &&
+      declared.hasRank() && !(declared.getShape().empty() && (isOld || !subject.graph.versions)) &&
       !fits(given.shape(), declared.getShape()))
     fail("{0} has the shape {1}, and is fed {2}", target, Shape(declared.getShape()), given);
 

@@ -14,9 +14,9 @@ void Hazards::beginStep() {
 }
 
 void Hazards::note(const Session &session, const NodeRun &run) {
-  const Semantics &semantics = run.node.op->semantics;
+  const OpSchema &semantics = run.node.op->semantics;
   bool looks = run.node.isOp() && !run.node.call && semantics.effects[0] != Effect::None &&
-               semantics.effects[0] != Effect::Probe && run.node.op->name != "VariableShape" &&
+               semantics.effects[0] != Effect::Probe && !run.node.is(ops::VariableShape) &&
                llvm::is_contained({Role::Compute, Role::Cast, Role::Choice}, semantics.role);
   for (const Tensor &input : looks ? run.inputs : llvm::ArrayRef<Tensor>()) {
     const Object *variable = variableBehind(input);

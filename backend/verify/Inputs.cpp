@@ -127,7 +127,7 @@ InputGuess::InputGuess(const Value &value)
   low = shape.rank() <= 1 ? 1 : 0;
   high = shape.rank() <= 1 ? openSize + 1 : 16;
   auto isOneHot = [](const Use &use) {
-    return use.node->op->name == "OneHot" && use.index == 0 && use.node->inputs.size() > 1;
+    return use.node->is(ops::OneHot) && use.index == 0 && use.node->inputs.size() > 1;
   };
   if (const Use *use = findUse(value, isOneHot)) {
     low = 0;
@@ -135,7 +135,7 @@ InputGuess::InputGuess(const Value &value)
   }
   // A scalar is most often a rate, unless it decides a branch.
   isSigned = !shape.empty() || findUse(value, [](const Use &use) {
-    return use.node->op->name.starts_with("Less") || use.node->op->name == "Greater";
+    return use.node->is(ops::Less, ops::LessEqual, ops::Greater);
   });
   InputGuess dense = *this;
   fitToKey(sparseKeyOf(value));

@@ -12,7 +12,7 @@ using Purpose = Draft::Purpose;
 /// Each costs a walk over what it needs, and a run.
 constexpr std::size_t mostSinkSteps = 400;
 
-bool isSave(const Node *node) { return node->op->name.starts_with("Save"); }
+bool isSave(const Node *node) { return node->has(Trait::Saves); }
 
 bool isAssignment(const Node &node) {
   return !node.call && node.op->semantics.effects[0] == Effect::Assign;
@@ -274,10 +274,10 @@ bool isConditional(const Node &node) {
   return false;
 }
 
-bool isRestore(const Node *node) { return node->op->name.starts_with("Restore"); }
+bool isRestore(const Node *node) { return node->has(Trait::Restores); }
 
 bool changesTableOrQueue(const Node *node) {
-  const Semantics &semantics = node->op->semantics;
+  const OpSchema &semantics = node->op->semantics;
   return (semantics.takes == StateKind::Table || semantics.takes == StateKind::Queue) &&
          isWrite(semantics.effects[0]);
 }

@@ -54,7 +54,7 @@ void addFeature(tensorflow::Example &record, const std::string &key, mlir::Attri
 
 const Node *parserOf(const Value &value) {
   const Use *use = findUse(value, [](const Use &use) {
-    return use.index == 0 && use.node->op->name.starts_with("ParseExample");
+    return use.index == 0 && use.node->is(ops::ParseExample, ops::ParseExampleV2);
   });
   return use ? use->node : nullptr;
 }

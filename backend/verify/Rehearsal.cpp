@@ -34,7 +34,7 @@ bool isNoFaultOfGraph(const RunFailure &failure) {
 }
 
 bool isLookup(const NodeRun &run) {
-  const Semantics &semantics = run.node.op->semantics;
+  const OpSchema &semantics = run.node.op->semantics;
   return semantics.takes == StateKind::Table && semantics.effects[0] == Effect::Read &&
          run.inputs.size() > 1;
 }

@@ -36,7 +36,7 @@ const Node *plainReadOf(const Value &handle, const Entrances &entrances) {
 
 } // namespace
 
-bool readsWholeVariable(const Node &node) { return node.op->name == "ReadVariableOp"; }
+bool readsWholeVariable(const Node &node) { return node.is(ops::ReadVariableOp); }
 
 std::string Renamings::follow(llvm::StringRef function, const std::string &name) const {
   const Body *body = original.findBody(function);

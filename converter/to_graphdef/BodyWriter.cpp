@@ -49,7 +49,7 @@ void BodyWriter::assignNames(llvm::ArrayRef<llvm::StringRef> argumentNames) {
     else if (given.empty() && node->kind == NodeKind::Argument)
       given = names.claim("arg" + llvm::Twine(index));
     else if (given.empty())
-      given = names.claim(node->isOp() ? node->op->name : "NoOp");
+      given = names.claim(node->isOp() ? node->op->name : ops::NoOp);
     if (!name.empty())
       renamed.try_emplace(name, given);
   }
@@ -126,7 +126,8 @@ llvm::Expected<llvm::StringRef> BodyWriter::pivotOf(const Value &value) {
   if (llvm::StringRef known = pivots.lookup(&value); !known.empty())
     return known;
   llvm::StringRef name = pivots[&value] = names.claim(nameOf(*value.node) + "/pivot");
-  auto pivot = addNode(name, value.isRef() ? "RefIdentity" : "Identity", value.type, value.type);
+  auto pivot =
+      addNode(name, value.isRef() ? ops::RefIdentity : ops::Identity, value.type, value.type);
   if (!pivot)
     return pivot.takeError();
   pivot->add_input(nameOf(value));

@@ -49,7 +49,7 @@ public:
     ArrayRef<TensorType> subtypes = tf_type::subtypesOf(outputs.front());
     bool isHolder = subtypes.size() == 1 && op.semantics.role != Role::Placeholder;
     Type described = isHolder ? Type(subtypes.front()) : outputs.front();
-    bool typeWins = op.name == "VarHandleOp" ||
+    bool typeWins = op.name == ops::VarHandleOp ||
                     (op.semantics.role == Role::Placeholder && shapeOf(described).hasRank());
     auto shapes = [&] {
       return builder.getArrayAttr(

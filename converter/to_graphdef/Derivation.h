@@ -2,8 +2,8 @@
 // GraphDef it is the other way round.
 #pragma once
 
-#include "dialects/ops/OpDef.h"
 #include "dialects/tf_type/TfType.h"
+#include "ops/OpDef.h"
 
 #include "mlir/IR/OperationSupport.h"
 #include "mlir/IR/TypeRange.h"

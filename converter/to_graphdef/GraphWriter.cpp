@@ -71,7 +71,7 @@ private:
       return refuse(argument, say("{0} is of type {1}, which a Placeholder cannot be", argument,
                                   tf_type::userName(value.type)));
     llvm::StringRef name = writer.nameOf(argument);
-    auto placeholder = writer.addNode(name, "Placeholder", {}, value.type);
+    auto placeholder = writer.addNode(name, ops::Placeholder, {}, value.type);
     if (!placeholder)
       return placeholder.takeError();
     placeholder->set_device(argument.device.str());
@@ -87,7 +87,7 @@ private:
     llvm::StringRef effects;
     if (!returned.controls.empty()) {
       effects = writer.names.claim(body.functionName);
-      tensorflow::NodeDef &group = llvm::cantFail(writer.addNode(effects, "NoOp", {}, {}));
+      tensorflow::NodeDef &group = llvm::cantFail(writer.addNode(effects, ops::NoOp, {}, {}));
       for (const Node *control : returned.controls)
         group.add_input("^" + writer.nameOf(*control).str());
     }
@@ -109,7 +109,7 @@ private:
     if (tensor == name && effects.empty())
       return describe(resultKeys.claim(name), tensor, value.type, *signature.add_outputs());
 
-    auto identity = writer.addNode(writer.names.claim(name), "Identity", value.type, value.type);
+    auto identity = writer.addNode(writer.names.claim(name), ops::Identity, value.type, value.type);
     if (!identity)
       return identity.takeError();
     identity->add_input(tensor);

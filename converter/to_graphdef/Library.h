@@ -2,7 +2,7 @@
 
 #include "converter/Losses.h"
 #include "converter/to_graphdef/NameTable.h"
-#include "dialects/ops/OpTable.h"
+#include "ops/OpTable.h"
 
 #include <deque>
 

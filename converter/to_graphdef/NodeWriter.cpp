@@ -43,12 +43,15 @@ void nestFunctionAttributes(NamedAttrList &attributes) {
 
 /// "If" for `tf.IfRegion` and its `tfg` forms, and so on; empty for any other op.
 llvm::StringRef functionalFormOf(llvm::StringRef op) {
-  op.consume_front("Stateful");
-  if (!op.consume_back("Region"))
-    return "";
-  llvm::StringRef plain = op;
-  plain.consume_front("Stateless");
-  return llvm::is_contained({"If", "Case", "While", "For"}, plain) ? op : "";
+  return llvm::StringSwitch<llvm::StringRef>(op)
+      .Cases({ops::IfRegion, ops::StatefulIfRegion}, ops::If)
+      .Cases({ops::CaseRegion, ops::StatefulCaseRegion}, ops::Case)
+      .Cases({ops::WhileRegion, ops::StatefulWhileRegion}, ops::While)
+      .Case(ops::StatelessIfRegion, ops::StatelessIf)
+      .Case(ops::StatelessCaseRegion, ops::StatelessCase)
+      .Case(ops::StatelessWhileRegion, ops::StatelessWhile)
+      .Case(ops::ForRegion, ops::For)
+      .Default("");
 }
 
 llvm::Error outlineRegions(const Node &node, const OpDef &op, NamedAttrList &attributes,
@@ -83,11 +86,11 @@ llvm::StringRef takeDirectCallee(const Node &node, NamedAttrList &attributes) {
 
 std::string opNameOf(const Node &node, llvm::StringRef functionalForm) {
   llvm::StringRef name = llvm::StringSwitch<llvm::StringRef>(node.op->name)
-                             .Case("", "NoOp")
-                             .Case("arith.constant", "Const")
-                             .Case("tensor.cast", "Identity")
+                             .Case("", ops::NoOp)
+                             .Case("arith.constant", ops::Const)
+                             .Case("tensor.cast", ops::Identity)
                              .Default(functionalForm.empty() ? node.op->name : functionalForm);
-  bool isStateless = llvm::is_contained({"If", "Case", "While"}, name) &&
+  bool isStateless = llvm::is_contained({ops::If, ops::Case, ops::While}, name) &&
                      node.boolAttribute("is_stateless") == true;
   return ((isStateless ? "Stateless" : "") + name).str();
 }

@@ -4,7 +4,7 @@
 #include "converter/Keys.h"
 #include "converter/to_graphdef/FunctionWriter.h"
 #include "converter/to_graphdef/GraphWriter.h"
-#include "dialects/ops/Registry.h"
+#include "ops/Registry.h"
 
 namespace tftidy {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "converter/Losses.h"
-#include "dialects/ops/OpTable.h"
 #include "formats/proto/saved_model.pb.h"
+#include "ops/OpTable.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -2,7 +2,6 @@
 
 #include "analyzer/placement/ClassAttribute.h"
 #include "converter/Losses.h"
-#include "converter/to_mlir/Demands.h"
 #include "converter/to_mlir/Tensors.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -63,11 +62,11 @@ void addDemanded(const Node &node, NamedAttrList &attributes) {
   for (const AttrDef &definition : op.attributes) {
     // An AttrValue with nothing in it stands for an empty list, or else for the default.
     Attribute given = node.attributes.get(definition.name);
-    if (given ? isa<UnitAttr>(given) : needsDefaults(op))
+    if (given ? isa<UnitAttr>(given) : op.has(Trait::ExplicitDefaults))
       if (Attribute value = node.attribute(definition.name))
         attributes.set(definition.name, value);
   }
-  if (llvm::any_of(op.inputs, std::mem_fn(&ArgDef::isList)) && needsSegmentSizes(op)) {
+  if (llvm::any_of(op.inputs, std::mem_fn(&ArgDef::isList)) && op.has(Trait::SegmentSizes)) {
     addSegmentSizes(node, op.inputs, "operandSegmentSizes", attributes);
     addSegmentSizes(node, op.outputs, "resultSegmentSizes", attributes);
   }
@@ -75,14 +74,12 @@ void addDemanded(const Node &node, NamedAttrList &attributes) {
 
 /// The executor has one op for the ref form and the plain form of each.
 StringRef executorOpOf(StringRef op) {
-  return StringSwitch<StringRef>(op)
-      .Cases({"Switch", "RefSwitch"}, "Switch")
-      .Cases({"Merge", "RefMerge"}, "Merge")
-      .Cases({"Enter", "RefEnter"}, "Enter")
-      .Cases({"Exit", "RefExit"}, "Exit")
-      .Cases({"NextIteration", "RefNextIteration"}, "NextIteration.Source")
-      .Cases({"_SwitchN", "LoopCond", "ControlTrigger"}, op)
-      .Default("");
+  const OpSchema &schema = schemaOf(op);
+  if (!schema.isDataflowControl() || op == ops::internal::XlaMerge)
+    return "";
+  if (schema.role == Role::NextIteration)
+    return "NextIteration.Source";
+  return schema.resourceForm.empty() ? op : schema.resourceForm;
 }
 
 } // namespace
@@ -119,8 +116,9 @@ llvm::Expected<OpSpelling> spellOp(const Node &node) {
   if (node.op->origin == OpDef::Origin::Function) {
     attributes.set("f", SymbolRefAttr::get(builder.getContext(), name));
     name = "LegacyCall";
-  } else if (llvm::is_contained(
-                 {"If", "Case", "While", "StatelessIf", "StatelessCase", "StatelessWhile"}, name)) {
+  } else if (llvm::is_contained({ops::If, ops::Case, ops::While, ops::StatelessIf,
+                                 ops::StatelessCase, ops::StatelessWhile},
+                                name)) {
     attributes.set("is_stateless", builder.getBoolAttr(name.consume_front("Stateless")));
   }
   StringRef executorOp = executorOpOf(name);

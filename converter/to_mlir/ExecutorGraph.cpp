@@ -3,7 +3,6 @@
 #include "converter/Keys.h"
 #include "converter/Losses.h"
 #include "converter/to_mlir/Attributes.h"
-#include "converter/to_mlir/Demands.h"
 #include "dialects/tf_executor/TfExecutor.h"
 
 namespace tftidy::to_mlir {
@@ -83,7 +82,7 @@ private:
 
   Values operandsOf(const Node &node) {
     Values operands = inputsOf(node);
-    if (llvm::any_of(operands, holdsRef) && rejectsRefs(*node.op))
+    if (llvm::any_of(operands, holdsRef) && node.op->semantics.rejectsRefsInMlir())
       readRefs(node, operands);
     else if (node.role() == Role::Switch)
       readRefs(node, operands.back());

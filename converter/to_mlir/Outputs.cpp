@@ -75,9 +75,9 @@ SmallVector<Type> Outputs::typesOf(const Node &node, const NamedAttrList &attrib
   Type dtype = node.outputs.front().dtype;
   auto scalar = tf_type::ShapeAttr::get(context, {});
   auto shape = node.attribute<tf_type::ShapeAttr>("shape");
-  bool isOldPlaceholder =
-      op == "Placeholder" && graph->versions.getProducer() <= lastVersionWithoutScalarPlaceholders;
-  if (shape == scalar && (isOldPlaceholder || op == "Variable"))
+  bool isOldPlaceholder = op == ops::Placeholder &&
+                          graph->versions.getProducer() <= lastVersionWithoutScalarPlaceholders;
+  if (shape == scalar && (isOldPlaceholder || op == ops::Variable))
     shape = nullptr;
 
   auto subtype = [&](StringRef key, tf_type::ShapeAttr of) {
@@ -91,9 +91,9 @@ SmallVector<Type> Outputs::typesOf(const Node &node, const NamedAttrList &attrib
   } else if (node.role() == Role::Placeholder ||
              node.op->semantics.makes == StateKind::RefVariable) {
     types[0] = tensorOrOpaque(dtype, context, shape);
-  } else if (op == "VarHandleOp") {
+  } else if (op == ops::VarHandleOp) {
     types[0] = tensorOf(tf_type::ResourceType::get(context, subtype("dtype", shape)), scalar);
-  } else if (op == "TensorListReserve" || op == "EmptyTensorList") {
+  } else if (op == ops::TensorListReserve || op == ops::EmptyTensorList) {
     types[0] = tensorOf(tf_type::VariantType::get(context, subtype("element_dtype", {})), scalar);
   } else if (node.role() == Role::Merge && types.size() == 2) {
     types[1] = tensorOf(node.outputs[1].dtype, scalar);

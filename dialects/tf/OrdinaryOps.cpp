@@ -2,7 +2,6 @@
 // their handles. Whether an op suits its signature in the op table is for lint rules to say.
 
 #include "dialects/common/Checks.h"
-#include "dialects/ops/Registry.h"
 #include "dialects/tf/ControlFlow.h"
 #include "dialects/tf/Tf.h"
 #include "dialects/tf_type/DataType.h"
@@ -169,10 +168,17 @@ LogicalResult OrdinaryOp::verifyVariableIndices() {
   return success();
 }
 
+static bool isRegistered(StringRef name) {
+  static constexpr StringLiteral sorted[] = {
+#include "dialects/RegisteredOps.inc"
+  };
+  return llvm::binary_search(sorted, name);
+}
+
 LogicalResult verifyOrdinaryOp(Operation *op, SymbolTableCollection &symbols) {
   // MLIR lets any unregistered op end a block. TensorFlow allows it only for ops that it lacks.
   if (!op->getNextNode() && isa<func::FuncOp>(op->getParentOp()) &&
-      registry::contains(op->getName().stripDialect()))
+      isRegistered(op->getName().stripDialect()))
     return op->emitOpError("cannot end a function; add a 'return' after it");
 
   auto verify = llvm::StringSwitch<LogicalResult (OrdinaryOp::*)()>(op->getName().stripDialect())

@@ -9,7 +9,7 @@ using namespace tftidy::rules;
 
 static void checkPrints(RuleContext &context) {
   for (const Node *node : context.graph.nodes)
-    if (node->op->name == "Print" || node->op->name == "PrintV2")
+    if (node->is(ops::Print, ops::PrintV2))
       context.report(*node, "{0} prints each time that it runs; remove it before shipping", *node);
 }
 

@@ -1,7 +1,7 @@
 // Turns MLIR attributes into AttrValues: those that a protobuf imports to, and those of MLIR files.
 #pragma once
 
-#include "dialects/ops/OpDef.h"
+#include "ops/OpDef.h"
 
 #include "llvm/Support/Error.h"
 #include "mlir/IR/Attributes.h"

@@ -21,9 +21,8 @@ std::string tensorName(mlir::Value value) {
 
 /// Such a node is in the context that it leads into.
 bool isEntrance(tfpb::NodeOp node) {
-  llvm::StringRef op = node.getOpName();
-  op.consume_front("Ref");
-  return (op == "Switch" || op == "Enter") && !node.getInputs().empty();
+  Role role = schemaOf(node.getOpName()).role;
+  return (role == Role::Switch || role == Role::Enter) && !node.getInputs().empty();
 }
 
 } // namespace
@@ -141,7 +140,7 @@ ControlFlowContexts::Context *ControlFlowContexts::contextOf(tfpb::NodeOp node) 
   // Any other is where its first input is.
   auto source = node.getInputs().front().getDefiningOp<tfpb::NodeOp>();
   Context *context = source ? contextOf(source) : nullptr;
-  if (context && source.getOpName().ends_with("Exit"))
+  if (context && schemaOf(source.getOpName()).role == Role::Exit)
     context = context->outer;
   return derived[node] = context;
 }

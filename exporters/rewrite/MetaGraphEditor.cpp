@@ -21,7 +21,7 @@ MetaGraphEditor::MetaGraphEditor(mlir::ModuleOp module, OpTable &ops, llvm::Stri
     usedOps.insert(node.getOpName());
     if (isEdited(node))
       editedOps.insert(node.getOpName());
-    if (isEdited(node) && node.getOpName() == "VarHandleOp" &&
+    if (isEdited(node) && node.getOpName() == ops::VarHandleOp &&
         mlir::isa<tfpb::GraphOp>(op->getParentOp()))
       newHandles.insert(node.getNodeName());
   });

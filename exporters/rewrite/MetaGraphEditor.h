@@ -1,10 +1,10 @@
 #pragma once
 
-#include "dialects/ops/OpTable.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "exporters/rewrite/ControlFlowContexts.h"
 #include "formats/Wire.h"
 #include "formats/proto/saved_model.pb.h"
+#include "ops/OpTable.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "mlir/IR/BuiltinOps.h"

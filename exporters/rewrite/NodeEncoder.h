@@ -1,8 +1,8 @@
 #pragma once
 
-#include "dialects/ops/OpTable.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "formats/Pieces.h"
+#include "ops/OpTable.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "dialects/ops/OpTable.h"
 #include "formats/ModelKind.h"
 #include "formats/Pieces.h"
+#include "ops/OpTable.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -28,7 +28,7 @@ bool isTraceable(const Node &call) {
 /// The initialiser and the restore op run before anything else does.
 bool setsUp(const Access &write, const Accesses &accesses) {
   const Node &source = *lookThroughCopies(*write.leaf->inputs.back().value).node;
-  return isInitializer(write, accesses) || source.op->name.starts_with("Restore");
+  return isInitializer(write, accesses) || source.has(Trait::Restores);
 }
 
 } // namespace

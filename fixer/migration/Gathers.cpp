@@ -12,9 +12,7 @@ namespace {
 constexpr std::uint64_t fewestSlowElements = 1 << 14;
 
 bool isSparseWrite(const Access &access) {
-  llvm::StringRef op = access.leaf->op->name;
-  return isWrite(access.effect) &&
-         (op.starts_with("Scatter") || op.starts_with("SparseApply") || op == "StridedSliceAssign");
+  return isWrite(access.effect) && access.leaf->has(Trait::SparseAccess);
 }
 
 bool isLarge(const Resource &variable) {
@@ -30,13 +28,12 @@ bool isLarge(const Resource &variable) {
 } // namespace
 
 bool Rewriter::gathersRows(const Node &node) {
-  if ((node.op->name != "Gather" && node.op->name != "GatherV2") ||
-      node.inputs.size() != node.op->inputs.size())
+  if (!node.is(ops::Gather, ops::GatherV2) || node.inputs.size() != node.op->inputs.size())
     return false;
   mlir::Type indices = node.inputs[1].value->dtype;
   if (!indices || (!indices.isSignlessInteger(32) && !indices.isSignlessInteger(64)))
     return false;
-  if (node.op->name == "Gather")
+  if (node.is(ops::Gather))
     return true;
   const Node &axis = *node.inputs[2].value->node;
   auto value =
@@ -48,7 +45,7 @@ bool Rewriter::gathersRows(const Node &node) {
 /// Grappler turns the gather of `embedding_lookup_sparse` into a read of the whole variable, and
 /// knows it by its indices (`SimplifyEmbeddingLookupStage` in arithmetic_optimizer.cc).
 bool Rewriter::isSparseLookup(const Node &gather) {
-  return lookThroughCopies(*gather.inputs[1].value).node->op->name.starts_with("Unique");
+  return lookThroughCopies(*gather.inputs[1].value).node->has(Trait::Deduplicates);
 }
 
 bool Rewriter::usesResourceGather(const Resource &variable) {
@@ -68,7 +65,7 @@ bool Rewriter::usesResourceGather(const Resource &variable) {
       if (isSparseWrite(access))
         sparseWriter = &node;
       // Initialising and saving are no steps whose time matters.
-      if (access.effect != Effect::Read || access.isProbed || node.op->name.starts_with("Save"))
+      if (access.effect != Effect::Read || access.isProbed || node.has(Trait::Saves))
         continue;
       if (gathersRows(node) && access.through == node.inputs[0].value && readsOnlyHandle(node))
         hasSparseLookup |= isSparseLookup(node);

@@ -9,7 +9,7 @@ namespace {
 /// On a CPU, `ResourceScatterDiv` fails on a divisor of 0, where `ScatterDiv` gives an infinity
 /// (`ValidateInput` in kernels/resource_variable_ops.cc).
 bool mayDivideByZero(const Node &writer) {
-  if (writer.op->name != "ScatterDiv")
+  if (!writer.is(ops::ScatterDiv))
     return false;
   const Value &divisors = *writer.inputs.back().value;
   // Integers cannot be divided by 0 in either form.
@@ -77,8 +77,7 @@ bool isSetByLoader(const Resource &variable, Analyses &analyses) {
 } // namespace
 
 bool losesLock(const Node &writer) {
-  llvm::StringRef op = writer.op->name;
-  return op.starts_with("Scatter") && !op.starts_with("ScatterNd") &&
+  return schemaOf(writer.op->semantics.resourceForm).has(Trait::SharedLock) &&
          writer.boolAttribute("use_locking") == true;
 }
 

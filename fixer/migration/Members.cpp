@@ -2,7 +2,6 @@
 #include "analyzer/state/Shapes.h"
 #include "analyzer/state/VariableName.h"
 #include "analyzer/state/Views.h"
-#include "dialects/ops/Counterparts.h"
 #include "fixer/migration/EscapedViews.h"
 #include "fixer/migration/KernelDifferences.h"
 #include "fixer/migration/Rewriter.h"
@@ -28,7 +27,7 @@ bool isVariableRef(const Value &ref, const Aliases &aliases) {
 const OpDef &Rewriter::counterpartOf(const OpDef &op) {
   const OpDef *&counterpart = counterparts[&op];
   if (!counterpart)
-    counterpart = &ops.lookUp(resourceCounterpartOf(op.name));
+    counterpart = &ops.lookUp(op.semantics.resourceForm);
   return *counterpart;
 }
 
@@ -65,10 +64,10 @@ void Rewriter::convertMember(const Node &node) {
     draft.outputs.push_back(mlir::RankedTensorType::get({}, patch.builder.getF32Type()));
   } else if (isWriter(node)) {
     draft.outputs.clear();
-    if (node.op->name == "Assign")
+    if (node.is(ops::Assign))
       copyIfShared(node, draft);
     // ScatterUpdate locks by default, so only the others show that the owner asked for it.
-    if (losesLock(node) && node.op->name != "ScatterUpdate")
+    if (losesLock(node) && !node.is(ops::ScatterUpdate))
       notes.push_back(say("{0} no longer holds a lock, so steps that run it at the same time, from "
                           "several threads or workers, may lose updates",
                           node));
@@ -123,8 +122,8 @@ void Rewriter::copyIfShared(const Node &assign, Draft &draft) {
   llvm::SmallVector<Actor> controls(waitsOf(assign));
   llvm::erase(controls, Actor(value.node));
   mlir::Type dtype = tf_type::dropRef(assign.inputs[0].value->dtype);
-  Draft &copy =
-      addOp(assign, Side::Before, "DeepCopy", draft.inputs[1], tf_type::dropRef(value.type), dtype);
+  Draft &copy = addOp(assign, Side::Before, ops::DeepCopy, draft.inputs[1],
+                      tf_type::dropRef(value.type), dtype);
   copy.controls.assign(controls.begin(), controls.end());
   // For other dtypes, a GPU may have no kernel.
   if (dtype.isF32() && !assign.runsInOrder)
@@ -139,10 +138,10 @@ void Rewriter::giveFirstValue(const Node &temporary) {
   Draft &zeros = addConstant(temporary, Side::After,
                              mlir::cast<mlir::DenseElementsAttr>(patch.builder.getZeroAttr(type)));
   zeros.controls = {&temporary};
-  Draft &set =
-      addOp(temporary, Side::After, "AssignVariableOp", {ref, zeros.output()}, {}, contents.dtype);
+  Draft &set = addOp(temporary, Side::After, ops::AssignVariableOp, {ref, zeros.output()}, {},
+                     contents.dtype);
   Draft &ready =
-      addOp(temporary, Side::After, "Identity", Tensor(ref), handleType(ref), resourceDtype);
+      addOp(temporary, Side::After, ops::Identity, Tensor(ref), handleType(ref), resourceDtype);
   ready.controls = {&set};
   handles[&ref] = ready.output();
 }
@@ -153,15 +152,15 @@ void Rewriter::convertSelect(const Node &node, Draft &draft) {
   mlir::Type handle = draft.outputs[0];
   Tensor index = draft.inputs.front();
   draft.inputs.erase(draft.inputs.begin());
-  Actor indexIsReady = &addOp(node, Side::Before, "Identity", index, scalar, indexDtype);
+  Actor indexIsReady = &addOp(node, Side::Before, ops::Identity, index, scalar, indexDtype);
   for (auto [number, input] : llvm::enumerate(draft.inputs)) {
     Draft &wanted =
         addConstant(node, Side::Before,
                     mlir::DenseIntElementsAttr::get(scalar, static_cast<std::int32_t>(number)));
     wanted.controls = {indexIsReady};
-    Draft &isPicked = addOp(node, Side::Before, "Equal", {index, wanted.output()},
+    Draft &isPicked = addOp(node, Side::Before, ops::Equal, {index, wanted.output()},
                             patch.builder.getI1Type(), indexDtype);
-    input = addOp(node, Side::Before, "Switch", {input, isPicked.output()}, {handle, handle},
+    input = addOp(node, Side::Before, ops::Switch, {input, isPicked.output()}, {handle, handle},
                   resourceDtype)
                 .output(1);
   }
@@ -172,7 +171,7 @@ void Rewriter::keepValueUnderOldName(const Node &node, bool isWriter) {
   if (!node.hasName)
     return;
   const Value &ref = node.outputs[0];
-  Draft &read = patch.addHeir(node, isWriter ? "write" : "handle", "ReadVariableOp");
+  Draft &read = patch.addHeir(node, isWriter ? "write" : "handle", ops::ReadVariableOp);
   addRead(read, isWriter ? patch.edit(node).inputs[0] : Tensor(ref), ref);
   if (isWriter)
     read.controls = {&node};
@@ -188,7 +187,7 @@ Tensor Rewriter::handleOfRef(const Value &ref) {
     return known->second;
   if (!isWriter(node))
     return ref;
-  Draft &written = patch.add(node, Side::After, "handle", "Identity");
+  Draft &written = patch.add(node, Side::After, "handle", ops::Identity);
   written.inputs = {patch.edit(node).inputs[0]};
   written.controls = {&node};
   written.outputs = {handleType(ref)};
@@ -200,13 +199,13 @@ Tensor Rewriter::valueOfRef(const Value &ref) {
   if (auto known = plainReads.find(&ref); known != plainReads.end())
     return known->second;
   for (const Use &use : ref.uses)
-    if (const Draft *edit = patch.editOf(*use.node); edit && edit->op == "ReadVariableOp" &&
+    if (const Draft *edit = patch.editOf(*use.node); edit && edit->op == ops::ReadVariableOp &&
                                                      use.node->controls.empty() &&
                                                      use.node->name.ends_with("/read"))
       return plainReads[&ref] = use.node->outputs[0];
   Tensor handle = handleOfRef(ref);
   return plainReads[&ref] =
-             addRead(patch.add(*ref.node, Side::After, "read", "ReadVariableOp"), handle, ref)
+             addRead(patch.add(*ref.node, Side::After, "read", ops::ReadVariableOp), handle, ref)
                  .output();
 }
 

@@ -22,20 +22,19 @@ bool isAlwaysReady(const Value &value) {
 }
 
 /// The input by which a view has come to the node that gives it.
-const Value &sourceOf(const Value &view, BufferForwarding &forwarding) {
+const Value &sourceOf(const Value &view) {
   const Node &node = *view.node;
-  return *node.inputs[forwarding.dataInput(node).value_or(node.role() == Role::Identity ? view.port
-                                                                                        : 0)]
+  return *node.inputs[BufferForwarding::dataInput(node).value_or(
+                          node.role() == Role::Identity ? view.port : 0)]
               .value;
 }
 
 /// True if a user of `view` waits for more than it would by taking the handle, which goes through
 /// the same Switch and Enter nodes.
-bool waitsOnTheWay(const Value &view, BufferForwarding &forwarding) {
+bool waitsOnTheWay(const Value &view) {
   constexpr unsigned longestWay = 32;
   const Value *value = &view;
-  for (unsigned step = 0; step < longestWay && !value->isRef();
-       ++step, value = &sourceOf(*value, forwarding)) {
+  for (unsigned step = 0; step < longestWay && !value->isRef(); ++step, value = &sourceOf(*value)) {
     const Node &node = *value->node;
     if (node.role() != Role::Switch && node.role() != Role::Enter &&
         (!node.controls.empty() || node.inputs.size() > 1 || node.op->isStateful))
@@ -82,7 +81,7 @@ bool Rewriter::canTakeHandle(const Node &user) {
 }
 
 bool Rewriter::readsOnlyHandle(const Node &user) {
-  return canTakeHandle(user) && !waitsOnTheWay(*user.inputs[0].value, forwarding);
+  return canTakeHandle(user) && !waitsOnTheWay(*user.inputs[0].value);
 }
 
 /// Makes `user` itself the op that reads, where there is one that does the same.
@@ -92,12 +91,12 @@ bool Rewriter::readInPlace(const Node &user) {
     return usesResourceGather(*variable);
   };
   llvm::StringRef op;
-  if (user.op->name == "Identity" && value.isRef())
-    op = "ReadVariableOp";
+  if (user.is(ops::Identity) && value.isRef())
+    op = ops::ReadVariableOp;
   else if (gathersRows(user) && llvm::all_of(aliases.of(value).known, wantsResourceGather))
-    op = "ResourceGather";
-  else if (user.op->name == "Shape")
-    op = "VariableShape";
+    op = ops::ResourceGather;
+  else if (user.is(ops::Shape))
+    op = ops::VariableShape;
   if (op.empty() || !canTakeHandle(user))
     return false;
 
@@ -105,12 +104,12 @@ bool Rewriter::readInPlace(const Node &user) {
   Draft &draft = patch.edit(user);
   changeOp(draft, ops.lookUp(op));
   draft.inputs[0] = handle;
-  draft.inputs.truncate(op == "ResourceGather" ? 2 : 1);
+  draft.inputs.truncate(op == ops::ResourceGather ? 2 : 1);
   // Grappler does not look through a Snapshot, which costs next to nothing.
-  if (op == "ResourceGather" && isSparseLookup(user)) {
+  if (op == ops::ResourceGather && isSparseLookup(user)) {
     const Value &indices = *user.inputs[1].value;
     draft.inputs[1] =
-        addOp(user, Side::Before, "Snapshot", Tensor(indices), indices.type, indices.dtype)
+        addOp(user, Side::Before, ops::Snapshot, Tensor(indices), indices.type, indices.dtype)
             .output();
   }
   // What the dropped inputs waited for must still come first.
@@ -118,7 +117,7 @@ bool Rewriter::readInPlace(const Node &user) {
     if (!isAlwaysReady(*input.value))
       draft.controls.emplace_back(input.value->node);
 
-  if (waitsOnTheWay(value, forwarding) && !followsInBlock(user, *value.node))
+  if (waitsOnTheWay(value) && !followsInBlock(user, *value.node))
     draft.controls.push_back(gateOn(user, value));
   return true;
 }
@@ -133,24 +132,25 @@ void Rewriter::readBefore(const Node &user, unsigned index) {
       patch.edit(user).inputs[index] = plain->second;
       return;
     }
-  } else if ((user.runsInOrder || user.role() == Role::Merge) && waitsOnTheWay(value, forwarding) &&
+  } else if ((user.runsInOrder || user.role() == Role::Merge) && waitsOnTheWay(value) &&
              !followsInBlock(user, *value.node)) {
     controls.push_back(gateOn(user, value));
   }
 
   noteBypassedPlaceholder(user, value);
   Tensor handle = handleOf(value);
-  Draft &read =
-      addRead(patch.add(user, Side::Before, "ReadVariableOp", "ReadVariableOp"), handle, value);
+  Draft &read = addRead(patch.add(user, Side::Before, ops::ReadVariableOp, ops::ReadVariableOp),
+                        handle, value);
   read.controls.assign(controls.begin(), controls.end());
   Tensor result = read.output();
   if (!value.isRef() && (staleReads.viewOf(value).isReshaped || mayChangeShape(value))) {
     read.outputs = {mlir::UnrankedTensorType::get(value.dtype)};
     mlir::Type sizes =
         mlir::RankedTensorType::get({mlir::ShapedType::kDynamic}, patch.builder.getI32Type());
-    Tensor shape = addOp(user, Side::Before, "Shape", Tensor(value), sizes, value.dtype).output();
+    Tensor shape =
+        addOp(user, Side::Before, ops::Shape, Tensor(value), sizes, value.dtype).output();
     result =
-        addOp(user, Side::Before, "Reshape", {result, shape}, value.type, value.dtype).output();
+        addOp(user, Side::Before, ops::Reshape, {result, shape}, value.type, value.dtype).output();
   }
   patch.edit(user).inputs[index] = result;
 }
@@ -158,8 +158,8 @@ void Rewriter::readBefore(const Node &user, unsigned index) {
 /// A fed PlaceholderWithDefault is no view, but nothing in a graph can tell whether it was fed.
 void Rewriter::noteBypassedPlaceholder(const Node &user, const Value &view) {
   for (const Value *value = &view; !value->isRef() && traced.insert(value).second;
-       value = &sourceOf(*value, forwarding))
-    if (value->node->op->name == "PlaceholderWithDefault")
+       value = &sourceOf(*value))
+    if (value->node->is(ops::PlaceholderWithDefault))
       notes.push_back(say("feeding {0} no longer reaches {1}, which comes after a write to its "
                           "default; if you feed it, say so with --feed",
                           *value->node, user));
@@ -195,14 +195,14 @@ llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
     for (auto [index, input] : llvm::enumerate(user.inputs))
       if (staleReads.isStale(user, index) || (input.value->isRef() && !input.wantsRef()))
         read.insert(input.value);
-    if (read.size() == 1 && !(*read.begin())->isRef() && !waitsOnTheWay(**read.begin(), forwarding))
+    if (read.size() == 1 && !(*read.begin())->isRef() && !waitsOnTheWay(**read.begin()))
       seen = read;
     for (const Input &input : user.inputs)
       if (!isAlwaysReady(*input.value) && seen.insert(input.value).second)
         waits->push_back(gateOn(user, *input.value));
   }
   if (waits->size() > mostDirectWaits && user.inputs.size() > mostDirectWaits) {
-    Draft &ready = patch.add(user, Side::Before, "ready", "NoOp");
+    Draft &ready = patch.add(user, Side::Before, "ready", ops::NoOp);
     ready.controls.assign(waits->begin(), waits->end());
     *waits = {&ready};
   }
@@ -214,7 +214,7 @@ llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
 Actor Rewriter::gateOn(const Node &user, const Value &value) {
   if (value.isRef() || !value.dtype)
     return value.node;
-  Draft &gate = addOp(user, Side::Before, "Identity", Tensor(value), value.type, value.dtype);
+  Draft &gate = addOp(user, Side::Before, ops::Identity, Tensor(value), value.type, value.dtype);
   gate.device = user.runsInOrder ? "" : user.device;
   return &gate;
 }
@@ -222,7 +222,7 @@ Actor Rewriter::gateOn(const Node &user, const Value &value) {
 Tensor Rewriter::handleOf(const Value &value) {
   std::vector<const Value *> way;
   const Value *source = &value;
-  for (; !source->isRef() && !handles.contains(source); source = &sourceOf(*source, forwarding))
+  for (; !source->isRef() && !handles.contains(source); source = &sourceOf(*source))
     way.push_back(source);
   Tensor handle = source->isRef() ? handleOfRef(*source) : handles[source];
 

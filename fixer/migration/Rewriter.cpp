@@ -6,8 +6,8 @@ namespace tftidy {
 
 Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen)
     : analyses(analyses), ops(ops), patch(patch), groups(analyses.get<StateGroups>()),
-      aliases(analyses.get<Aliases>()), forwarding(analyses.get<BufferForwarding>()),
-      staleReads(analyses.get<StaleReads>()), isChosen(std::move(isChosen)),
+      aliases(analyses.get<Aliases>()), staleReads(analyses.get<StaleReads>()),
+      isChosen(std::move(isChosen)),
       resourceDtype(tf_type::ResourceType::get(patch.builder.getContext())) {}
 
 std::vector<Renaming> Rewriter::run() {
@@ -42,7 +42,7 @@ Draft &Rewriter::addOp(const Node &anchor, Side side, llvm::StringRef op,
 }
 
 Draft &Rewriter::addConstant(const Node &anchor, Side side, mlir::DenseElementsAttr value) {
-  Draft &constant = addOp(anchor, side, "Const", {}, value.getType(), value.getElementType());
+  Draft &constant = addOp(anchor, side, ops::Const, {}, value.getType(), value.getElementType());
   constant.attributes.set("value", value);
   return constant;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "diagnostics/FixReport.h"
-#include "dialects/ops/OpTable.h"
 #include "fixer/migration/StaleReads.h"
 #include "fixer/migration/StateGroups.h"
 #include "fixer/patch/Patch.h"
+#include "ops/OpTable.h"
 
 namespace tftidy {
 
@@ -65,7 +65,6 @@ private:
   Patch &patch;
   const StateGroups &groups;
   const Aliases &aliases;
-  BufferForwarding &forwarding;
   StaleReads &staleReads;
   std::vector<bool> isChosen;
   mlir::Type resourceDtype;

@@ -96,8 +96,7 @@ void StaleReads::setOutputs(const Node &node, unsigned index, View view) {
   Role role = node.role();
   view.isReshaped |= !forwardsInput(node, index);
   if (role == Role::Merge || role == Role::Exit || role == Role::NextIteration ||
-      node.op->name == "Bitcast" ||
-      (role == Role::Enter && node.boolAttribute("is_constant") != true))
+      node.is(ops::Bitcast) || (role == Role::Enter && node.boolAttribute("is_constant") != true))
     view.canBeReadAgain = false;
 
   if (role == Role::Merge) {
@@ -184,8 +183,8 @@ bool StaleReads::onlyGrows(const Access &write) {
   // These give a larger tensor, or else the very numbers that the variable holds already.
   const Node &source = *lookThroughCopies(*write.leaf->inputs.back().value).node;
   llvm::StringRef op = source.op->name;
-  bool isConcat = op == "ConcatV2" || op == "Concat";
-  if (!write.isDirect() || (!isConcat && op != "Tile" && op != "Pad"))
+  bool isConcat = op == ops::ConcatV2 || op == ops::Concat;
+  if (!write.isDirect() || (!isConcat && op != ops::Tile && op != ops::Pad))
     return false;
   return llvm::any_of(source.inputs.take_front(isConcat ? source.inputs.size() : 1),
                       [&](const Input &input) {

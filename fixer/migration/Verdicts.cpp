@@ -7,7 +7,6 @@
 #include "analyzer/structure/Misfits.h"
 #include "analyzer/structure/Names.h"
 #include "analyzer/view/Prefetched.h"
-#include "dialects/ops/Counterparts.h"
 #include "fixer/migration/EscapedViews.h"
 #include "fixer/migration/KernelDifferences.h"
 #include "fixer/patch/Patch.h"
@@ -103,13 +102,9 @@ void MigrationVerdicts::checkMember(const Node &node) {
     return refuse("graphs in the tfg dialect cannot be rewritten; convert this one first");
   if (!node.isOp() || node.call)
     return refuse(say("its ref passes into or out of a function or region, at {0}", node));
-  auto [entry, isNew] = hasCounterpart.try_emplace(node.op);
-  if (isNew)
-    entry->second =
-        node.op->origin == OpDef::Origin::Registry && !resourceCounterpartOf(node.op->name).empty();
-  if (!entry->second)
+  if (node.op->semantics.resourceForm.empty())
     return refuse(say("{0} is a {1}, which has no form for resources", node, *node.op));
-  if (node.op->name == "RefSelect" && !analyses.graph.traits.namesAreKeys)
+  if (node.is(ops::RefSelect) && !analyses.graph.traits.namesAreKeys)
     return refuse(say("{0} is a RefSelect, which is rewritten only in a protobuf", node));
 
   bool isWellFormed =

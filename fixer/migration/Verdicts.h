@@ -32,7 +32,6 @@ private:
   const StateGroups &groups;
   std::vector<Verdict> verdicts;
   llvm::DenseSet<const StateGroup *> fed;
-  llvm::DenseMap<const OpDef *, bool> hasCounterpart;
 };
 
 /// True if a temporary variable is updated before anything assigns it, so that its handle has to be

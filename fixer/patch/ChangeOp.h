@@ -1,7 +1,7 @@
 #pragma once
 
-#include "dialects/ops/OpTable.h"
 #include "fixer/patch/Patch.h"
+#include "ops/OpTable.h"
 
 namespace tftidy {
 

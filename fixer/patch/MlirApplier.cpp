@@ -95,7 +95,7 @@ private:
   mlir::Operation *createGraphMember(const Draft &draft) {
     auto types = llvm::to_vector(draft.outputs);
     types.push_back(builder.getType<tf_executor::ControlType>());
-    if (draft.op == "Switch" || draft.op == "Enter" || draft.op == "Merge")
+    if (draft.op == ops::Switch || draft.op == ops::Enter || draft.op == ops::Merge)
       return createOp(draft, "tf_executor", types);
     auto island =
         tf_executor::IslandOp::create(builder, locationOf(draft), types, mlir::ValueRange());

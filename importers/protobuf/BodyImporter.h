@@ -1,9 +1,9 @@
 #pragma once
 
 #include "dialects/NameIndex.h"
-#include "dialects/ops/OpTable.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "importers/protobuf/AttributeDecoder.h"
+#include "ops/OpTable.h"
 
 #include "llvm/Support/Error.h"
 

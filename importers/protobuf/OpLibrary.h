@@ -1,7 +1,7 @@
 // The signatures of custom ops, as an `OpList`.
 #pragma once
 
-#include "dialects/ops/OpTable.h"
+#include "ops/OpTable.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "dialects/ops/OpDef.h"
 #include "importers/protobuf/AttributeDecoder.h"
+#include "ops/OpDef.h"
 
 namespace tensorflow {
 class OpDef;

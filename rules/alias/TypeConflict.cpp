@@ -28,7 +28,7 @@ static std::string differenceOf(const Node &first, const Node &second) {
 /// True if the node gives a ref to an Assign that insists on the declared shape.
 static bool hasCheckedAssign(const Node &declaration) {
   return llvm::any_of(declaration.outputs.front().uses, [](const Use &use) {
-    return use.index == 0 && use.node->op->name == "Assign" &&
+    return use.index == 0 && use.node->is(ops::Assign) &&
            use.node->boolAttribute("validate_shape") == true;
   });
 }

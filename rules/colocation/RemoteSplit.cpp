@@ -6,8 +6,8 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes) {
-    bool isSplit = node->op->name == "Split";
-    if ((!isSplit && node->op->name != "SplitV") || node->inputs.size() < 2)
+    bool isSplit = node->is(ops::Split);
+    if ((!isSplit && !node->is(ops::SplitV)) || node->inputs.size() < 2)
       continue;
     const Node &producer = *node->inputs[isSplit ? 1 : 0].value->node;
     const auto &colocation = context.get<Colocation>();

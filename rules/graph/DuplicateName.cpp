@@ -1,5 +1,5 @@
 #include "analyzer/structure/Names.h"
-#include "dialects/ops/Registry.h"
+#include "ops/Registry.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/StringMap.h"

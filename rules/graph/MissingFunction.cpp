@@ -1,5 +1,5 @@
 #include "analyzer/order/Steps.h"
-#include "dialects/ops/Registry.h"
+#include "ops/Registry.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/MapVector.h"

@@ -1,5 +1,5 @@
 #include "analyzer/view/Prefetched.h"
-#include "dialects/ops/Registry.h"
+#include "ops/Registry.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {

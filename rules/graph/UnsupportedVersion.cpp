@@ -1,4 +1,4 @@
-#include "dialects/ops/Registry.h"
+#include "ops/Registry.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {

@@ -4,16 +4,13 @@
 namespace tftidy::rules {
 
 static bool claimsNoEffects(const Node &node) {
-  return node.op->name == "PartitionedCall" || node.op->name.starts_with("Stateless") ||
-         node.boolAttribute("is_stateless") == true;
+  return node.has(Trait::DeclaredStateless) || node.boolAttribute("is_stateless") == true;
 }
 
 /// TensorFlow marks many harmless ops as stateful, only to keep them from being folded.
 static bool hasEffects(const Node &node) {
-  llvm::StringRef name = node.op->name;
   return isWrite(node.op->semantics.effects[0]) ||
-         (node.op->isStateful && (node.op->findAttribute("seed2") || name.starts_with("Print") ||
-                                  name.starts_with("Save")));
+         node.has(Trait::Random | Trait::DoesIo | Trait::Saves);
 }
 
 static void check(RuleContext &context) {

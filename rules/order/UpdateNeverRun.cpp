@@ -5,7 +5,7 @@ namespace tftidy::rules {
 
 /// The op that does the work of an entry. For a resource, the entry is a read of the new value.
 static const Node &updaterOf(const Node &entry) {
-  if (entry.op->name != "ReadVariableOp" || entry.inputs.empty())
+  if (!entry.is(ops::ReadVariableOp) || entry.inputs.empty())
     return entry;
   return entry.controls.size() == 1 ? *entry.controls.front() : *entry.inputs.front().value->node;
 }

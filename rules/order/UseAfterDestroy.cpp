@@ -9,7 +9,7 @@ namespace tftidy::rules {
 /// An anonymous resource lives for as long as any handle to it does.
 static bool canBeDestroyed(const Resource &resource) {
   const Node &maker = resource.declaration();
-  return !maker.op->name.starts_with("Anonymous") &&
+  return !maker.has(Trait::Anonymous) &&
          maker.stringAttribute("shared_name") != anonymousSharedName;
 }
 

@@ -1,10 +1,9 @@
-#include "dialects/ops/Counterparts.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
 
 static std::string adviceFor(const OpDef &op) {
-  std::string counterpart = resourceCounterpartOf(op.name);
+  std::string counterpart = op.semantics.resourceForm.str();
   return counterpart.empty() ? "" : "; use " + counterpart;
 }
 

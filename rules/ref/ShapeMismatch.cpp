@@ -6,9 +6,8 @@
 namespace tftidy::rules {
 
 static bool takesWholeValue(const Node &node) {
-  llvm::StringRef name = node.op->name;
-  name.consume_back("VariableOp");
-  return (name == "Assign" || name == "AssignAdd" || name == "AssignSub") &&
+  return node.is(ops::Assign, ops::AssignAdd, ops::AssignSub, ops::AssignVariableOp,
+                 ops::AssignAddVariableOp, ops::AssignSubVariableOp) &&
          node.inputs.size() == 2;
 }
 

@@ -11,7 +11,7 @@ void scatterIntoVariable(OpCall &op, Update update) {
   Tensor indices = checkedIndices(op.input(1), op.variable(0).read().size(0));
   if (updates.rank() > 0)
     requireShape(updates, op.input(1).shape() + shape.from(1), "the updates");
-  if (op.node.op->name.ends_with("Div") &&
+  if (op.node.is(ops::ScatterDiv, ops::ResourceScatterDiv) &&
       (isInteger(updates.dtype()) || op.variable(0).kind == Variable::Kind::Resource))
     require(!anyOf(op.machine, [](Scalar x) { return x == 0; }, updates), "it divides by zero");
   scatterRows(op.machine, asMatrix(op.variable(0).beginUpdate(op.machine), 1), indices,
@@ -67,14 +67,14 @@ void addScatterOps(OpLibrary &ops) {
   for (const auto &[name, update] : updates) {
     ops.add(say("Scatter{0} ResourceScatter{0}", name),
             [update](OpCall &op) { scatterIntoVariable(op, update); });
-    if (name == "Mul" || name == "Div")
+    if (name == ops::Mul || name == ops::Div)
       continue;
     ops.add(say("ScatterNd{0} ResourceScatterNd{0}", name), [update](OpCall &op) {
       scatterAtCoordinates(op, op.variable(0).beginUpdate(op.machine), op.input(1), op.input(2),
                            update);
       op.forwardRef();
     });
-    ops.add("TensorScatter" + name + (name == "Add" ? " ScatterNdNonAliasingAdd" : ""),
+    ops.add("TensorScatter" + name + (name == ops::Add ? " ScatterNdNonAliasingAdd" : ""),
             [update](OpCall &op) {
               Tensor result = op.machine.copyOf(op.input(0));
               scatterAtCoordinates(op, result, op.input(1), op.input(2), update);

@@ -44,7 +44,7 @@ S normal(S first, S second) {
 
 /// A stateless op takes its key from those of its inputs that are named for that.
 std::uint64_t keyOf(const OpCall &op) {
-  if (!op.node.op->name.starts_with("Stateless"))
+  if (op.node.op->isStateful)
     return op.seed();
   std::uint64_t key = 0;
   for (auto [index, argument] : llvm::enumerate(op.node.op->inputs))

@@ -21,7 +21,7 @@ llvm::SmallVector<Term, 2> termsFor(const OpCall &op, std::int64_t from, std::in
   float shift = op.flag("half_pixel_centers") ? 0.5F : 0;
   float scale = alignsCorners && to > 1 ? static_cast<float>(from - 1) / (to - 1)
                                         : static_cast<float>(from) / to;
-  bool isNearest = op.node.op->name.contains("Nearest");
+  bool isNearest = op.node.is(ops::ResizeNearestNeighbor, ops::ResizeNearestNeighborGrad);
   llvm::SmallVector<Term, 2> terms(isNearest ? 1 : 2);
   auto add = [&](Term &term, float place, float weight) {
     term.places.push_back(std::clamp<std::int64_t>(place, 0, from - 1));

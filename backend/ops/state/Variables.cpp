@@ -9,8 +9,7 @@ using Kind = Variable::Kind;
 /// Old writers spell an unknown shape as an empty one.
 std::optional<Shape> declaredShape(const OpCall &op) {
   std::optional<Shape> shape = op.shapeAttribute("shape");
-  if (!shape || llvm::is_contained(*shape, -1) ||
-      (shape->empty() && op.node.op->name == "Variable"))
+  if (!shape || llvm::is_contained(*shape, -1) || (shape->empty() && op.node.is(ops::Variable)))
     return std::nullopt;
   return shape;
 }

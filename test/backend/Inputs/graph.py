@@ -11,7 +11,7 @@ import re
 import sys
 from pathlib import Path
 
-REGISTRY = (Path(__file__).resolve().parents[3] / "dialects/ops/registry.jsonl").read_text()
+REGISTRY = (Path(__file__).resolve().parents[3] / "ops/registry.jsonl").read_text()
 
 
 def spell_shape(sizes):

@@ -1,8 +1,8 @@
 #include "exporters/protobuf/AttributeEncoder.h"
 
 #include "dialects/Context.h"
-#include "dialects/ops/OpTable.h"
 #include "formats/proto/graph.pb.h"
+#include "ops/OpTable.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 

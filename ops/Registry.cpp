@@ -1,4 +1,4 @@
-#include "dialects/ops/Registry.h"
+#include "ops/Registry.h"
 
 #include "dialects/tf_type/DataType.h"
 

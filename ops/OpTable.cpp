@@ -1,6 +1,7 @@
-#include "dialects/ops/OpTable.h"
+#include "ops/OpTable.h"
 
-#include "dialects/ops/Registry.h"
+#include "ops/BufferUse.h"
+#include "ops/Registry.h"
 
 #include <utility>
 
@@ -12,11 +13,8 @@ const OpDef &OpTable::lookUp(llvm::StringRef name) {
   if (isNew) {
     op = registry::find(name, context).value_or(OpDef());
     op.name = entry->first();
-    op.semantics = semanticsOf(name);
-    // The table's patterns are for TensorFlow's ops. A custom op may match one by chance.
-    bool isFromOtherDialect = name.contains('.');
-    if (!op.hasSignature() && !op.semantics.isMlirOnly && !isFromOtherDialect)
-      op.semantics = Semantics();
+    op.semantics = schemaOf(name);
+    addBufferUses(op);
   }
   return op;
 }

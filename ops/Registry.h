@@ -2,7 +2,7 @@
 // asked for are decoded, so the table costs nothing at start-up.
 #pragma once
 
-#include "dialects/ops/OpDef.h"
+#include "ops/OpDef.h"
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dialects/ops/OpDef.h"
+#include "ops/OpDef.h"
 
 #include "llvm/ADT/StringMap.h"
 

@@ -1,4 +1,4 @@
-#include "dialects/ops/OpDef.h"
+#include "ops/OpDef.h"
 
 #include "dialects/tf_type/DataType.h"
 

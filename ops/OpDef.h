@@ -1,12 +1,13 @@
 // All that we know about one op.
 #pragma once
 
-#include "dialects/ops/Semantics.h"
+#include "ops/OpSchema.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "mlir/IR/BuiltinAttributes.h"
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <utility>
@@ -24,6 +25,7 @@ struct ArgDef {
   /// The attribute that says how often the argument repeats, if it does.
   mlir::StringAttr countAttribute;
   bool isRef = false;
+  BufferUse bufferUse = BufferUse::Unknown; ///< Of an input.
 
   bool isList() const { return typeListAttribute || countAttribute; }
 };
@@ -79,8 +81,14 @@ struct OpDef {
   /// The first GraphDef version that may no longer use the op; 0 if there is none.
   int removedInVersion = 0;
   std::vector<Kernel> kernels;
-  Semantics semantics;
+  OpSchema semantics;
 
+  /// Takes constants from `ops`.
+  template <std::same_as<llvm::StringLiteral>... Names>
+  bool is(Names... anyOf) const {
+    return ((name == anyOf) || ...);
+  }
+  bool has(Trait anyOf) const { return semantics.has(anyOf); }
   bool hasSignature() const { return origin != Origin::Unknown; }
   const AttrDef *findAttribute(llvm::StringRef attribute) const;
 
