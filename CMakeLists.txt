@@ -16,6 +16,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Dialect.cmake)
 
+add_subdirectory(support)
 add_subdirectory(diagnostics)
 add_subdirectory(dialects)
 add_subdirectory(ops)

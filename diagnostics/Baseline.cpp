@@ -1,20 +1,21 @@
 #include "diagnostics/Baseline.h"
 
-#include "diagnostics/JsonInput.h"
+#include "support/JsonInput.h"
+#include "support/JsonOutput.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 namespace tftidy {
 namespace {
 
-namespace json = llvm::json;
-
-constexpr llvm::StringLiteral versionKey = "tf-tidy-baseline";
+constexpr llvm::StringRef versionKey = "tf-tidy-baseline";
 constexpr int version = 1;
 
+/// Stored keys were repaired in exactly this way, so the JSON library's own way would not match.
 std::string asUnicode(llvm::StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
 bool isNumber(llvm::StringRef text) { return !text.empty() && llvm::all_of(text, llvm::isDigit); }
@@ -34,74 +35,54 @@ std::string modelAt(llvm::StringRef path) {
   return asUnicode(path);
 }
 
-struct Entry {
-  std::string file;
-  std::string rule;
-  std::string metaGraph;
-  std::string subject;
-  std::uint64_t count = 1;
-};
-
-bool hasOnly(const json::Value &value, llvm::ArrayRef<llvm::StringRef> keys, json::Path path) {
-  for (const auto &member : *value.getAsObject()) {
-    if (!llvm::is_contained(keys, llvm::StringRef(member.first))) {
-      path.field(member.first).report("unknown key");
-      return false;
-    }
-  }
-  return true;
-}
-
-bool fromJSON(const json::Value &value, Entry &entry, json::Path path) {
-  json::ObjectMapper object(value, path);
-  return object && hasOnly(value, {"file", "rule", "meta_graph", "subject", "count"}, path) &&
-         object.map("file", entry.file) && object.map("rule", entry.rule) &&
-         object.mapOptional("meta_graph", entry.metaGraph) &&
-         object.map("subject", entry.subject) && object.mapOptional("count", entry.count);
-}
-
 } // namespace
 
 llvm::Expected<Baseline> Baseline::parse(llvm::StringRef text) {
-  llvm::Expected<json::Value> root = parseJson(text);
+  llvm::Expected<json::Input> root = json::parse(text);
   if (!root)
     return root.takeError();
-  if (llvm::Error error = checkVersion(*root, versionKey, version, "a baseline"))
+  if (llvm::Error error = json::requireVersion(*root, versionKey, version, "a baseline"))
     return error;
-  std::vector<Entry> entries;
-  json::Path::Root path("baseline");
-  if (!hasOnly(*root, {versionKey, "findings"}, path) ||
-      !json::ObjectMapper(*root, path).map("findings", entries))
-    return path.getError();
 
   Baseline baseline;
-  for (const Entry &entry : entries) {
-    std::uint64_t &count =
-        baseline
-            .models[modelAt(entry.file)][entry.file][{entry.rule, entry.metaGraph, entry.subject}];
-    count = std::max(count, entry.count); // A merge of two branches may repeat a line.
-  }
+  auto readEntry = [&](const json::Input &entry) {
+    json::rejectUnknownKeys(entry, {"file", "rule", "meta_graph", "subject", "count"});
+    std::string file = json::get(entry, "file");
+    Key key{json::get(entry, "rule"), json::getOr(entry, "meta_graph"),
+            json::get(entry, "subject")};
+    std::uint64_t &count = baseline.models[modelAt(file)][file][key];
+    // A merge of two branches may repeat a line.
+    count = std::max(count, json::getOr<std::uint64_t>(entry, "count", 1));
+  };
+  if (llvm::Error error = json::read(*root, "baseline", [&](const json::Input &top) {
+        json::rejectUnknownKeys(top, {versionKey, "findings"});
+        json::require(top, "findings");
+        json::forEach(top, "findings", readEntry);
+      }))
+    return error;
   return baseline;
 }
 
 void Baseline::write(llvm::raw_ostream &os) const {
-  os << "{\n  \"" << versionKey << "\": " << version << ",\n  \"findings\": [";
-  llvm::ListSeparator comma(",");
-  for (const auto &files : llvm::make_second_range(models)) {
-    for (const auto &[file, counts] : files) {
-      for (const auto &[key, count] : counts) {
-        os << comma << "\n    {\"file\": " << json::Value(file)
-           << ", \"rule\": " << json::Value(key.rule);
-        if (!key.metaGraph.empty())
-          os << ", \"meta_graph\": " << json::Value(key.metaGraph);
-        os << ", \"subject\": " << json::Value(key.subject);
-        if (count != 1)
-          os << ", \"count\": " << count;
-        os << '}';
-      }
-    }
-  }
-  os << "\n  ]\n}\n";
+  auto entryOf = [](const std::string &file, const Key &key, std::uint64_t count) {
+    json::Output entry = json::object(5);
+    entry["file"] = file;
+    entry["rule"] = key.rule;
+    if (!key.metaGraph.empty())
+      entry["meta_graph"] = key.metaGraph;
+    entry["subject"] = key.subject;
+    if (count != 1)
+      entry["count"] = count;
+    return entry;
+  };
+  json::ObjectStream document(os, json::ObjectStream::Style::Reviewed);
+  document.member(versionKey, version);
+  document.array("findings", [&](json::Emit emit) {
+    for (const auto &files : llvm::make_second_range(models))
+      for (const auto &[file, counts] : files)
+        for (const auto &[key, count] : counts)
+          emit(entryOf(file, key, count));
+  });
 }
 
 Baseline::Key Baseline::keyOf(const Finding &finding) {

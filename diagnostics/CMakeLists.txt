@@ -1,1 +1,1 @@
-tftidy_library(diagnostics LLVMSupport)
+tftidy_library(diagnostics tftidy_support)

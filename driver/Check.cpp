@@ -7,12 +7,10 @@
 #include "driver/Examination.h"
 #include "driver/FixEdits.h"
 #include "driver/UnusedOverrides.h"
+#include "support/Parallel.h"
 
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/Threading.h"
-#include "llvm/Support/thread.h"
 
-#include <atomic>
 #include <mutex>
 #include <variant>
 
@@ -89,31 +87,14 @@ std::vector<Outcome> checkInputs(llvm::ArrayRef<ModelInput> inputs, const Job &j
     own.push_back(index);
 
   std::vector<Outcome> outcomes(inputs.size());
-  std::atomic<std::size_t> next = 0;
   std::mutex progressLock;
   std::size_t done = 0;
-  auto work = [&] {
-    for (std::size_t turn = next++; turn < own.size(); turn = next++) {
-      outcomes[own[turn]] = checkInput(inputs[own[turn]], job);
-      std::scoped_lock lock(progressLock);
-      if (job.options.onProgress)
-        job.options.onProgress(++done, own.size());
-    }
-  };
-
-  // The limits on nesting are those that fit the usual stack of a main thread.
-  constexpr std::optional<unsigned> stackBytes = 8U << 20;
-  constexpr std::size_t mostThreads = 256;
-  std::size_t threads = std::min(own.size(), mostThreads);
-  if (threads > 1)
-    threads = std::min<std::size_t>(
-        threads, llvm::hardware_concurrency(job.options.jobs).compute_thread_count());
-  std::vector<llvm::thread> helpers;
-  while (helpers.size() + 1 < threads)
-    helpers.emplace_back(stackBytes, work);
-  work();
-  for (llvm::thread &helper : helpers)
-    helper.join();
+  parallelForEachIndex(own.size(), job.options.jobs, [&](std::size_t turn) {
+    outcomes[own[turn]] = checkInput(inputs[own[turn]], job);
+    std::scoped_lock lock(progressLock);
+    if (job.options.onProgress)
+      job.options.onProgress(++done, own.size());
+  });
   return outcomes;
 }
 

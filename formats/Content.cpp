@@ -7,7 +7,6 @@
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -82,6 +81,7 @@ llvm::Expected<Buffer> readRaw(llvm::StringRef path) {
   return std::move(*mapped);
 }
 
+/// Calls zlib directly, because protobuf's `GzipInputStream` takes truncated data for a clean end.
 llvm::Expected<Buffer> gunzip(llvm::StringRef packed) {
   std::uint64_t limit =
       std::clamp(packed.size() * limits::gzipRatio, limits::gzipFloorBytes, limits::fileBytes);
@@ -119,49 +119,20 @@ llvm::Expected<Buffer> gunzip(llvm::StringRef packed) {
   }
 }
 
-/// The byte order of UTF-16 text: from its mark, or else from the zero bytes of a start in ASCII.
-std::optional<llvm::endianness> utf16Order(llvm::StringRef bytes) {
-  if (bytes.starts_with("\xFF\xFE"))
-    return llvm::endianness::little;
-  if (bytes.starts_with("\xFE\xFF"))
-    return llvm::endianness::big;
-
-  constexpr std::size_t sampleBytes = 16;
-  for (llvm::endianness order : {llvm::endianness::little, llvm::endianness::big}) {
-    bool isAscii = bytes.size() >= sampleBytes;
-    for (std::size_t at = 0; isAscii && at < sampleBytes; at += 2) {
-      std::uint16_t unit = llvm::support::endian::read16(bytes.begin() + at, order);
-      auto letter = static_cast<char>(unit);
-      isAscii = unit < 0x80 && (llvm::isPrint(letter) || llvm::isSpace(letter));
-    }
-    if (isAscii)
-      return order;
-  }
-  return std::nullopt;
-}
-
-llvm::Expected<Buffer> fromUtf16(llvm::StringRef bytes, llvm::endianness order) {
-  if (bytes.size() % 2 != 0)
-    return readError("the UTF-16 text is truncated; download or copy the file again");
-  std::vector<llvm::UTF16> units(bytes.size() / 2);
-  for (auto [index, unit] : llvm::enumerate(units))
-    unit = llvm::support::endian::read16(bytes.begin() + (2 * index), order);
-
-  std::string text; // The conversion drops the byte order mark.
-  if (!llvm::convertUTF16ToUTF8String(units, text))
-    return readError("the text is not valid UTF-16; a binary model that was written with "
+/// Converts text that starts with a byte order mark. LLVM follows the mark, and drops it.
+llvm::Expected<Buffer> toUtf8(llvm::StringRef bytes, std::size_t unitBytes) {
+  llvm::ArrayRef<char> units(bytes.begin(), bytes.end());
+  std::string text;
+  if (bytes.size() % unitBytes != 0)
+    return readError("the UTF-" + llvm::Twine(unitBytes * 8) +
+                     " text is truncated; download or copy the file again");
+  if (!(unitBytes == 2 ? llvm::convertUTF16ToUTF8String(units, text)
+                       : llvm::convertUTF32ToUTF8String(units, text)))
+    return readError("the text is not valid UTF-" + llvm::Twine(unitBytes * 8) +
+                     "; a binary model that was written with "
                      "PowerShell's '>' is damaged in this way");
   if (text.size() > limits::fileBytes)
     return tooLarge();
-  return llvm::MemoryBuffer::getMemBufferCopy(text);
-}
-
-llvm::Expected<Buffer> fromUtf32(llvm::StringRef bytes) {
-  std::vector<llvm::UTF32> units(bytes.size() / 4);
-  std::memcpy(units.data(), bytes.begin(), units.size() * 4);
-  std::string text; // The conversion follows the byte order mark, and drops it.
-  if (bytes.size() % 4 != 0 || !llvm::convertUTF32ToUTF8String(units, text))
-    return readError("the UTF-32 text is truncated or damaged; download or copy the file again");
   return llvm::MemoryBuffer::getMemBufferCopy(text);
 }
 
@@ -176,13 +147,13 @@ llvm::Expected<Buffer> readContent(llvm::StringRef path) {
 
   llvm::StringRef bytes = (*buffer)->getBuffer();
   if (bytes.starts_with({"\xFF\xFE\0\0", 4}) || bytes.starts_with({"\0\0\xFE\xFF", 4}))
-    buffer = fromUtf32(bytes);
-  else if (std::optional<llvm::endianness> order = utf16Order(bytes))
-    buffer = fromUtf16(bytes, *order);
+    buffer = toUtf8(bytes, /*unitBytes=*/4);
+  else if (llvm::hasUTF16ByteOrderMark({bytes.begin(), bytes.end()}))
+    buffer = toUtf8(bytes, /*unitBytes=*/2);
   if (!buffer)
     return buffer;
 
-  // A tool that takes a mark for text keeps it, and adds its own.
+  // Marks repeat when an editor keeps the old one as text and adds its own.
   bytes = (*buffer)->getBuffer();
   while (bytes.consume_front("\xEF\xBB\xBF")) {
   }

@@ -3,7 +3,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
-#include <array>
 #include <optional>
 
 namespace tftidy {
@@ -32,7 +31,7 @@ bool actsOnDisplay(llvm::UTF32 code) {
          (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
 }
 
-/// The escape that C and JSON share for this character, if it has one.
+/// The C escape for this character, if it has one.
 llvm::StringRef shortEscape(llvm::StringRef character) {
   return character == "\n" ? "\\n" : character == "\r" ? "\\r" : character == "\t" ? "\\t" : "";
 }
@@ -63,37 +62,6 @@ std::string printable(llvm::StringRef text) {
   return shown;
 }
 
-llvm::raw_ostream &operator<<(llvm::raw_ostream &os, JsonString string) {
-  static constexpr auto isPlain = [] {
-    std::array<bool, 256> table{};
-    for (char c = ' '; c <= '~'; ++c)
-      table[c] = c != '"' && c != '\\';
-    return table;
-  }();
-
-  os << '"';
-  llvm::StringRef rest = string.text;
-  while (true) {
-    const auto *end = std::find_if_not(rest.bytes_begin(), rest.bytes_end(),
-                                       [](unsigned char byte) { return isPlain[byte]; });
-    std::size_t plain = end - rest.bytes_begin();
-    os << rest.take_front(plain);
-    rest = rest.drop_front(plain);
-    if (rest.empty())
-      return os << '"';
-
-    auto [bytes, code] = takeCharacter(rest);
-    if (!code)
-      os << "\\uFFFD";
-    else if (llvm::StringRef escape = shortEscape(bytes); !escape.empty())
-      os << escape;
-    else if (actsOnDisplay(*code))
-      os << "\\u" << llvm::utohexstr(*code, /*LowerCase=*/false, /*Width=*/4);
-    else
-      os << (bytes == "\"" || bytes == "\\" ? "\\" : "") << bytes;
-  }
-}
-
 llvm::raw_ostream &operator<<(llvm::raw_ostream &os, Markup markup) {
   llvm::printHTMLEscaped(printable(markup.text), os);
   return os;
@@ -107,13 +75,6 @@ std::string percentEncode(llvm::StringRef path) {
     else
       uri += "%" + llvm::toHex(llvm::StringRef(&byte, 1));
   return uri;
-}
-
-void writeOrNull(llvm::raw_ostream &os, llvm::StringRef text) {
-  if (text.empty())
-    os << "null";
-  else
-    os << JsonString{text};
 }
 
 } // namespace tftidy

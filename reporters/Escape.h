@@ -12,14 +12,6 @@ namespace tftidy {
 /// that reorder text, invalid bytes and the starts of CI commands become escapes such as `\x1B`.
 std::string printable(llvm::StringRef text);
 
-/// Prints as a quoted JSON string. An invalid byte becomes U+FFFD.
-struct JsonString {
-  llvm::StringRef text;
-};
-llvm::raw_ostream &operator<<(llvm::raw_ostream &os, JsonString string);
-/// The same, but `null` for an empty text.
-void writeOrNull(llvm::raw_ostream &os, llvm::StringRef text);
-
 /// Prints as `printable` text that may stand between tags or in an attribute, in HTML or XML.
 struct Markup {
   llvm::StringRef text;

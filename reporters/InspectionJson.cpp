@@ -1,105 +1,82 @@
-#include "reporters/Escape.h"
 #include "reporters/InspectionReport.h"
-
-#include "llvm/Support/JSON.h"
+#include "support/JsonOutput.h"
 
 namespace tftidy {
 namespace {
 
-class Writer {
-public:
-  explicit Writer(llvm::raw_ostream &os) : json(os, /*IndentSize=*/1) {}
+using json::arrayOf;
+using json::orNull;
+using json::Output;
 
-  void write(const Inspection &inspection) {
-    json.object([&] {
-      json.attribute("schema", 1);
-      text("file", inspection.path);
-      list("programs", inspection.programs);
-    });
-  }
+Output mentionEntry(const Mention &mention) {
+  Output entry = json::object(8);
+  entry["label"] = orNull(mention.label);
+  entry["node"] = orNull(mention.place.node.value_or(""));
+  entry["function"] = orNull(mention.place.function);
+  entry["line"] = orNull(mention.place.position.line);
+  entry["column"] = orNull(mention.place.position.column);
+  return entry;
+}
 
-private:
-  /// Null if it is empty.
-  void text(llvm::StringRef key, llvm::StringRef value) {
-    if (value.empty())
-      return json.attribute(key, nullptr);
-    json.attributeBegin(key);
-    json.rawValue([&](llvm::raw_ostream &os) { os << JsonString{value}; });
-    json.attributeEnd();
-  }
+Output stepEntry(const StepFacts &step) {
+  return {{"kind", orNull(step.kind)},
+          {"name", orNull(step.name)},
+          {"roots", arrayOf(step.roots, mentionEntry)}};
+}
 
-  template <typename Item>
-  void list(llvm::StringRef key, const std::vector<Item> &items) {
-    json.attributeArray(key, [&] {
-      for (const Item &item : items)
-        json.object([&] { members(item); });
-    });
-  }
+Output aliasEntry(const ResourceFacts::Alias &alias) {
+  Output entry = mentionEntry(alias.tensor);
+  entry["output"] = alias.port;
+  entry["certain"] = alias.isCertain;
+  return entry;
+}
 
-  void members(const Mention &mention) {
-    auto orNull = [](std::uint32_t number) {
-      return number ? std::optional(number) : std::nullopt;
-    };
-    text("label", mention.label);
-    text("node", mention.place.node.value_or(""));
-    text("function", mention.place.function);
-    json.attribute("line", orNull(mention.place.position.line));
-    json.attribute("column", orNull(mention.place.position.column));
-  }
+Output accessEntry(const ResourceFacts::Access &access) {
+  Output entry = mentionEntry(access.node);
+  entry["effect"] = orNull(access.effect);
+  entry["write"] = access.isWrite;
+  entry["certain"] = access.isCertain;
+  return entry;
+}
 
-  void members(const StepFacts &step) {
-    text("kind", step.kind);
-    text("name", step.name);
-    list("roots", step.roots);
-  }
+Output resourceEntry(const ResourceFacts &resource) {
+  Output entry = json::object(9);
+  entry["label"] = orNull(resource.label);
+  entry["shared_name"] = orNull(resource.sharedName);
+  entry["container"] = orNull(resource.container);
+  entry["device"] = orNull(resource.device);
+  entry["dtype"] = orNull(resource.dtype);
+  entry["shape"] = orNull(resource.shape);
+  entry["declarations"] = arrayOf(resource.declarations, mentionEntry);
+  entry["aliases"] = arrayOf(resource.aliases, aliasEntry);
+  entry["accesses"] = arrayOf(resource.accesses, accessEntry);
+  return entry;
+}
 
-  void members(const ResourceFacts::Alias &alias) {
-    members(alias.tensor);
-    json.attribute("output", alias.port);
-    json.attribute("certain", alias.isCertain);
-  }
+Output groupEntry(const GroupFacts &group) {
+  return {{"device", orNull(group.device)},
+          {"conflict", group.isInConflict},
+          {"members", arrayOf(group.members, mentionEntry)}};
+}
 
-  void members(const ResourceFacts::Access &access) {
-    members(access.node);
-    text("effect", access.effect);
-    json.attribute("write", access.isWrite);
-    json.attribute("certain", access.isCertain);
-  }
-
-  void members(const ResourceFacts &resource) {
-    text("label", resource.label);
-    text("shared_name", resource.sharedName);
-    text("container", resource.container);
-    text("device", resource.device);
-    text("dtype", resource.dtype);
-    text("shape", resource.shape);
-    list("declarations", resource.declarations);
-    list("aliases", resource.aliases);
-    list("accesses", resource.accesses);
-  }
-
-  void members(const GroupFacts &group) {
-    text("device", group.device);
-    json.attribute("conflict", group.isInConflict);
-    list("members", group.members);
-  }
-
-  void members(const ProgramFacts &program) {
-    text("meta_graph", program.metaGraph);
-    list("steps", program.steps);
-    list("resources", program.resources);
-    list("untraced", program.untraced);
-    list("colocation_groups", program.groups);
-  }
-
-  llvm::json::OStream json;
-};
+Output programEntry(const ProgramFacts &program) {
+  Output entry = json::object(5);
+  entry["meta_graph"] = orNull(program.metaGraph);
+  entry["steps"] = arrayOf(program.steps, stepEntry);
+  entry["resources"] = arrayOf(program.resources, resourceEntry);
+  entry["untraced"] = arrayOf(program.untraced, aliasEntry);
+  entry["colocation_groups"] = arrayOf(program.groups, groupEntry);
+  return entry;
+}
 
 } // namespace
 
 void writeInspectionJson(llvm::raw_ostream &os, const Inspection &inspection) {
-  Writer(os).write(inspection);
-  os << '\n';
+  Output document = json::object(3);
+  document["schema"] = 1;
+  document["file"] = orNull(inspection.path);
+  document["programs"] = arrayOf(inspection.programs, programEntry);
+  json::writeIndented(os, document);
 }
 
 } // namespace tftidy

@@ -1,201 +1,165 @@
-// Written straight to the stream, one finding a line: there may be hundreds of thousands.
+// Streamed, one finding a line: there may be hundreds of thousands.
 
 #include "diagnostics/Fingerprint.h"
 #include "diagnostics/Inspection.h"
-#include "reporters/Escape.h"
 #include "reporters/Reporter.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "reporters/VerificationJson.h"
+#include "support/JsonOutput.h"
 
 namespace tftidy {
 namespace {
 
-void writePosition(llvm::raw_ostream &os, Position position) {
-  if (!position)
-    os << R"("line": null, "column": null)";
-  else if (position.column == 0)
-    os << R"("line": )" << position.line << R"(, "column": null)";
-  else
-    os << R"("line": )" << position.line << R"(, "column": )" << position.column;
+using json::Emit;
+using json::orNull;
+using json::Output;
+
+void addPosition(Output &entry, Position position) {
+  entry["line"] = orNull(position.line);
+  entry["column"] = orNull(position ? position.column : 0);
 }
 
-void writePlace(llvm::raw_ostream &os, const Place &place) {
-  writePosition(os, place.position);
-  os << R"(, "node": )";
-  if (place.node)
-    os << JsonString{*place.node};
-  else
-    os << "null";
-  os << R"(, "function": )";
-  writeOrNull(os, place.function);
+void addPlace(Output &entry, const Place &place) {
+  addPosition(entry, place.position);
+  entry["node"] = place.node ? Output(*place.node) : Output();
+  entry["function"] = orNull(place.function);
 }
 
-void writeDrawing(llvm::raw_ostream &os, const Neighbourhood &drawing) {
-  os << R"({"nodes": [)";
-  llvm::interleaveComma(drawing.nodes, os, [&](const Neighbourhood::Node &node) {
-    os << R"({"lines": [)";
-    llvm::interleaveComma(node.lines, os, [&](llvm::StringRef line) { os << JsonString{line}; });
-    os << R"(], "focus": )" << llvm::toStringRef(node.isFocus) << R"(, "more": )"
-       << llvm::toStringRef(node.hasHiddenEdges) << '}';
-  });
-  os << R"(], "edges": [)";
-  llvm::interleaveComma(drawing.edges, os, [&](const Neighbourhood::Edge &edge) {
-    os << R"({"from": )" << edge.from << R"(, "to": )" << edge.to << R"(, "kind": ")"
-       << toString(edge.kind) << "\"}";
-  });
-  os << "]}";
+Output drawingEntry(const Neighbourhood &drawing) {
+  auto nodeEntry = [](const Neighbourhood::Node &node) {
+    return Output{{"lines", node.lines}, {"focus", node.isFocus}, {"more", node.hasHiddenEdges}};
+  };
+  auto edgeEntry = [](const Neighbourhood::Edge &edge) {
+    return Output{{"from", edge.from}, {"to", edge.to}, {"kind", toString(edge.kind)}};
+  };
+  return {{"nodes", json::arrayOf(drawing.nodes, nodeEntry)},
+          {"edges", json::arrayOf(drawing.edges, edgeEntry)}};
 }
 
-/// All but the brace that closes the object.
-void writeFinding(llvm::raw_ostream &os, const Finding &finding, llvm::StringRef path) {
-  os << R"({"rule": )" << JsonString{finding.rule} << R"(, "severity": ")"
-     << toString(finding.severity) << R"(", "message": )" << JsonString{finding.message}
-     << R"(, "file": )" << JsonString{path} << ", ";
-  writePlace(os, finding.place);
-  os << R"(, "meta_graph": )";
-  writeOrNull(os, finding.metaGraph);
-  os << R"(, "related": [)";
-  llvm::interleaveComma(finding.related, os, [&](const Related &related) {
-    os << '{';
-    writePlace(os, related.place);
-    os << R"(, "message": )" << JsonString{related.message} << '}';
-  });
-  os << R"(], "fix": )";
-  if (finding.fix)
-    os << R"({"safety": ")" << toString(finding.fix->safety) << R"(", "description": )"
-       << JsonString{finding.fix->description} << '}';
-  else
-    os << "null";
+Output relatedEntry(const Related &related) {
+  Output entry = json::object(5);
+  addPlace(entry, related.place);
+  entry["message"] = related.message;
+  return entry;
+}
+
+Output fixEntry(const Fix &fix) {
+  Output entry = json::object(2);
+  entry["safety"] = toString(fix.safety);
+  entry["description"] = fix.description;
+  return entry;
+}
+
+Output findingEntry(const Finding &finding, llvm::StringRef path) {
+  Output entry = json::object(15);
+  entry["rule"] = finding.rule;
+  entry["severity"] = toString(finding.severity);
+  entry["message"] = finding.message;
+  entry["file"] = path;
+  addPlace(entry, finding.place);
+  entry["meta_graph"] = orNull(finding.metaGraph);
+  entry["related"] = json::arrayOf(finding.related, relatedEntry);
+  entry["fix"] = finding.fix ? fixEntry(*finding.fix) : Output();
   if (!finding.obstacle.empty())
-    os << R"(, "obstacle": )" << JsonString{finding.obstacle};
-  os << R"(, "subject": )" << JsonString{finding.subject};
+    entry["obstacle"] = finding.obstacle;
+  entry["subject"] = finding.subject;
+  return entry;
 }
 
-void writeShard(llvm::raw_ostream &os, const Report &report) {
-  os << ",\n " << R"("shard": {"index": )" << report.shard->index << R"(, "count": )"
-     << report.shard->count << "},\n " << R"("sources": [)";
-  llvm::ListSeparator comma(",");
-  for (const FileReport &file : report.files)
-    for (const auto &[line, text] : file.sourceLines)
-      os << comma << "\n  " << R"({"file": )" << JsonString{file.path} << R"(, "line": )" << line
-         << R"(, "text": )" << JsonString{text} << '}';
-  os << ']';
+Output failureEntry(const Failure &failure) {
+  Output entry = json::object(4);
+  entry["file"] = failure.path;
+  addPosition(entry, failure.position);
+  entry["message"] = failure.cause;
+  return entry;
 }
 
-void writeStatistics(llvm::raw_ostream &os, const Report &report) {
-  os << ",\n " << R"("statistics": [)";
-  llvm::ListSeparator comma(",");
-  for (const RuleCount &count : countByRule(report))
-    os << comma << "\n  " << R"({"rule": )" << JsonString{count.rule} << R"(, "severity": ")"
-       << toString(count.severity) << R"(", "findings": )" << count.findings << R"(, "files": )"
-       << count.files << R"(, "fixable": )" << count.fixable << '}';
-  os << ']';
-}
-
-/// All but the brace that closes the object.
-void writeMembers(llvm::raw_ostream &os, const Report &report) {
-  os << "{\"schema\": 1,\n \"files\": [";
-  llvm::interleaveComma(report.files, os,
-                        [&](const FileReport &file) { os << JsonString{file.path}; });
-
-  os << "],\n \"failures\": [";
-  llvm::interleaveComma(report.failures, os, [&](const Failure &failure) {
-    os << R"({"file": )" << JsonString{failure.path} << ", ";
-    writePosition(os, failure.position);
-    os << R"(, "message": )" << JsonString{failure.cause} << '}';
-  });
-
-  os << "],\n \"findings\": [";
-  llvm::ListSeparator comma(",");
+void emitFindings(const Report &report, Emit emit) {
   for (const FileReport &file : report.files) {
     Fingerprinter fingerprinter;
     for (const Finding &finding : file.findings) {
-      writeFinding(os << comma << "\n  ", finding, file.path);
-      os << R"(, "fingerprint": ")" << fingerprinter.next(finding) << '"';
+      Output entry = findingEntry(finding, file.path);
+      entry["fingerprint"] = fingerprinter.next(finding);
       if (report.shard && finding.drawing)
-        writeDrawing(os << R"(, "drawing": )", *finding.drawing);
-      os << '}';
+        entry["drawing"] = drawingEntry(*finding.drawing);
+      emit(entry);
     }
   }
-  os << ']';
-
-  if (!report.passedOver.empty()) {
-    os << ",\n \"passed_over\": [";
-    llvm::interleaveComma(report.passedOver, os, [&](const PassedOver &model) {
-      os << R"({"file": )" << JsonString{model.path};
-      writeOrNull(os << R"(, "message": )", model.what);
-      os << '}';
-    });
-    os << ']';
-  }
-  if (auto [suppressed, baselined, resolved] = unlistedIn(report);
-      suppressed + baselined + resolved > 0)
-    os << ",\n " << R"("unlisted": {"suppressed": )" << suppressed << R"(, "baselined": )"
-       << baselined << R"(, "resolved": )" << resolved << '}';
 }
 
-/// One more member, with a line for each item of each file.
-template <typename Item>
-void writeItems(
-    llvm::raw_ostream &os, llvm::StringRef key, const FixReport &report,
-    std::vector<Item> FileFixes::*items,
-    std::type_identity_t<llvm::function_ref<void(const Item &, llvm::StringRef path)>> write) {
-  os << ",\n \"" << key << "\": [";
-  llvm::ListSeparator comma(",");
-  for (const FileFixes &file : report.files) {
-    for (const Item &item : file.*items) {
-      os << comma << "\n  ";
-      write(item, file.path);
-    }
-  }
-  os << ']';
+/// The members that the reports of `check` and `fix` share.
+void writeCommonMembers(json::ObjectStream &document, const Report &report) {
+  document.member("schema", 1);
+  document.member("files",
+                  json::arrayOf(report.files, [](const FileReport &file) { return file.path; }));
+  document.member("failures", json::arrayOf(report.failures, failureEntry));
+  document.array("findings", [&](Emit emit) { emitFindings(report, emit); });
+  if (!report.passedOver.empty())
+    document.member("passed_over", json::arrayOf(report.passedOver, [](const PassedOver &model) {
+                      return Output{{"file", model.path}, {"message", orNull(model.what)}};
+                    }));
+  if (auto [suppressed, baselined, resolved] = unlistedIn(report);
+      suppressed + baselined + resolved > 0)
+    document.member("unlisted",
+                    {{"suppressed", suppressed}, {"baselined", baselined}, {"resolved", resolved}});
+}
+
+void writeShard(json::ObjectStream &document, const Report &report) {
+  document.member("shard", {{"index", report.shard->index}, {"count", report.shard->count}});
+  document.array("sources", [&](Emit emit) {
+    for (const FileReport &file : report.files)
+      for (const auto &[line, text] : file.sourceLines)
+        emit({{"file", file.path}, {"line", line}, {"text", text}});
+  });
+}
+
+void writeStatistics(json::ObjectStream &document, const Report &report) {
+  document.array("statistics", [&](Emit emit) {
+    for (const RuleCount &count : countByRule(report))
+      emit({{"rule", count.rule},
+            {"severity", toString(count.severity)},
+            {"findings", count.findings},
+            {"files", count.files},
+            {"fixable", count.fixable}});
+  });
 }
 
 } // namespace
 
 void writeJsonReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &options) {
-  writeMembers(os, report);
+  json::ObjectStream document(os);
+  writeCommonMembers(document, report);
   if (report.shard)
-    writeShard(os, report);
+    writeShard(document, report);
   if (options.statistics)
-    writeStatistics(os, report);
-  os << "}\n";
+    writeStatistics(document, report);
 }
 
 void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
-  writeMembers(os, report.remaining);
-  writeItems(os, "fixed", report, &FileFixes::fixed,
-             [&](const Finding &finding, llvm::StringRef path) {
-               writeFinding(os, finding, path);
-               os << '}';
-             });
-  writeItems(os, "renamed", report, &FileFixes::renamings,
-             [&](const Renaming &renaming, llvm::StringRef path) {
-               os << R"({"file": )" << JsonString{path} << R"(, "before": )"
-                  << JsonString{renaming.before} << R"(, "after": )" << JsonString{renaming.after}
-                  << '}';
-             });
-  writeItems(os, "caveats", report, &FileFixes::caveats,
-             [&](const std::string &caveat, llvm::StringRef path) {
-               os << R"({"file": )" << JsonString{path} << R"(, "message": )" << JsonString{caveat}
-                  << '}';
-             });
-  writeItems(os, "changes", report, &FileFixes::changes,
-             [&](const NodeChange &change, llvm::StringRef path) {
-               os << R"({"file": )" << JsonString{path};
-               writeOrNull(os << R"(, "function": )", change.function);
-               writeOrNull(os << R"(, "before": )", change.before);
-               writeOrNull(os << R"(, "after": )", change.after);
-               os << '}';
-             });
-  if (!report.verifications.empty()) {
-    os << ",\n \"verifications\": [";
-    llvm::interleave(
-        report.verifications, os, [&](const Verification &one) { writeJsonVerification(os, one); },
-        ",\n  ");
-    os << ']';
-  }
-  os << "}\n";
+  json::ObjectStream document(os);
+  writeCommonMembers(document, report.remaining);
+  document.array("fixed", [&](Emit emit) {
+    for (const FileFixes &file : report.files)
+      for (const Finding &finding : file.fixed)
+        emit(findingEntry(finding, file.path));
+  });
+  document.array("renamed", [&](Emit emit) {
+    for (const FileFixes &file : report.files)
+      for (const Renaming &renaming : file.renamings)
+        emit({{"file", file.path}, {"before", renaming.before}, {"after", renaming.after}});
+  });
+  document.array("changes", [&](Emit emit) {
+    for (const FileFixes &file : report.files)
+      for (const NodeChange &change : file.changes)
+        emit({{"file", file.path},
+              {"function", orNull(change.function)},
+              {"before", orNull(change.before)},
+              {"after", orNull(change.after)}});
+  });
+  if (!report.verifications.empty())
+    document.array("verifications", [&](Emit emit) {
+      for (const Verification &verification : report.verifications)
+        emit(toJson(verification));
+    });
 }
 
 } // namespace tftidy

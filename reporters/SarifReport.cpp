@@ -2,15 +2,12 @@
 #include "reporters/Escape.h"
 #include "reporters/Reporter.h"
 #include "reporters/RuleHelp.h"
-
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/JSON.h"
+#include "support/JsonOutput.h"
 
 namespace tftidy {
 namespace {
 
-using llvm::json::Array;
-using llvm::json::Object;
+using json::Output;
 
 // GitHub keeps this many results, and locations of a result. It refuses a whole upload that is far
 // over them, or that has over 10 MB when gzipped.
@@ -36,7 +33,7 @@ std::string literal(llvm::StringRef text) {
   return escaped;
 }
 
-Object text(std::string content) { return Object{{"text", std::move(content)}}; }
+Output text(std::string content) { return Output{{"text", std::move(content)}}; }
 
 std::string uriOf(llvm::StringRef path, const ReportOptions &options) {
   std::string relative = options.inRepository(path);
@@ -44,11 +41,11 @@ std::string uriOf(llvm::StringRef path, const ReportOptions &options) {
 }
 
 /// Consumers need a line, so a place in a binary file is put on the first.
-Object physicalLocation(const std::string &uri, Position position) {
-  Object region{{"startLine", std::max(position.line, 1U)}};
+Output physicalLocation(const std::string &uri, Position position) {
+  Output region{{"startLine", std::max(position.line, 1U)}};
   if (position.column != 0)
     region["startColumn"] = position.column;
-  return Object{{"artifactLocation", Object{{"uri", uri}}}, {"region", std::move(region)}};
+  return Output{{"artifactLocation", Output{{"uri", uri}}}, {"region", std::move(region)}};
 }
 
 /// SARIF counts characters where we count bytes. Far into a line, the column is left out instead.
@@ -62,17 +59,17 @@ Position inCharacters(Position position, const FileReport &file) {
   return position;
 }
 
-Object location(const Place &place, const FileReport &file, const std::string &uri) {
-  Object result{{"physicalLocation", physicalLocation(uri, inCharacters(place.position, file))}};
+Output location(const Place &place, const FileReport &file, const std::string &uri) {
+  Output result{{"physicalLocation", physicalLocation(uri, inCharacters(place.position, file))}};
   std::string function = shortened(place.function);
   if (place.node) {
     std::string node = shortened(*place.node);
-    result["logicalLocations"] =
-        Array{Object{{"name", node},
-                     {"fullyQualifiedName", function.empty() ? node : node + "@" + function},
-                     {"kind", "element"}}};
+    result["logicalLocations"] = Output::array(
+        {Output{{"name", node},
+                {"fullyQualifiedName", function.empty() ? node : node + "@" + function},
+                {"kind", "element"}}});
   } else if (!function.empty()) {
-    result["logicalLocations"] = Array{Object{{"name", function}, {"kind", "function"}}};
+    result["logicalLocations"] = Output::array({Output{{"name", function}, {"kind", "function"}}});
   }
   return result;
 }
@@ -117,63 +114,62 @@ std::size_t packedBytes(const Finding &finding) {
   return bytes;
 }
 
-Object fixOf(const Fix &fix, const std::string &uri) {
-  Array replacements;
+Output fixOf(const Fix &fix, const std::string &uri) {
+  Output replacements = Output::array();
   for (const LineEdit &edit : fix.edits)
-    replacements.emplace_back(Object{{"deletedRegion", Object{{"startLine", edit.firstLine},
-                                                              {"startColumn", 1},
-                                                              {"endLine", edit.endLine},
-                                                              {"endColumn", 1}}},
-                                     {"insertedContent", Object{{"text", edit.text}}}});
-  return Object{{"description", text(literal(fix.description))},
-                {"artifactChanges", Array{Object{{"artifactLocation", Object{{"uri", uri}}},
-                                                 {"replacements", std::move(replacements)}}}},
-                {"properties", Object{{"safety", toString(fix.safety)}}}};
+    replacements.push_back(Output{{"deletedRegion", Output{{"startLine", edit.firstLine},
+                                                           {"startColumn", 1},
+                                                           {"endLine", edit.endLine},
+                                                           {"endColumn", 1}}},
+                                  {"insertedContent", Output{{"text", edit.text}}}});
+  return Output{
+      {"description", text(literal(fix.description))},
+      {"artifactChanges", Output::array({Output{{"artifactLocation", Output{{"uri", uri}}},
+                                                {"replacements", std::move(replacements)}}})},
+      {"properties", Output{{"safety", toString(fix.safety)}}}};
 }
 
 /// The chain that explains a finding, for a viewer to step through: its place, then the related.
-Object codeFlow(const Finding &finding, const FileReport &file, const std::string &uri) {
-  Array steps;
+Output codeFlow(const Finding &finding, const FileReport &file, const std::string &uri) {
+  Output steps = Output::array();
   auto addStep = [&](const Place &place, llvm::StringRef message) {
-    Object step = location(place, file, uri);
+    Output step = location(place, file, uri);
     step["message"] = text(literal(message));
-    steps.emplace_back(Object{{"location", std::move(step)}});
+    steps.push_back(Output{{"location", std::move(step)}});
   };
   addStep(finding.place, finding.message);
   for (const Related &related : keptRelated(finding))
     addStep(related.place, related.message);
-  return Object{{"threadFlows", Array{Object{{"locations", std::move(steps)}}}}};
+  return Output{{"threadFlows", Output::array({Output{{"locations", std::move(steps)}}})}};
 }
 
-Object result(const Finding &finding, const FileReport &file, const std::string &uri,
+Output result(const Finding &finding, const FileReport &file, const std::string &uri,
               std::string fingerprint) {
-  Object entry{
+  Output entry{
       {"ruleId", finding.rule},
       {"level", toString(finding.severity)},
       {"message", text(messageOf(finding))},
-      {"locations", Array{location(finding.place, file, uri)}},
-      {"partialFingerprints", Object{{"primaryLocationLineHash", std::move(fingerprint)}}}};
-  Array relatedLocations;
+      {"locations", Output::array({location(finding.place, file, uri)})},
+      {"partialFingerprints", Output{{"primaryLocationLineHash", std::move(fingerprint)}}}};
+  Output relatedLocations = Output::array();
   for (auto [index, related] : llvm::enumerate(keptRelated(finding))) {
-    Object place = location(related.place, file, uri);
+    Output place = location(related.place, file, uri);
     place["id"] = index + 1;
     place["message"] = text(literal(related.message));
-    relatedLocations.emplace_back(std::move(place));
+    relatedLocations.push_back(std::move(place));
   }
   if (finding.fix && !finding.fix->edits.empty())
-    entry["fixes"] = Array{fixOf(*finding.fix, uri)};
+    entry["fixes"] = Output::array({fixOf(*finding.fix, uri)});
   if (!relatedLocations.empty()) {
     entry["relatedLocations"] = std::move(relatedLocations);
-    entry["codeFlows"] = Array{codeFlow(finding, file, uri)};
+    entry["codeFlows"] = Output::array({codeFlow(finding, file, uri)});
   }
   return entry;
 }
 
-/// Writes the most severe findings that fit, and returns how many did not.
-std::size_t writeResults(llvm::json::OStream &json, const Report &report,
-                         const ReportOptions &options) {
+/// Adds the most severe findings that fit, and returns how many did not.
+std::size_t addResults(Output &results, const Report &report, const ReportOptions &options) {
   std::vector<Fingerprinter> fingerprinters(report.files.size());
-  std::size_t written = 0;
   std::size_t bytes = 0;
   std::size_t omitted = 0;
   for (Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
@@ -182,89 +178,85 @@ std::size_t writeResults(llvm::json::OStream &json, const Report &report,
       for (const Finding &finding : file.findings) {
         if (finding.severity != severity)
           continue;
-        if (written == mostResults || bytes >= mostBytes) {
+        if (results.size() == mostResults || bytes >= mostBytes) {
           ++omitted;
           continue;
         }
-        ++written;
         bytes += packedBytes(finding);
-        json.value(result(finding, file, uri, fingerprinter.next(finding)));
+        results.push_back(result(finding, file, uri, fingerprinter.next(finding)));
       }
     }
   }
   return omitted;
 }
 
-Object descriptor(const RuleInfo &rule) {
+Output descriptor(const RuleInfo &rule) {
   constexpr std::size_t longestDescription = 999;
   std::string full = (rule.summary + " " + rule.why.trim().split("\n\n").first).str();
   llvm::replace(full, '\n', ' ');
   bool isError = rule.severity == Severity::Error;
-  return Object{
+  return Output{
       {"id", rule.name},
       {"shortDescription", text(rule.summary.str())},
       {"fullDescription", text(full.size() <= longestDescription ? full : rule.summary.str())},
-      {"help", Object{{"text", ruleHelpText(rule)}, {"markdown", ruleHelpMarkdown(rule)}}},
-      {"defaultConfiguration", Object{{"level", toString(rule.severity)}}},
+      {"help", Output{{"text", ruleHelpText(rule)}, {"markdown", ruleHelpMarkdown(rule)}}},
+      {"defaultConfiguration", Output{{"level", toString(rule.severity)}}},
       {"properties",
-       Object{{"tags", Array{rule.name.split('-').first}},
+       Output{{"tags", Output::array({rule.name.split('-').first})},
               {"precision", isError ? "very-high" : "high"},
               {"problem.severity",
                rule.severity == Severity::Note ? "recommendation" : toString(rule.severity)}}}};
 }
 
-Object tool(const ReportOptions &options) {
-  Array rules;
+Output tool(const ReportOptions &options) {
+  Output rules = Output::array();
   for (const RuleInfo *rule : options.rules)
-    rules.emplace_back(descriptor(*rule));
-  return Object{
+    rules.push_back(descriptor(*rule));
+  return Output{
       {"driver",
-       Object{{"name", "tf-tidy"}, {"version", options.toolVersion}, {"rules", std::move(rules)}}}};
+       Output{{"name", "tf-tidy"}, {"version", options.toolVersion}, {"rules", std::move(rules)}}}};
 }
 
-Object invocation(const Report &report, const ReportOptions &options, std::size_t omitted) {
-  Array notifications;
+Output invocation(const Report &report, const ReportOptions &options, std::size_t omitted) {
+  Output notifications = Output::array();
   for (const Failure &failure : report.failures) {
-    Object place = physicalLocation(uriOf(failure.path, options), failure.position);
-    notifications.emplace_back(
-        Object{{"level", "error"},
+    Output place = physicalLocation(uriOf(failure.path, options), failure.position);
+    notifications.push_back(
+        Output{{"level", "error"},
                {"message", text(literal(failure.cause))},
-               {"locations", Array{Object{{"physicalLocation", std::move(place)}}}}});
+               {"locations", Output::array({Output{{"physicalLocation", std::move(place)}}})}});
   }
   if (omitted > 0)
-    notifications.emplace_back(
-        Object{{"level", "warning"},
+    notifications.push_back(
+        Output{{"level", "warning"},
                {"message",
                 text("The least severe findings were left out, to stay within GitHub's limits: " +
                      std::to_string(omitted) + " of them. '--format json' lists all.")}});
   // GitHub may refuse all the results of a run that is marked as failed. That is right only for one
   // that checked nothing, whose empty results would close every alert.
-  return Object{{"executionSuccessful", report.failures.empty() || !report.files.empty()},
+  return Output{{"executionSuccessful", report.failures.empty() || !report.files.empty()},
                 {"toolExecutionNotifications", std::move(notifications)}};
 }
 
 } // namespace
 
 void writeSarifReport(llvm::raw_ostream &os, const Report &report, const ReportOptions &options) {
-  llvm::json::OStream json(os, /*IndentSize=*/1);
-  auto writeRun = [&] {
-    std::size_t omitted = 0;
-    json.attribute("tool", tool(options));
-    // GitHub lets an upload replace the last of its category, so each shard needs its own.
-    if (report.shard)
-      json.attribute("automationDetails",
-                     Object{{"id", llvm::formatv("tf-tidy/shard-{0}-of-{1}/", report.shard->index,
-                                                 report.shard->count)}});
-    json.attribute("columnKind", "unicodeCodePoints");
-    json.attributeArray("results", [&] { omitted = writeResults(json, report, options); });
-    json.attribute("invocations", Array{invocation(report, options, omitted)});
-  };
-  json.object([&] {
-    json.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
-    json.attribute("version", "2.1.0");
-    json.attributeArray("runs", [&] { json.object(writeRun); });
-  });
-  os << '\n';
+  // The limits above bound the document, so it need not be streamed.
+  Output run = json::object(5);
+  run["tool"] = tool(options);
+  // GitHub lets an upload replace the last of its category, so each shard needs its own.
+  if (report.shard)
+    run["automationDetails"]["id"] =
+        llvm::formatv("tf-tidy/shard-{0}-of-{1}/", report.shard->index, report.shard->count).str();
+  run["columnKind"] = "unicodeCodePoints";
+  std::size_t omitted = addResults(run["results"] = Output::array(), report, options);
+  run["invocations"].push_back(invocation(report, options, omitted));
+
+  Output log = json::object(3);
+  log["$schema"] = "https://json.schemastore.org/sarif-2.1.0.json";
+  log["version"] = "2.1.0";
+  log["runs"].push_back(std::move(run));
+  json::writeIndented(os, log);
 }
 
 } // namespace tftidy

@@ -42,11 +42,6 @@ void writeCoverage(llvm::raw_ostream &os, const Verification::Coverage &coverage
   os << '\n';
 }
 
-void writeStrings(llvm::raw_ostream &os, llvm::ArrayRef<std::string> texts) {
-  llvm::interleaveComma(texts, os << '[', [&](const std::string &text) { os << JsonString{text}; });
-  os << ']';
-}
-
 } // namespace
 
 void writeTextVerification(llvm::raw_ostream &os, const Verification &result, bool showAll) {
@@ -73,43 +68,6 @@ void writeTextVerification(llvm::raw_ostream &os, const Verification &result, bo
      << printable(result.reason) << ".\n";
   if (!result.firstDifference.empty())
     os << "They first part " << printable(result.firstDifference) << ".\n";
-}
-
-void writeJsonVerification(llvm::raw_ostream &os, const Verification &result) {
-  constexpr const char *verdicts[] = {"equal", "different", "inconclusive"};
-  constexpr const char *statuses[] = {"compared", "failed-alike", "skipped"};
-  auto member = [&](const char *key) -> llvm::raw_ostream & {
-    return os << ", \"" << key << "\": ";
-  };
-  auto textOrNull = [&](const char *key, llvm::StringRef text) { writeOrNull(member(key), text); };
-  auto coverage = [&](const char *key, const Verification::Coverage &counts) {
-    writeStrings(member(key) << R"({"total": )" << counts.total << R"(, "missed": )",
-                 counts.missed);
-    os << '}';
-  };
-
-  os << R"({"schema": 1)";
-  textOrNull("verdict", verdicts[static_cast<int>(result.verdict)]);
-  textOrNull("reason", result.reason);
-  textOrNull("first_node", result.firstNode);
-  textOrNull("first_difference", result.firstDifference);
-  textOrNull("original", result.original);
-  textOrNull("fixed", result.fixed);
-  textOrNull("device", result.device);
-  member("rtol") << llvm::format("%g", result.rtol);
-  member("atol") << llvm::format("%g", result.atol);
-  member("values") << result.valueCount;
-  coverage("variables", result.variables);
-  coverage("rewritten_nodes", result.rewrittenNodes);
-  llvm::interleaveComma(result.steps, member("steps") << '[', [&](const Verification::Step &step) {
-    os << R"({"title": )" << JsonString{step.title};
-    textOrNull("status", statuses[static_cast<int>(step.status)]);
-    textOrNull("detail", step.detail);
-    member("runs") << step.runs << '}';
-  });
-  os << ']';
-  writeStrings(member("notes"), result.notes);
-  os << '}';
 }
 
 } // namespace tftidy

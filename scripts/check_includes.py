@@ -40,7 +40,7 @@ def faults(root: Path) -> Iterator[str]:
         if sources and folder not in allowed:
             yield f"{PAGE}: error: the table lacks the folder '{folder}'"
             continue
-        forbidden = (folders | {".."}) - {folder, "compat"} - allowed.get(folder, set())
+        forbidden = (folders | {".."}) - {folder, "compat", "support"} - allowed.get(folder, set())
         for source in sources:
             for number, line in enumerate(source.read_text().splitlines(), start=1):
                 if (match := INCLUDE.match(line)) and match[1] in forbidden:

@@ -1,55 +1,52 @@
 #include "backend/scenario/Scenario.h"
 
 #include "backend/tensor/Arrays.h"
-#include "diagnostics/JsonInput.h"
 #include "formats/Content.h"
 #include "formats/Npy.h"
+#include "support/JsonInput.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 namespace tftidy::backend {
 namespace {
 
-namespace json = llvm::json;
-
 constexpr std::int64_t formatVersion = 1;
 
 llvm::Error refusal(const llvm::Twine &cause) { return llvm::createStringError(cause); }
 
-llvm::Error checkKeys(const json::Object &object, llvm::ArrayRef<llvm::StringRef> known) {
-  for (const auto &[key, value] : object)
-    if (!llvm::is_contained(known, llvm::StringRef(key)))
-      return refusal("the key " + quote(key) + " is none of " + llvm::join(known, ", "));
+llvm::Error checkKeys(const json::Input &object, llvm::ArrayRef<llvm::StringRef> known) {
+  for (const auto &member : object.items())
+    if (!llvm::is_contained(known, member.key()))
+      return refusal("the key " + quote(member.key()) + " is none of " + llvm::join(known, ", "));
   return llvm::Error::success();
 }
 
-llvm::Error readNames(const json::Object &step, llvm::StringRef key,
-                      std::vector<std::string> &names) {
-  json::Path::Root root;
-  if (const json::Value *list = step.get(key); list && !json::fromJSON(*list, names, root))
-    return refusal("'" + key + "' must be a list of names");
-  return llvm::Error::success();
+/// False if `step` has the member `key`, and that is not a `T`.
+template <typename T>
+bool readOptional(const json::Input &step, const char *key, T &out) {
+  try {
+    out = step.value(key, out);
+    return true;
+  } catch (const json::Input::type_error &) {
+    return false;
+  }
 }
 
-llvm::Error readStep(const json::Value &value, TensorReader readTensor, ScenarioStep &step) {
-  const json::Object *object = value.getAsObject();
-  if (!object)
+llvm::Error readStep(const json::Input &value, TensorReader readTensor, ScenarioStep &step) {
+  if (!value.is_object())
     return refusal("it must be an object");
-  if (llvm::Error error = checkKeys(*object, {"feed", "run", "fetch", "signature", "function"}))
+  if (llvm::Error error = checkKeys(value, {"feed", "run", "fetch", "signature", "function"}))
     return error;
-  if (llvm::Error error = readNames(*object, "run", step.targets))
-    return error;
-  if (llvm::Error error = readNames(*object, "fetch", step.fetches))
-    return error;
-  json::Path::Root root;
+  for (auto [key, names] : {std::pair("run", &step.targets), {"fetch", &step.fetches}})
+    if (!readOptional(value, key, *names))
+      return refusal(quote(key) + " must be a list of names");
   for (auto [key, text] : {std::pair("signature", &step.signature), {"function", &step.function}})
-    if (const json::Value *name = object->get(key); name && !json::fromJSON(*name, *text, root))
+    if (!readOptional(value, key, *text))
       return refusal(quote(key) + " must be a name");
   std::map<std::string, std::string> files;
-  if (const json::Value *feed = object->get("feed"); feed && !json::fromJSON(*feed, files, root))
+  if (!readOptional(value, "feed", files))
     return refusal("'feed' must give a file name for each tensor");
   for (const auto &[name, file] : files)
     if (llvm::Error error =
@@ -65,22 +62,21 @@ llvm::Error inFile(llvm::StringRef path, llvm::Error error) {
 } // namespace
 
 llvm::Expected<Scenario> parseScenario(llvm::StringRef text, TensorReader readTensor) {
-  llvm::Expected<json::Value> root = parseJson(text);
+  llvm::Expected<json::Input> root = json::parse(text);
   if (!root)
     return root.takeError();
-  const json::Object *object = root->getAsObject();
-  const json::Array *steps = object ? object->getArray("steps") : nullptr;
-  if (object && object->get("version") && object->getInteger("version") != formatVersion)
+  if (auto version = root->find("version"); version != root->end() && *version != formatVersion)
     return refusal("this tf-tidy reads only scenarios of version " + llvm::Twine(formatVersion));
-  if (!steps || steps->empty())
+  auto steps = root->find("steps");
+  if (steps == root->end() || !steps->is_array() || steps->empty())
     return refusal("it must be an object with a list of 'steps', and at least one step");
-  if (llvm::Error error = checkKeys(*object, {"steps", "version"}))
+  if (llvm::Error error = checkKeys(*root, {"steps", "version"}))
     return error;
 
   Scenario scenario;
-  for (auto [index, value] : llvm::enumerate(*steps)) {
+  for (std::size_t index = 0; index < steps->size(); ++index) {
     ScenarioStep &step = scenario.emplace_back(ScenarioStep{.title = say("step {0}", index)});
-    if (llvm::Error error = readStep(value, readTensor, step))
+    if (llvm::Error error = readStep((*steps)[index], readTensor, step))
       return inFile(step.title, std::move(error));
   }
   return scenario;

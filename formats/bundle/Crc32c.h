@@ -7,11 +7,8 @@
 
 namespace tftidy {
 
-/// The CRC-32C of `data`, after that of the bytes before it. Uses the CPU's instruction if any.
+/// The CRC-32C of `data`, after that of the bytes before it.
 std::uint32_t crc32c(llvm::StringRef data, std::uint32_t before = 0);
-
-/// The same, without the instruction.
-std::uint32_t portableCrc32c(llvm::StringRef data, std::uint32_t before = 0);
 
 /// A checksum in the form that checkpoints store.
 constexpr std::uint32_t maskedCrc(std::uint32_t crc) { return std::rotr(crc, 15) + 0xA282EAD8; }

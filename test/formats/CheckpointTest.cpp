@@ -92,7 +92,6 @@ Files withIndex(const std::string &index, const std::string &data = "ab") {
 
 TEST(Crc32c, GivesTheStandardCheckValue) {
   EXPECT_EQ(crc32c("123456789"), 0xE3069283);
-  EXPECT_EQ(portableCrc32c("123456789"), 0xE3069283);
   EXPECT_EQ(crc32c("23456789", crc32c("1")), 0xE3069283);
 }
 

@@ -140,11 +140,14 @@ TEST(ModelFile, UndoesEncodings) {
     wide += {c, '\0', '\0', '\0'};
   }
   for (const std::string &content :
-       {"\xEF\xBB\xBF" + text, "\xFF\xFE" + little, "\xFE\xFF" + big, little, big, wide,
+       {"\xEF\xBB\xBF" + text, "\xFF\xFE" + little, "\xFE\xFF" + big, wide,
         "\xFF\xFE\xFF\xFE" + little, "\xEF\xBB\xBF\xEF\xBB\xBF" + text, gzip(text),
         gzip(text.substr(0, 9)) + gzip(text.substr(9)), gzip("\xFF\xFE" + little)})
     EXPECT_EQ(open(content).text(), text);
   EXPECT_EQ(open(gzip(binary(text))).wire(), binary(text));
+  EXPECT_THAT(refusal("\xFF\xFE" + little + "x"), isBroken("UTF-16 text is truncated"));
+  for (const std::string &unmarked : {little, big})
+    EXPECT_FALSE(refusal(unmarked).cause.empty());
 }
 
 TEST(ModelFile, KeepsNamesThatAreNotUtf8) {

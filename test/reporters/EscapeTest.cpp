@@ -5,16 +5,8 @@
 namespace tftidy {
 namespace {
 
-std::string json(llvm::StringRef text) {
-  std::string quoted;
-  llvm::raw_string_ostream os(quoted);
-  os << JsonString{text};
-  return quoted;
-}
-
 TEST(Escape, LeavesOrdinaryTextAlone) {
   EXPECT_EQ(printable("größe/重み:0 a::b #1"), "größe/重み:0 a::b #1");
-  EXPECT_EQ(json("größe/重み:0"), "\"größe/重み:0\"");
 }
 
 TEST(Escape, DisarmsWhatATerminalObeys) {
@@ -27,10 +19,6 @@ TEST(Escape, DisarmsWhatATerminalObeys) {
 TEST(Escape, DisarmsCiCommands) {
   EXPECT_EQ(printable(" ::error::a"), R"( \x3A:error::a)");
   EXPECT_EQ(printable("a ##[error] ##vso[task]"), R"(a \x23#[error] \x23#vso[task])");
-}
-
-TEST(Escape, WritesStrictJson) {
-  EXPECT_EQ(json("\"\\\n\x01\xC2\x9B\xFF"), R"("\"\\\n\u0001\u009B\uFFFD")");
 }
 
 TEST(Escape, PercentEncodesPaths) {

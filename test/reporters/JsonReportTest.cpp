@@ -64,7 +64,9 @@ TEST(JsonReport, IsRefusedWithThePlaceOfItsFault) {
   EXPECT_EQ(refusal(start + R"("severity": "note", "drawing": {"edges": [)"
                             R"({"from": 0, "to": 0, "kind": "value"}]}}])"),
             "no such node at report.findings[0].drawing.edges[0].to");
-  EXPECT_THAT(refusal(R"("x": )" + std::string(100'000, '[')), testing::HasSubstr("too deeply"));
+  EXPECT_THAT(refusal(R"("x": )" + std::string(100'000, '[')), testing::HasSubstr("invalid JSON"));
+  std::string deep = std::string(500'000, '[') + std::string(500'000, ']');
+  EXPECT_EQ(refusal(R"("findings": )" + deep), "expected an object at report.findings[0]");
 }
 
 } // namespace

@@ -1,0 +1,7 @@
+namespace tftidy {
+
+inline std::uint32_t portableCrc32c(llvm::StringRef data, std::uint32_t before = 0) {
+  return crc32c(data, before);
+}
+
+} // namespace tftidy
