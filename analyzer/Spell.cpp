@@ -77,6 +77,13 @@ std::string spell(const Body &body) {
 
 std::string spell(const OpDef &op) { return op.name.take_front(longestQuotedName).str(); }
 
+std::string withArticle(llvm::StringRef noun) {
+  bool startsWithVowel = !noun.empty() &&
+                         llvm::StringRef("aeiou").contains(llvm::toLower(noun[0])) &&
+                         !noun.starts_with_insensitive("uni");
+  return ((startsWithVowel ? "an " : "a ") + noun.take_front(longestQuotedName)).str();
+}
+
 std::string spell(const DeviceSpec &device) { return quote(device.str()); }
 
 std::string spell(mlir::Type dtype) { return tf_type::userName(dtype); }

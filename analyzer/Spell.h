@@ -31,6 +31,9 @@ std::string spell(mlir::Type dtype);
 inline llvm::StringRef spell(llvm::StringRef text) { return text; }
 inline auto spell(std::integral auto number) { return number; }
 
+/// "a MatMul", "an Identity".
+std::string withArticle(llvm::StringRef noun);
+
 /// "reads", "updates".
 llvm::StringRef verbFor(Effect effect);
 

@@ -4,23 +4,29 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace tftidy {
 
+struct EditContext;
+
 /// The change that a rule asks for. The fixer decides whether it can be made, and how safe it is.
 struct Repair {
   enum class Kind : std::uint8_t {
-    MigrateState,      ///< Turns the ref state that the node makes into a resource.
-    Unfreeze,          ///< Turns the nodes, which take a constant as a ref, into value ops.
-    ReplaceClassEntry, ///< `subject` becomes `replacement`, or goes if that is empty.
-    RemoveAttribute,   ///< `subject`.
-    SetSharedName,     ///< To each node's own name.
+    MigrateState, ///< Turns the ref state that the node makes into a resource.
+    // The fixed kinds of 0.1.0, which the installed `FindingBuilder::repair` turns into edits.
+    Unfreeze,
+    ReplaceClassEntry,
+    RemoveAttribute,
+    SetSharedName,
     ClearDevice,
     SortInputs,
-    AddControlEdges,  ///< The nodes are pairs: from, to.
-    RemoveReferences, ///< Those in lists of nodes, to the node, which is missing.
+    AddControlEdges,
+    RemoveReferences,
+
+    Edit, ///< Runs `edit`.
   };
 
   Kind kind;
@@ -28,8 +34,13 @@ struct Repair {
   llvm::StringRef risk;
   /// Ids in the graph that the rule was run on.
   llvm::SmallVector<std::uint32_t, 2> nodes;
+  // The arguments of the kinds of 0.1.0.
   std::string subject;
   std::string replacement;
+
+  std::string description; ///< An imperative: "clear the device".
+  std::string refusal;     ///< Why the edit cannot be made, if the rule knows that.
+  std::function<void(const EditContext &)> edit;
 };
 
 enum class Safety : std::uint8_t {

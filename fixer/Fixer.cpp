@@ -1,10 +1,23 @@
 #include "fixer/Fixer.h"
 
 #include "analyzer/Spell.h"
-#include "fixer/Repairs.h"
+#include "fixer/Edits.h"
 #include "fixer/migration/Verdicts.h"
 
 namespace tftidy {
+
+llvm::SmallVector<const Node *> nodesOf(const Repair &repair, const Graph &graph) {
+  return llvm::map_to_vector(repair.nodes, [&](std::uint32_t id) { return graph.nodes[id]; });
+}
+
+static Verdict verdictOnEdit(const Repair &repair, const Graph &graph) {
+  for (const Node *node : nodesOf(repair, graph))
+    if (node->kind != NodeKind::Missing && (!canEdit(*node) || !node->isOp()))
+      return {Verdict::Level::Refused, say("{0} cannot be rewritten in this form", *node)};
+  if (!repair.edit)
+    return {Verdict::Level::Refused, "the rule gives no edit"};
+  return repair.refusal.empty() ? Verdict() : Verdict{Verdict::Level::Refused, repair.refusal};
+}
 
 Plan Fixer::plan(const Repair &repair) {
   Plan plan;
@@ -16,7 +29,7 @@ Plan Fixer::plan(const Repair &repair) {
               : Verdict{Verdict::Level::Refused, "it does not give a ref of a known dtype"};
     plan.description = "make it a resource";
   } else {
-    plan = planRepair(repair, analyses);
+    plan = {verdictOnEdit(repair, analyses.graph), repair.description};
   }
   if (plan.verdict.level == Verdict::Level::Safe && !repair.risk.empty())
     plan.verdict = {Verdict::Level::Unsafe, repair.risk.str()};
@@ -26,7 +39,7 @@ Plan Fixer::plan(const Repair &repair) {
 void Fixer::repair(llvm::ArrayRef<const Repair *> repairs) {
   Patch patch(analyses, context);
   for (const Repair *repair : repairs)
-    addRepair(*repair, analyses, ops, patch);
+    repair->edit({nodesOf(*repair, analyses.graph), patch, ops});
   apply(patch);
 }
 

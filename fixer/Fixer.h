@@ -12,6 +12,8 @@ struct Plan {
   std::string description; ///< An imperative: "remove the attribute 'x'".
 };
 
+llvm::SmallVector<const Node *> nodesOf(const Repair &repair, const Graph &graph);
+
 /// Plans the repairs of one graph, and then makes those that the caller accepts.
 class Fixer {
 public:

@@ -47,7 +47,7 @@ Plan planUnfreezing(llvm::ArrayRef<const Node *> users) {
   for (const Node *node : affectedBy(users)) {
     if (valueOpFor(*node).empty() || !canEdit(*node))
       return {{Verdict::Level::Refused,
-               say("{0} is a {1}, which has no form for values", *node, *node->op)},
+               say("{0} is {1}, which has no form for values", *node, withArticle(node->op->name))},
               ""};
     if (isWrite(node->op->semantics.effects[0]) && !isSetUp(*node))
       plan.verdict = {Verdict::Level::Unsafe, say("{0} will no longer update anything", *node)};

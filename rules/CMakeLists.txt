@@ -1,1 +1,1 @@
-tftidy_library(rules tftidy_analyzer tftidy_diagnostics)
+tftidy_library(rules tftidy_analyzer tftidy_diagnostics tftidy_fixer)

@@ -15,7 +15,7 @@ FindingBuilder reportMisfit(RuleContext &context, const Misfits::Misfit &misfit,
                                           first, wantedBy(first), value, value.dtype, advice);
   finding.about(subjectOf(*value.node));
   if (value.node->isOp())
-    finding.note(*value.node, "{0} is a {1} op", *value.node, *value.node->op);
+    finding.note(*value.node, "{0} is {1} op", *value.node, withArticle(value.node->op->name));
   for (const Use &other : llvm::drop_begin(misfit.uses))
     finding.note(*other.node, "{0} needs {1} too", other, wantedBy(other));
   return finding;

@@ -2,11 +2,36 @@
 
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Names.h"
+#include "fixer/Edits.h"
 
 namespace tftidy::rules {
 
 static std::string didYouMean(llvm::StringRef name) {
   return "; did you mean " + quote(name) + "?";
+}
+
+FindingBuilder &FindingBuilder::request(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes) {
+  finding.repair = {.kind = kind};
+  for (const Node *node : nodes)
+    finding.repair->nodes.push_back(node->id);
+  return *this;
+}
+
+FindingBuilder &FindingBuilder::fix(std::string description, llvm::ArrayRef<const Node *> nodes,
+                                    Edit edit) {
+  request(Repair::Kind::Edit, nodes);
+  finding.repair->description = std::move(description);
+  finding.repair->edit = std::move(edit);
+  return *this;
+}
+
+FindingBuilder &FindingBuilder::fix(Plan plan, llvm::ArrayRef<const Node *> nodes, Edit edit) {
+  assert(!nodes.empty() && "a fix changes some node");
+  auto [level, reason] = std::move(plan.verdict);
+  fix(std::move(plan.description), nodes, std::move(edit));
+  if (level == Verdict::Level::Unsafe) // The model's context keeps the text.
+    unsafe(mlir::StringAttr::get(nodes.front()->source->getContext(), reason));
+  return unfixable(reason, level == Verdict::Level::Refused);
 }
 
 FindingBuilder RuleContext::add(Place place, std::string message, const Node *subject) {
@@ -16,7 +41,7 @@ FindingBuilder RuleContext::add(Place place, std::string message, const Node *su
                                                       .message = std::move(message),
                                                       .place = std::move(place),
                                                       .subject = std::move(about)}),
-                        subject);
+                        subject, &analyses);
 }
 
 FindingBuilder RuleContext::add(const Node &node, std::string message) {

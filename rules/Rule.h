@@ -4,6 +4,7 @@
 
 #include "analyzer/Analyses.h"
 #include "analyzer/Spell.h"
+#include "analyzer/view/Prefetched.h"
 #include "diagnostics/Finding.h"
 #include "diagnostics/RuleInfo.h"
 #include "rules/Places.h"
@@ -13,13 +14,18 @@
 
 #include <vector>
 
+namespace tftidy {
+struct Plan;
+} // namespace tftidy
+
 namespace tftidy::rules {
 
 /// Adds to the finding that was just reported.
 class FindingBuilder {
 public:
-  explicit FindingBuilder(Finding &finding, const Node *subject = nullptr)
-      : finding(finding), mentioned({subject}) {}
+  explicit FindingBuilder(Finding &finding, const Node *subject = nullptr,
+                          Analyses *analyses = nullptr)
+      : finding(finding), mentioned({subject}), analyses(analyses) {}
 
   /// Points at another place.
   template <typename... Arguments>
@@ -47,16 +53,29 @@ public:
     return *this;
   }
 
-  /// Asks for a change of `nodes` that would mend the fault.
-  FindingBuilder &repair(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes,
-                         llvm::StringRef subject = "", llvm::StringRef replacement = "") {
-    finding.repair = {.kind = kind, .subject = subject.str(), .replacement = replacement.str()};
-    for (const Node *node : nodes)
-      finding.repair->nodes.push_back(node->id);
+  /// Offers a fix, which is safe unless `unsafe` says otherwise. `description` is an imperative,
+  /// such as "clear the device". `fixer/Edits.h` has what an edit is written with.
+  FindingBuilder &fix(std::string description, llvm::ArrayRef<const Node *> nodes,
+                      std::function<void(const EditContext &)> edit);
+  /// The same, with a description and a verdict that a helper has worked out.
+  FindingBuilder &fix(Plan plan, llvm::ArrayRef<const Node *> nodes,
+                      std::function<void(const EditContext &)> edit);
+
+  /// Offers to turn the ref state that `node` makes into a resource.
+  FindingBuilder &migrate(const Node &node) { return request(Repair::Kind::MigrateState, &node); }
+
+  /// Says why the fix cannot be made here, if `condition` holds.
+  FindingBuilder &unfixable(llvm::StringRef reason, bool condition = true) {
+    if (condition && finding.repair)
+      finding.repair->refusal = reason.str();
     return *this;
   }
 
-  /// Says that the repair may change a result, and how, if `condition` holds.
+  /// The way in which 0.1.0 asked for a fix. Only the installed header defines it.
+  inline FindingBuilder &repair(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes,
+                                llvm::StringRef subject = "", llvm::StringRef replacement = "");
+
+  /// Says that the fix may change a result, and how, if `condition` holds.
   FindingBuilder &unsafe(llvm::StringRef risk, bool condition = true) {
     if (condition && finding.repair)
       finding.repair->risk = risk;
@@ -64,8 +83,11 @@ public:
   }
 
 private:
+  FindingBuilder &request(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes);
+
   Finding &finding;
   llvm::SmallPtrSet<const Node *, 2> mentioned;
+  Analyses *analyses;
 };
 
 class RuleContext {
@@ -78,6 +100,9 @@ public:
   Analysis &get() {
     return analyses.get<Analysis>();
   }
+
+  /// Every node of every body.
+  auto nodes() const { return prefetchedWithNames(graph.nodes); }
 
   /// In a function that nothing calls, an error is only a warning: TensorFlow never looks there.
   template <typename... Arguments>

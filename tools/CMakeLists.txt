@@ -1,3 +1,2 @@
-add_executable(tftidy-roundtrip)
-tftidy_add_sources(tftidy-roundtrip)
-target_link_libraries(tftidy-roundtrip PRIVATE tftidy_importers tftidy_exporters)
+add_subdirectory(opt)
+add_subdirectory(roundtrip)

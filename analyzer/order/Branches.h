@@ -5,7 +5,8 @@
 
 namespace tftidy {
 
-/// The outcomes of Switch nodes that each node needs in order to run.
+/// The outcomes of Switch nodes that each node needs in order to run: a conjunction of predicates,
+/// which follows the propagation of dead tensors in common_runtime/propagator_state.cc.
 class Branches {
 public:
   explicit Branches(Analyses &analyses);

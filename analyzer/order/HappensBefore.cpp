@@ -50,6 +50,7 @@ Reachability &HappensBefore::indexOf(const Body &body) {
 }
 
 bool HappensBefore::isBefore(const Node &first, const Node &second) {
+  assert(first.body == second.body && "order is defined within one body");
   Reachability &index = indexOf(*first.body);
   return index.reaches(vertexOf[first], vertexOf[second]);
 }

@@ -1,10 +1,9 @@
 #include "analyzer/order/Races.h"
 
+#include "analyzer/order/BenignRaces.h"
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/HappensBefore.h"
 #include "analyzer/order/Initialization.h"
-#include "analyzer/state/Observed.h"
-#include "analyzer/state/Views.h"
 #include "analyzer/structure/CallGraph.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -20,78 +19,9 @@ constexpr std::uint64_t costOfLoop = 8;
 /// An access that may yet race with a later one.
 struct Live {
   const Access *access;
-  /// Those of its list that come before this one in their group all happen before `access`.
+  /// The first access with the same effect that is not known to happen before `access`.
   const Access *firstUnordered;
 };
-
-/// False for the state whose users do not depend on the order of their accesses: the elements of
-/// a TensorArray are written once and passed along with a flow value, the gradient loop pops what
-/// its forward loop pushes, and a shuffling queue has no order.
-bool hasOrder(const Access &access) {
-  StateKind kind = access.leaf->op->semantics.takes;
-  return kind != StateKind::TensorArray && kind != StateKind::Stack &&
-         !access.resource->declaration().has(Trait::Shuffles);
-}
-
-/// The write whose result the node reads back from a resource variable; null if it is no such read.
-const Node *writeReadBackBy(const Node &node) {
-  if (!node.is(ops::ReadVariableOp) || node.outputs.size() != 1 || node.inputs.empty())
-    return nullptr;
-  const Node *const *write = llvm::find_if(node.controls, [&](const Node *control) {
-    return isWrite(control->op->semantics.effects[0]) && !control->inputs.empty() &&
-           &lookThroughCopies(*control->inputs.front().value) ==
-               &lookThroughCopies(*node.inputs.front().value);
-  });
-  return write == node.controls.end() ? nullptr : *write;
-}
-
-/// Python reads a resource variable back after a write, also where it only wants to wait for that.
-bool isUnusedReadBack(const Node &node) {
-  return writeReadBackBy(node) && node.outputs.front().uses.empty();
-}
-
-/// True if `read` reads back a write that itself races with `write`, which is then the one cause.
-bool followsFromWriteRace(const Access &read, const Access &write, Analyses &analyses) {
-  const Node *own = writeReadBackBy(*read.node);
-  return own && conflict(own->op->semantics.effects[0], write.effect) &&
-         !analyses.get<HappensBefore>().areOrdered(*own, *write.node);
-}
-
-/// True for a read that is passed on, or is inside a loop, and whose numbers nothing looks at. A
-/// migrated graph has such reads, to keep the order that they stand for.
-bool isOnlyWaitedFor(const Node &node, Analyses &analyses) {
-  if (!node.is(ops::ReadVariableOp) || node.outputs.size() != 1)
-    return false;
-  const Frame *frame = analyses.get<Frames>().of(node);
-  return (!node.outputs.front().uses.empty() || (frame && frame->parent)) &&
-         !analyses.get<Observed>().contains(node.outputs.front());
-}
-
-/// True for the size of a queue that is only scaled and logged, as `tf.train.batch` does to show
-/// how full its queue is. Any order gives a true figure.
-bool isOnlyLogged(const Node &read, const Steps &steps) {
-  constexpr int longestFormula = 8;
-  if (read.op->semantics.takes != StateKind::Queue)
-    return false;
-  const Node *node = &read;
-  for (int length = 0; length < longestFormula; ++length) {
-    if (steps.isAskedFor(*node) || node->outputs.size() != 1 ||
-        node->outputs.front().uses.size() != 1)
-      return false;
-    node = node->outputs.front().uses.front().node;
-    if (!node->op->semantics.isElementwise && node->role() != Role::Identity)
-      return node->is(ops::ScalarSummary, ops::WriteScalarSummary);
-  }
-  return false;
-}
-
-/// The same for one step: a read that it only waits for may serve another step with its numbers.
-bool isOnlyWaitedForWith(const Access &read, const Access &write, Analyses &analyses) {
-  const Node &node = *read.node;
-  return node.is(ops::ReadVariableOp) && node.outputs.size() == 1 &&
-         !node.outputs.front().uses.empty() &&
-         !analyses.get<Observed>().isObservedWith(node.outputs.front(), *write.node);
-}
 
 Race::Kind kindOf(const Access &first, const Access &second, Analyses &analyses) {
   if (!first.resource->isVariable() &&
@@ -157,33 +87,11 @@ void Races::add(const Access &first, const Access &second, Race::Cause cause, co
     races.push_back({first, second, cause, &step, kind});
 }
 
-bool Races::takesPart(const Access &access) {
-  if (access.effect != Effect::Read)
-    return isWrite(access.effect) && hasOrder(access);
-  if (isOnlyWaitedFor(*access.leaf, analyses) || isOnlyLogged(*access.leaf, analyses.get<Steps>()))
-    return false;
-  return hasOrder(access) &&
-         (!isUnusedReadBack(*access.leaf) || analyses.get<Steps>().isAskedFor(*access.leaf));
-}
+bool Races::takesPart(const Access &access) { return canRace(access, analyses); }
 
 bool Races::mayRace(const Access &first, const Access &second) {
-  // `initialized_value()` reads the variable or else its initial value, and both are the same.
-  auto isGuardedInitialRead = [](const Access &read, const Access &write) {
-    return read.isProbed && read.effect == Effect::Read && write.effect == Effect::Assign;
-  };
-  auto keepsShapeFor = [&](const Access &read, const Access &write) {
-    return read.leaf->is(ops::VariableShape) && write.effect != Effect::Destroy &&
-           (write.effect != Effect::Assign ||
-            (write.leaf->boolAttribute("validate_shape") == true &&
-             !isInitializer(write, analyses.get<Accesses>())));
-  };
-  // A table that is filled twice must get the same entries twice, or the second op fails.
-  if (first.effect == Effect::Assign && second.effect == Effect::Assign &&
-      first.resource->isImmutableTable())
-    return false;
-  return takesPart(first) && takesPart(second) && conflict(first.effect, second.effect) &&
-         !isGuardedInitialRead(first, second) && !isGuardedInitialRead(second, first) &&
-         !keepsShapeFor(first, second) && !keepsShapeFor(second, first);
+  return conflict(first.effect, second.effect) && takesPart(first) && takesPart(second) &&
+         !isBenignPair(first, second, analyses) && !isBenignPair(second, first, analyses);
 }
 
 const Step *Races::stepOfRace(const Access &first, const Access &second) {
@@ -196,64 +104,97 @@ const Step *Races::stepOfRace(const Access &first, const Access &second) {
     return nullptr;
   const Access &read = isWrite(first.effect) ? second : first;
   const Access &write = isWrite(first.effect) ? first : second;
-  if (isOnlyWaitedForWith(read, write, analyses) || followsFromWriteRace(read, write, analyses))
+  if (isUnseenRace(read, write, analyses))
     return nullptr;
   return steps.sharedBy(*first.node, *second.node);
 }
 
-void Races::findUnordered(Accesses::Group group) {
-  auto &steps = analyses.get<Steps>();
-  auto &budget = analyses.get<WorkBudget>();
-  auto &order = analyses.get<HappensBefore>();
-  // An earlier access can be forgotten once a write follows it wherever it runs: whatever races
-  // with it later races with that write too.
-  auto supersedes = [&](const Access &later, const Access &earlier) {
+/// Sweeps over a group in topological order, and compares each access with the frontier: the
+/// earlier ones that no later write has superseded. A group is an array, so of two pointers into it
+/// the lower is the earlier access.
+class Races::Sweep {
+public:
+  Sweep(Races &races, Accesses::Group group)
+      : races(races), group(group), steps(races.analyses.get<Steps>()),
+        order(races.analyses.get<HappensBefore>()), budget(races.analyses.get<WorkBudget>()) {}
+
+  void add(const Access &access) {
+    assert(&access >= group.begin() && &access < group.end());
+    for (auto &[effect, earlier] : frontier)
+      if (effect != access.effect && conflict(effect, access.effect))
+        findRace(access, earlier);
+    std::vector<Live> &own = frontier[access.effect];
+    const Access *firstUnordered =
+        conflict(access.effect, access.effect) ? findRace(access, own) : skipOrdered(access, own);
+    own.push_back({&access, firstUnordered});
+  }
+
+private:
+  /// Only in a long group does it pay to ask this before asking for a race.
+  bool isKnownBefore(const Access &earlier, const Access &later) {
+    return group.size() > fewAccesses && order.isBefore(*earlier.node, *later.node);
+  }
+
+  /// True if whatever races with `earlier` from here on races with `later` too.
+  bool supersedes(const Access &later, const Access &earlier) {
     return conflictsWithAllThat(later, earlier) &&
            steps.alwaysRunsWith(*earlier.node, *later.node) &&
-           analyses.get<Branches>().implies(earlier, later) &&
+           races.analyses.get<Branches>().implies(earlier, later) &&
            order.isBefore(*earlier.node, *later.node);
-  };
+  }
 
-  // The accesses that may still race, by effect, so that those that commute are never compared.
-  llvm::SmallMapVector<Effect, std::vector<Live>, 4> live;
-  // Compares `access` with one list, and gives what would be its `firstUnordered` there.
-  auto compare = [&](const Access &access, std::vector<Live> &earlier, bool mayConflict) {
-    const Access *settled = group.data(); // All before this are known to precede `access`.
-    const Access *unordered = &access;
-    for (std::size_t index = earlier.size(); index-- > 0;) {
-      auto [other, firstUnordered] = earlier[index];
-      if (other < settled)
+  /// For accesses that commute with `access`: gives its `firstUnordered`.
+  const Access *skipOrdered(const Access &access, llvm::ArrayRef<Live> earlier) {
+    const Access *orderedUpTo = group.data();
+    for (const Live &other : llvm::reverse(earlier)) {
+      if (other.access < orderedUpTo)
         break;
+      if (!budget.spend() || !isKnownBefore(*other.access, access))
+        return orderedUpTo;
+      orderedUpTo = std::max(orderedUpTo, other.firstUnordered);
+    }
+    return &access;
+  }
+
+  /// For accesses that conflict with `access`: lists its race with the latest that it has one with,
+  /// drops those that it supersedes, and gives its `firstUnordered`.
+  const Access *findRace(const Access &access, std::vector<Live> &earlier) {
+    const Access *orderedUpTo = group.data();
+    const Access *firstUnordered = &access;
+    for (std::size_t index = earlier.size(); index-- > 0 && earlier[index].access >= orderedUpTo;) {
+      const Access &other = *earlier[index].access;
       if (!budget.spend())
-        return settled;
-      // Only a long list is worth the extra question.
-      if (group.size() > fewAccesses && order.isBefore(*other->node, *access.node)) {
-        settled = std::max(settled, firstUnordered);
-      } else if (!mayConflict) {
-        return settled;
-      } else if (const Step *step = stepOfRace(*other, access)) {
-        add(*other, access, Race::Cause::NoPath, *step);
-        return settled;
+        return orderedUpTo;
+      if (isKnownBefore(other, access)) {
+        orderedUpTo = std::max(orderedUpTo, earlier[index].firstUnordered);
+      } else if (const Step *step = races.stepOfRace(other, access)) {
+        races.add(other, access, Race::Cause::NoPath, *step);
+        return orderedUpTo;
       } else {
-        unordered = other;
+        firstUnordered = &other;
       }
-      if (mayConflict && supersedes(access, *other))
+      if (supersedes(access, other))
         earlier.erase(earlier.begin() + index);
     }
-    return unordered;
-  };
+    return firstUnordered;
+  }
 
+  Races &races;
+  Accesses::Group group;
+  Steps &steps;
+  HappensBefore &order;
+  WorkBudget &budget;
+  /// By effect, so that accesses which commute are never compared.
+  llvm::SmallMapVector<Effect, std::vector<Live>, 4> frontier;
+};
+
+void Races::findUnordered(Accesses::Group group) {
+  Sweep sweep(*this, group);
   for (const Access &access : prefetched(group)) {
     // A sink runs only with what it waits for.
     bool isSink = analyses.get<Topology>().edges().successors(access.node->id).empty();
-    if (!takesPart(access) || (isSink && !steps.isAskedFor(*access.node)))
-      continue;
-    for (auto &[effect, earlier] : live)
-      if (effect != access.effect && conflict(effect, access.effect))
-        compare(access, earlier, true);
-    std::vector<Live> &own = live[access.effect];
-    const Access *firstUnordered = compare(access, own, conflict(access.effect, access.effect));
-    own.push_back({&access, firstUnordered});
+    if (takesPart(access) && (!isSink || analyses.get<Steps>().isAskedFor(*access.node)))
+      sweep.add(access);
   }
 }
 

@@ -41,6 +41,8 @@ public:
   const Step *stepOfRace(const Access &first, const Access &second);
 
 private:
+  class Sweep;
+
   /// The kinds of listed race that a node is in, as bits, on the last resource that it has one on.
   struct Listed {
     std::uint32_t resource = 0;

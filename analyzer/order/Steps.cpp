@@ -1,5 +1,6 @@
 #include "analyzer/order/Steps.h"
 
+#include "analyzer/structure/DataflowSolver.h"
 #include "analyzer/structure/Loader.h"
 #include "analyzer/structure/Names.h"
 
@@ -123,20 +124,13 @@ void Steps::computeMasks(const Body &body) {
     }
   }
 
-  // One pass from the end settles all but what a loop needs for its next iteration.
-  llvm::SmallVector<Vertex> stale;
-  auto spread = [&](Vertex to, bool isFirstPass) {
-    for (Vertex from : topology.edges().predecessors(to)) {
-      Mask before = std::exchange(masks[from], masks[from] | masks[to]);
-      if (masks[from] != before &&
-          (!isFirstPass || topology.position(from) > topology.position(to)))
-        stale.push_back(from);
-    }
-  };
-  for (const Node *node : llvm::reverse(topology.order(body)))
-    spread(node->id, true);
-  while (!stale.empty())
-    spread(stale.pop_back_val(), false);
+  // A step runs a node if it runs one of its successors.
+  solveToFixpoint<Dataflow::Backward>(graph, topology, body, [&](const Node &node) {
+    Mask before = masks[node.id];
+    for (Vertex user : topology.edges().successors(node.id))
+      masks[node.id] |= masks[user];
+    return masks[node.id] != before;
+  });
 }
 
 const Step *Steps::sharedBy(const Node &first, const Node &second) {

@@ -29,7 +29,9 @@ struct Step {
   llvm::SmallVector<const Value *, 0> feeds;
 };
 
-/// The programs that a graph holds. Two nodes can race only if one step runs both.
+/// The steps that a graph holds, and the nodes that each runs after pruning
+/// (`PruneForReverseReachability` in graph/algorithm.cc). Two nodes can race only if one step runs
+/// both.
 class Steps {
 public:
   explicit Steps(Analyses &analyses);

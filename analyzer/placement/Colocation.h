@@ -1,5 +1,6 @@
 // Colocation groups, formed as TensorFlow's placer forms them: first along ref and resource edges,
 // where the state's device overrides its user's, and then by `_class`, where nothing is overridden.
+// It mirrors common_runtime/colocation_graph.cc, and is a union-find with path halving.
 #pragma once
 
 #include "analyzer/Analyses.h"
@@ -55,7 +56,7 @@ public:
 
   explicit Colocation(Analyses &analyses);
 
-  /// One node stands for each group.
+  /// The root of the node's group.
   const Node &leaderOf(const Node &node) const { return *graph.nodes[parent[node.id]]; }
   /// What the node's group asks for. If that is in conflict, what the node itself does.
   DeviceSpec deviceOf(const Node &node) const;

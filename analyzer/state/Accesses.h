@@ -41,6 +41,8 @@ public:
   explicit Accesses(Analyses &analyses);
 
   llvm::ArrayRef<Group> in(const Body &body) const { return groups[body]; }
+  /// The same, for a loop that looks at the nodes of each group.
+  auto groupsIn(const Body &body) const;
   Group to(const Resource &resource, const Body &body) const;
 
   /// What a call of `body` does, with one access for each resource, effect and dtype.
@@ -71,6 +73,8 @@ inline auto prefetched(llvm::ArrayRef<Accesses::Group> groups) {
         }
       });
 }
+
+inline auto Accesses::groupsIn(const Body &body) const { return prefetched(in(body)); }
 
 /// For a loop that looks at the nodes of a group, which may be long.
 inline auto prefetched(Accesses::Group group) {

@@ -1,8 +1,7 @@
 #include "analyzer/state/Aliases.h"
 
 #include "analyzer/structure/CallGraph.h"
-#include "analyzer/structure/Topology.h"
-#include "analyzer/view/Prefetched.h"
+#include "analyzer/structure/DataflowSolver.h"
 
 namespace tftidy {
 namespace {
@@ -35,29 +34,11 @@ Aliases::Aliases(Analyses &analyses)
   llvm::ArrayRef<const Body *> bodies = analyses.get<CallGraph>().calleesFirst();
   for (auto [index, body] : llvm::enumerate(bodies))
     turn[*body] = index;
-  for (const Body *body : bodies)
-    analyse(*body, analyses.get<Topology>().order(*body));
-}
-
-void Aliases::analyse(const Body &body, llvm::ArrayRef<const Node *> order) {
-  for (auto [index, argument] : llvm::enumerate(body.arguments))
-    argumentIndex[*argument] = index;
-
-  std::vector<const Node *> stale;
-  auto markUsersStale = [&](const Node &node) {
-    for (const Value &output : node.outputs)
-      for (const Use &use : output.uses)
-        stale.push_back(use.node);
-  };
-  // One pass in order settles all but what goes round a loop.
-  for (const Node *node : prefetchedWithEdges(order))
-    if (update(*node) && node->role() == Role::NextIteration)
-      markUsersStale(*node);
-  while (!stale.empty()) {
-    const Node &node = *stale.back();
-    stale.pop_back();
-    if (update(node))
-      markUsersStale(node);
+  for (const Body *body : bodies) {
+    for (auto [index, argument] : llvm::enumerate(body->arguments))
+      argumentIndex[*argument] = index;
+    solveToFixpoint<Dataflow::Forward>(analyses.graph, analyses.get<Topology>(), *body,
+                                       [&](const Node &node) { return update(node); });
   }
 }
 

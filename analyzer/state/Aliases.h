@@ -10,8 +10,8 @@ namespace tftidy {
 /// Which resources each handle or ref may name, and whose buffer each value that was read from a
 /// ref variable may share.
 ///
-/// Each body is analysed once, in terms of its own arguments, and each call translates that. What
-/// a recursive call returns is unknown.
+/// It is a points-to analysis with function summaries. Each body is analysed once, in terms of its
+/// own arguments, and each call translates that. What a recursive call returns is unknown.
 class Aliases {
 public:
   explicit Aliases(Analyses &analyses);
@@ -33,7 +33,6 @@ public:
   bool wasLost(const Resource &resource) const { return lost.contains(&resource); }
 
 private:
-  void analyse(const Body &body, llvm::ArrayRef<const Node *> order);
   bool update(const Node &node);
   /// The view of a ref variable that `output` is a reshape of, or null.
   const Value *reshapedView(const Value &output);

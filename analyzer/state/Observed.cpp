@@ -3,8 +3,8 @@
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/Steps.h"
 #include "analyzer/state/BufferForwarding.h"
+#include "analyzer/structure/DataflowSolver.h"
 #include "analyzer/structure/Frames.h"
-#include "analyzer/view/Prefetched.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -17,34 +17,30 @@ bool Observed::isFetchable(const Node &node) const {
 }
 
 Observed::Observed(Analyses &analyses) : analyses(analyses), observed(analyses.graph) {
-  const Steps &steps = analyses.get<Steps>();
-  std::vector<const Value *> pending;
-  auto mark = [&](const Value &value) {
-    if (!observed[value])
-      pending.push_back(&value);
-    observed[value] = true;
+  auto isLiveUse = [&](Use use) {
+    const Node &user = *use.node;
+    if (user.role() == Role::Identity && forwardsInput(user, use.index))
+      return contains(user.outputs[use.index]);
+    if (user.role() == Role::Merge)
+      return !user.outputs.empty() && contains(user.outputs.front());
+    if (forwardsInput(user, use.index) || BufferForwarding::dataInput(user) == use.index)
+      return llvm::any_of(user.outputs, [&](const Value &output) { return contains(output); });
+    return user.role() != Role::ShapeOnly;
   };
-  auto observe = [&](const Value &start) {
-    mark(start);
-    while (!pending.empty()) {
-      const Value &value = *pending.back();
-      pending.pop_back();
-      forEachForwardedInput(value, mark);
-      if (std::optional<unsigned> index = BufferForwarding::dataInput(*value.node))
-        mark(*value.node->inputs[*index].value);
-    }
+  auto transfer = [&](const Node &node) {
+    bool hasChanged = false;
+    for (const Value &output : node.outputs)
+      if (!observed[output] && llvm::any_of(output.uses, isLiveUse))
+        observed[output] = hasChanged = true;
+    return hasChanged;
   };
 
-  for (const Body &body : analyses.graph.bodies)
-    for (const Step &step : steps.of(body))
+  for (const Body &body : analyses.graph.bodies) {
+    for (const Step &step : analyses.get<Steps>().of(body))
       for (const Node *root : step.roots)
-        if (isFetchable(*root))
-          llvm::for_each(root->outputs, observe);
-  for (const Node *node : prefetchedWithEdges(analyses.graph.nodes)) {
-    std::optional<unsigned> deferred = BufferForwarding::dataInput(*node);
-    for (auto [index, input] : llvm::enumerate(node->inputs))
-      if (node->role() != Role::ShapeOnly && !forwardsInput(*node, index) && deferred != index)
-        observe(*input.value);
+        for (const Value &output : root->outputs)
+          observed[output] = isFetchable(*root);
+    solveToFixpoint<Dataflow::Backward>(analyses.graph, analyses.get<Topology>(), body, transfer);
   }
 }
 

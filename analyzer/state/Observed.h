@@ -4,8 +4,8 @@
 
 namespace tftidy {
 
-/// The values whose numbers can make a difference. Those that only go through an Identity that
-/// something waits for, or only into a Shape, cannot.
+/// Liveness of tensor contents: the values whose elements can affect a result. Those that only go
+/// through an Identity that something waits for, or only into a Shape, cannot.
 class Observed {
 public:
   explicit Observed(Analyses &analyses);

@@ -11,6 +11,7 @@ class WorkBudget;
 
 /// Decides which of the nodes that make handles, and which arguments, name the same resource.
 ///
+/// Named resources are looked up as `ContainerInfo` in framework/resource_mgr.cc does it.
 /// Devices tell two resources apart only if their names conflict: where one is left open, the
 /// placer may well choose the other.
 class Resources {

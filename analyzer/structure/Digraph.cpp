@@ -7,12 +7,14 @@
 namespace tftidy {
 
 Digraph::Digraph(std::size_t size, llvm::function_ref<void(AddEdge)> listEdges) {
-  // Each count goes two places on, so that filling in the edges leaves the starts in place.
+  // A counting sort into compressed sparse rows. The degree of v is counted at v + 2, so that after
+  // the prefix sum, v + 1 is its cursor, and ends up as the start of the next row.
   forward.starts.assign(size + 2, 0);
   backward.starts.assign(size + 2, 0);
   std::vector<std::pair<Vertex, Vertex>> edges;
   edges.reserve(2 * size);
   listEdges([&](Vertex from, Vertex to) {
+    assert(from < size && to < size && "an edge joins two vertices");
     edges.emplace_back(from, to);
     ++forward.starts[from + 2];
     ++backward.starts[to + 2];

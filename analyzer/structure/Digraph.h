@@ -10,7 +10,7 @@ namespace tftidy {
 
 using Vertex = std::uint32_t;
 
-/// A directed graph over dense numbers, with the edges of each vertex side by side in memory.
+/// A directed graph over dense numbers, in compressed sparse row form for both directions.
 class Digraph {
 public:
   using AddEdge = llvm::function_ref<void(Vertex from, Vertex to)>;
@@ -42,8 +42,8 @@ private:
   Adjacency backward;
 };
 
-/// A breadth-first search that advances one edge at a time, so that two can take turns and the
-/// shorter one decides. Starting again costs nothing.
+/// A breadth-first search that advances one edge at a time, so that two can make a bidirectional
+/// search. Visits are stamped with a round number, so `restart` takes constant time.
 class Walk {
 public:
   enum class Direction : std::uint8_t { Forward, Backward };

@@ -17,7 +17,8 @@ struct Frame {
   std::vector<const Node *> exits;
 };
 
-/// Which loop each node is in, as Enter and Exit nodes determine it.
+/// Which loop each node is in, as Enter and Exit nodes determine it. It mirrors
+/// `BuildControlFlowInfo` in graph/control_flow.cc.
 class Frames {
 public:
   /// `node` has edges from `first` and `second`, whose outputs are in different frames.

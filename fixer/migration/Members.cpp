@@ -39,6 +39,7 @@ mlir::Type Rewriter::handleType(const Value &ref) {
 }
 
 void Rewriter::convertMember(const Node &node) {
+  assert(!node.op->semantics.resourceForm.empty() && "its group would have been refused");
   Draft &draft = patch.edit(node);
   changeOp(draft, counterpartOf(*node.op));
   for (auto [input, tensor] : llvm::zip(node.inputs, draft.inputs))

@@ -23,6 +23,7 @@ bool isAlwaysReady(const Value &value) {
 
 /// The input by which a view has come to the node that gives it.
 const Value &sourceOf(const Value &view) {
+  assert(!view.isRef() && !view.node->inputs.empty() && "a view is derived from an input");
   const Node &node = *view.node;
   return *node.inputs[BufferForwarding::dataInput(node).value_or(
                           node.role() == Role::Identity ? view.port : 0)]

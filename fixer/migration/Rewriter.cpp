@@ -8,7 +8,9 @@ Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<b
     : analyses(analyses), ops(ops), patch(patch), groups(analyses.get<StateGroups>()),
       aliases(analyses.get<Aliases>()), staleReads(analyses.get<StaleReads>()),
       isChosen(std::move(isChosen)),
-      resourceDtype(tf_type::ResourceType::get(patch.builder.getContext())) {}
+      resourceDtype(tf_type::ResourceType::get(patch.builder.getContext())) {
+  assert(this->isChosen.size() == groups.all().size() && "there is a flag for each group");
+}
 
 std::vector<Renaming> Rewriter::run() {
   for (const Body &body : analyses.graph.bodies) {

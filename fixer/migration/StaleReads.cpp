@@ -53,6 +53,7 @@ llvm::ArrayRef<Access> StaleReads::writesTo(const Resource &variable, const Body
   return entry->second;
 }
 
+/// The view that `node` gets by input `index`, after any new read that it needs there.
 StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
   const Value &value = *node.inputs[index].value;
   if (value.isRef())
@@ -76,13 +77,14 @@ StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
   view.canBeReadAgain &= value.dtype != nullptr;
   if (view.canBeReadAgain)
     view.guard = &value;
-  // The users of these are examined instead. A view's shape does not change with its variable's.
+  // The handle can follow a view through a Switch or an Enter, so their users are examined instead.
+  // An op that looks only at the shape needs no new read: a view's shape never changes.
   Role role = node.role();
-  bool isDeferred =
+  bool needsNoRead =
       ((role == Role::Switch || role == Role::Enter) && index == 0) || role == Role::ShapeOnly;
   if (role == Role::Exit && !view.missesLoopWrite) {
     view.readAt = &node;
-  } else if (!isDeferred && needsNewRead(view, node, value)) {
+  } else if (!needsNoRead && needsNewRead(view, node, value)) {
     stale.insert({&node, index});
     readAgain.insert_range(aliases.of(value).known);
     view.readAt = &node;
@@ -113,11 +115,15 @@ void StaleReads::setOutputs(const Node &node, unsigned index, View view) {
     views[node.outputs[role == Role::Identity ? index : 0]] = view;
 }
 
+/// True if `user` may see the write in the original, and would not through `view` after the
+/// rewrite.
 bool StaleReads::isMissedBy(const View &view, const Access &write, const Node &user) {
   const Node &writer = *write.node;
   if (!analyses.get<Steps>().mayShareStep(writer, user))
     return false;
+  assert(view.readAt && view.guard && "only a view can miss a write");
   auto &order = analyses.get<HappensBefore>();
+  // The write of an earlier trip: it is missed by a read outside the loop, or one that runs ahead.
   for (const Frame *loop = frames.of(user); loop && loop->parent; loop = loop->parent) {
     if (!frames.isInside(writer, *loop))
       continue;
@@ -133,12 +139,15 @@ bool StaleReads::isMissedBy(const View &view, const Access &write, const Node &u
     return view.missesLoopWrite;
   // Through a cond or a loop, order may be claimed that does not always hold. Reading again is
   // never wrong, so that is done if the user has another way to wait for the write.
-  bool isInDoubt = view.canBeReadAgain && followsMerge[*view.readAt] &&
-                   (user.inputs.size() > 1 || !user.controls.empty()) &&
-                   hasFixedSize(*write.resource);
-  return isInDoubt || &writer == view.readAt || !order.isBefore(writer, *view.readAt);
+  bool mayBeUnordered = view.canBeReadAgain && followsMerge[*view.readAt] &&
+                        (user.inputs.size() > 1 || !user.controls.empty()) &&
+                        hasFixedSize(*write.resource);
+  return mayBeUnordered || &writer == view.readAt || !order.isBefore(writer, *view.readAt);
 }
 
+/// An `Assign` of another size gives the variable a new buffer (`AssignOp` in kernels/assign_op.h),
+/// and earlier views keep the old one. So only the writes that are made in place call for a new
+/// read.
 bool StaleReads::needsNewRead(const View &view, const Node &user, const Value &value) {
   using Kind = Obstacle::Kind;
   auto &order = analyses.get<HappensBefore>();

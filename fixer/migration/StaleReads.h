@@ -1,5 +1,10 @@
 // What is read from a ref variable is a live view of its buffer, while what is read from a resource
 // never changes. So a user that comes after a write, of a read that does not, needs a new read.
+//
+// One pass in topological order keeps this invariant: after the rewrite, each view holds the writes
+// that happen before its `readAt`. A user that can see any other write in the original is stale. It
+// gets a new read, which moves `readAt` to that user; or, if the handle cannot be led there, it is
+// an obstacle. docs/fixing.md works through an example.
 #pragma once
 
 #include "analyzer/order/Branches.h"

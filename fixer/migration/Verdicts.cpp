@@ -103,7 +103,8 @@ void MigrationVerdicts::checkMember(const Node &node) {
   if (!node.isOp() || node.call)
     return refuse(say("its ref passes into or out of a function or region, at {0}", node));
   if (node.op->semantics.resourceForm.empty())
-    return refuse(say("{0} is a {1}, which has no form for resources", node, *node.op));
+    return refuse(
+        say("{0} is {1}, which has no form for resources", node, withArticle(node.op->name)));
   if (node.is(ops::RefSelect) && !analyses.graph.traits.namesAreKeys)
     return refuse(say("{0} is a RefSelect, which is rewritten only in a protobuf", node));
 
@@ -149,7 +150,8 @@ void MigrationVerdicts::checkUsers(const Node &node) {
               say("its ref passes into or out of a function or region, at {0}", *user));
       else if (user->isOp() && !user->call && !input.wanted.argument)
         lower(node, Level::Refused,
-              say("{0} takes its ref, and what a {1} does with it is unknown", *user, *user->op));
+              say("{0} takes its ref, and what {1} does with it is unknown", *user,
+                  withArticle(user->op->name)));
     }
   }
 }

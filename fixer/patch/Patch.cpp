@@ -21,6 +21,7 @@ Draft &Patch::newDraft(const Node &anchor, Side side) {
 Draft &Patch::edit(const Node &node) {
   if (edits[node])
     return *edits[node];
+  assert(canEdit(node) && "a fix of such a node is refused when it is planned");
   Draft &draft = newDraft(node, Side::Instead);
   draft.name = nameOf(&node);
   draft.op = node.op->name;

@@ -1,6 +1,7 @@
 #include "analyzer/state/Resources.h"
 #include "analyzer/state/Shapes.h"
 #include "dialects/tfpb/Tfpb.h"
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -41,6 +42,10 @@ static bool agreeInType(const Node &first, const Node &second) {
          first.attribute("value_dtype") == second.attribute("value_dtype");
 }
 
+static void useOwnName(Draft &node, mlir::Builder &builder) {
+  node.attributes.set("shared_name", builder.getStringAttr(*node.name));
+}
+
 static void check(RuleContext &context) {
   for (const Resource &resource : context.get<Resources>().all()) {
     if (resource.declarations.size() < 2 ||
@@ -63,7 +68,9 @@ static void check(RuleContext &context) {
         resource.name.empty() ? "an empty `shared_name`" : "the name " + quote(resource.name),
         toString(resource.kind));
     finding.about(subjectOf(suspects))
-        .repair(Repair::Kind::SetSharedName, suspects)
+        .fix("give each node its own name as its `shared_name`", suspects, editEach(useOwnName))
+        .unfixable("the nodes have no names of their own",
+                   llvm::any_of(suspects, [](const Node *node) { return !node->hasName; }))
         .unsafe("the nodes may be meant to share one variable");
     for (const Node *other : suspects)
       if (other != suspects[1])

@@ -75,7 +75,7 @@ static std::string mistakeOf(const Access &access, mlir::Type declared) {
   bool isMainHandle = access.leaf->inputs.front().value == access.through;
   if (isMainHandle && wanted != StateKind::None && resource.kind != StateKind::Other &&
       resource.kind != wanted)
-    return say(wanted == StateKind::Iterator ? "an {0}" : "a {0}", toString(wanted));
+    return withArticle(toString(wanted));
   mlir::Type used = variableDtypeOf(*access.leaf);
   return used && declared && used != declared ? say("{0}, but it holds {1}", used, declared) : "";
 }
@@ -88,14 +88,13 @@ static void check(RuleContext &context) {
 
   llvm::DenseSet<const Node *> blamed;
   for (const Body *body : context.get<CallGraph>().calleesFirst()) {
-    for (Accesses::Group group : prefetched(context.get<Accesses>().in(*body))) {
+    for (Accesses::Group group : context.get<Accesses>().groupsIn(*body)) {
       const Resource &resource = *group.front().resource;
       if (llvm::none_of(group, [](const Access &access) { return access.through->isResource(); }))
         continue;
       mlir::Type declared = Contents::declaredBy(resource.declaration()).dtype;
-      auto mistaken = llvm::filter_to_vector(prefetched(group), [&](const Access &access) {
-        return !mistakeOf(access, declared).empty();
-      });
+      auto mistaken = llvm::filter_to_vector(
+          group, [&](const Access &access) { return !mistakeOf(access, declared).empty(); });
       std::ranges::stable_partition(mistaken, &Access::isCertain);
       for (const Access &access : mistaken) {
         std::string mistake = mistakeOf(access, declared);

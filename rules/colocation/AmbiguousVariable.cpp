@@ -1,5 +1,4 @@
 #include "analyzer/state/VariableName.h"
-#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -7,7 +6,7 @@
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Node *node : prefetched(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     if (node->op->semantics.makes != StateKind::RefVariable)
       continue;
     auto names = possibleNamesOf(*node, context.analyses);

@@ -1,4 +1,5 @@
 #include "analyzer/placement/ClassAttribute.h"
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -8,7 +9,7 @@ static void check(RuleContext &context) {
     if (node->isInCluster && !ClassAttribute::of(*node).targets.empty())
       context
           .report(*node, "{0} is in a cluster, where its `_class` has no effect; remove it", *node)
-          .repair(Repair::Kind::RemoveAttribute, node, "_class");
+          .fix("remove the attribute '_class'", node, removeAttribute("_class"));
 }
 
 constexpr llvm::StringLiteral bad = R"(

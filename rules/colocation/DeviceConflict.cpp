@@ -1,3 +1,4 @@
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 #include "rules/colocation/TieChain.h"
 
@@ -21,8 +22,8 @@ static void check(RuleContext &context) {
         .note(first, "{0} asks for {1}", first, quote(first.device));
     explainTies(finding, colocation, second, first);
     finding
-        .repair(Repair::Kind::ReplaceClassEntry, conflict.tie.node,
-                "loc:@" + conflict.tie.label.str())
+        .fix(say("remove {0} from `_class`", quote("loc:@" + conflict.tie.label.str())),
+             conflict.tie.node, replaceClassEntry("loc:@" + conflict.tie.label.str(), ""))
         .unsafe("it may be the device that is wrong, and not the tie");
   }
 }

@@ -1,12 +1,12 @@
 #include "analyzer/placement/ClassAttribute.h"
 #include "analyzer/structure/Names.h"
-#include "analyzer/view/Prefetched.h"
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Node *node : prefetched(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     if (node->hasPlainClass)
       continue;
     ClassAttribute attribute = ClassAttribute::of(*node);
@@ -17,7 +17,7 @@ static void check(RuleContext &context) {
           *node);
       finding.lowerTo(Severity::Warning, !context.graph.traits.attributesAreComplete);
       if (llvm::StringRef entry = node->stringAttribute("_class"); !entry.empty())
-        finding.repair(Repair::Kind::ReplaceClassEntry, node, entry, entry)
+        finding.fix("make `_class` a list", node, replaceClassEntry(entry, entry))
             .unsafe("the node may move to another device");
     }
     for (llvm::StringRef entry : attribute.ignored) {
@@ -27,7 +27,9 @@ static void check(RuleContext &context) {
                          quote(entry), *node, quote(meant));
       finding.lowerTo(Severity::Warning);
       if (context.get<Names>().find(*node->body, entry))
-        finding.repair(Repair::Kind::ReplaceClassEntry, node, entry, meant)
+        finding
+            .fix(say("change {0} to {1} in `_class`", quote(entry), quote(meant)), node,
+                 replaceClassEntry(entry, meant))
             .unsafe("the node may move to another device");
     }
   }

@@ -1,5 +1,6 @@
 #include "analyzer/placement/Colocation.h"
 #include "analyzer/structure/Names.h"
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -35,9 +36,12 @@ static void check(RuleContext &context) {
     bool isClear = !renamed.empty() && llvm::all_of(nodes, [&](const Node *node) {
       return rescopedTarget(*node, target, context.get<Names>()) == renamed;
     });
+    std::string before = "loc:@" + target.str();
+    std::string after = isClear ? "loc:@" + renamed.str() : "";
     finding.about(target.str())
-        .repair(Repair::Kind::ReplaceClassEntry, nodes, "loc:@" + target.str(),
-                isClear ? "loc:@" + renamed.str() : "");
+        .fix(isClear ? say("change {0} to {1} in `_class`", quote(before), quote(after))
+                     : say("remove {0} from `_class`", quote(before)),
+             nodes, replaceClassEntry(before, after));
     for (const Node *other : llvm::drop_begin(nodes))
       finding.note(*other, "so is {0}", *other);
   }

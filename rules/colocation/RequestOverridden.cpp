@@ -1,4 +1,5 @@
 #include "analyzer/placement/Colocation.h"
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -10,7 +11,7 @@ static void check(RuleContext &context) {
       context
           .report(*node, "{0} asks for {1}, but will run on {2} with {3}; clear its device", *node,
                   quote(node->device), quote(winner->device), *winner)
-          .repair(Repair::Kind::ClearDevice, node)
+          .fix("clear the device", node, clearDevice())
           .note(*winner, "{0} is on {1}", *winner, quote(winner->device));
 }
 

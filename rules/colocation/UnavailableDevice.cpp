@@ -1,4 +1,5 @@
 #include "analyzer/placement/Colocation.h"
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -27,7 +28,7 @@ static void check(RuleContext &context) {
         quote(device),
         nodes.size() > 1 ? say(" ({0} ask for it)", count(nodes.size(), "node")) : "");
     finding.about(device)
-        .repair(Repair::Kind::ClearDevice, nodes)
+        .fix("clear the device", nodes, clearDevice())
         .unsafe("other hardware may round differently");
     for (const Node *other : llvm::drop_begin(nodes))
       finding.note(*other, "so must {0}", *other);

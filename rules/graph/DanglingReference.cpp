@@ -1,3 +1,4 @@
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -22,11 +23,22 @@ static std::string spellOwner(const Reference &reference) {
   llvm_unreachable("unknown kind of reference");
 }
 
+static void removeEntries(const EditContext &context) {
+  for (const Reference &reference : context.patch.graph.references)
+    if (reference.node == context.nodes.front())
+      context.patch.redirect(reference, std::nullopt);
+}
+
 static void check(RuleContext &context) {
   llvm::MapVector<const Node *, const Reference *> firstByTarget;
-  for (const Reference &reference : context.graph.references)
-    if (reference.node->kind == NodeKind::Missing)
-      firstByTarget.try_emplace(reference.node, &reference);
+  llvm::DenseSet<const Node *> needed;
+  for (const Reference &reference : context.graph.references) {
+    if (reference.node->kind != NodeKind::Missing)
+      continue;
+    firstByTarget.try_emplace(reference.node, &reference);
+    if (reference.kind != ReferenceKind::CollectionEntry)
+      needed.insert(reference.node);
+  }
 
   for (auto [missing, reference] : firstByTarget) {
     std::string suggestion = context.suggestNode(*missing->body, missing->name);
@@ -35,7 +47,8 @@ static void check(RuleContext &context) {
                 "{0} names {1}, which is not in the graph{2}", spellOwner(*reference),
                 quote(reference->text),
                 suggestion.empty() ? "; remove the entry, or restore the node" : suggestion)
-        .repair(Repair::Kind::RemoveReferences, missing)
+        .fix("remove the entry", missing, removeEntries)
+        .unfixable("only an entry of a list of nodes can be removed", needed.contains(missing))
         .unsafe("the node may only have been renamed", !suggestion.empty());
   }
 }

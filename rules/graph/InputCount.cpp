@@ -1,5 +1,4 @@
 #include "analyzer/view/Ports.h"
-#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -21,7 +20,7 @@ static std::string adviceFor(const OpDef &op) {
 }
 
 static void check(RuleContext &context) {
-  for (const Node *node : prefetched(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     bool isBound = !node->inputs.empty() && node->inputs.front().wanted.argument;
     if (isBound || node->source->getNumRegions() > 0)
       continue;

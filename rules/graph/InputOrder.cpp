@@ -1,3 +1,4 @@
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -9,7 +10,9 @@ static void check(RuleContext &context) {
           .report(*node,
                   "{0} has a data input after a control input; move its control inputs to the end",
                   *node)
-          .repair(Repair::Kind::SortInputs, node);
+          // An edited node always has its control inputs last.
+          .fix("move the control inputs to the end", node,
+               editEach([](Draft &, mlir::Builder &) {}));
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -1,5 +1,4 @@
 #include "analyzer/order/Steps.h"
-#include "analyzer/view/Prefetched.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "rules/Rule.h"
 
@@ -124,7 +123,7 @@ static void checkStateName(RuleContext &context, const Node &node) {
 static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
-  for (const Node *node : prefetched(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     for (const AttrDef &wanted : node->op->attributes)
       if (mlir::Attribute value = node->attributes.get(wanted.name))
         if (std::string fault = faultOf(value, wanted); !fault.empty())

@@ -1,4 +1,3 @@
-#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,12 +23,12 @@ static bool hasOnlyNameCharacters(llvm::StringRef name) {
 static void check(RuleContext &context) {
   if (!context.graph.traits.namesAreKeys)
     return;
-  for (const Node *node : prefetchedWithNames(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     if (!node->isOp())
       continue;
     llvm::StringRef name = node->name;
     if (name.empty())
-      context.report(*node, "a {0} node has no name; give it one", *node->op);
+      context.report(*node, "{0} node has no name; give it one", withArticle(node->op->name));
     else if (!hasOnlyNameCharacters(name))
       context.report(*node,
                      "{0} is not a legal node name; use only ASCII letters, digits and . _ / - >",

@@ -1,4 +1,3 @@
-#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -6,11 +5,11 @@ namespace tftidy::rules {
 static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
-  for (const Node *node : prefetched(context.graph.nodes))
+  for (const Node *node : context.nodes())
     for (const AttrDef &wanted : node->op->attributes)
       if (!wanted.defaultValue && !node->attributes.contains(wanted.name))
-        context.report(*node, "{0} lacks the attribute {1}, which {2} needs; add it, as a {3}",
-                       *node, quote(wanted.name), *node->op, wanted.kindSpelling());
+        context.report(*node, "{0} lacks the attribute {1}, which {2} needs; add it, as {3}", *node,
+                       quote(wanted.name), *node->op, withArticle(wanted.kindSpelling()));
 }
 
 constexpr llvm::StringLiteral bad = R"(

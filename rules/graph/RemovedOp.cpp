@@ -9,9 +9,9 @@ static void check(RuleContext &context) {
   for (const Node *node : context.graph.nodes)
     if (int removed = node->op->removedInVersion; removed > 0 && producer >= removed)
       context.report(*node,
-                     "{0} is a {1}, which was removed in GraphDef version {2}, and this graph has "
+                     "{0} is {1}, which was removed in GraphDef version {2}, and this graph has "
                      "version {3}; use its successor",
-                     *node, *node->op, removed, producer);
+                     *node, withArticle(node->op->name), removed, producer);
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -1,4 +1,4 @@
-#include "analyzer/view/Prefetched.h"
+#include "fixer/Edits.h"
 #include "ops/Registry.h"
 #include "rules/Rule.h"
 
@@ -8,7 +8,7 @@ static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
   bool isFromNewerRelease = context.graph.versions.getProducer() > registry::release().graphVersion;
-  for (const Node *node : prefetched(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     const OpDef &op = *node->op;
     // Any attribute of a call is passed on to its function.
     if (!op.hasSignature() || op.origin == OpDef::Origin::Function)
@@ -21,7 +21,8 @@ static void check(RuleContext &context) {
       context
           .report(*node, "{0} has the attribute {1}, which {2} does not{3}", *node,
                   quote(given.getName()), op, suggestion.empty() ? "; remove it" : suggestion)
-          .repair(Repair::Kind::RemoveAttribute, node, given.getName())
+          .fix(say("remove the attribute {0}", quote(given.getName())), node,
+               removeAttribute(given.getName()))
           .unsafe("it may be a misspelt attribute that was meant to take effect",
                   !suggestion.empty())
           .unsafe("the TensorFlow that wrote the graph is newer than ours, and may use it",

@@ -1,4 +1,3 @@
-#include "analyzer/view/Prefetched.h"
 #include "ops/Registry.h"
 #include "rules/Rule.h"
 
@@ -8,7 +7,7 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   llvm::MapVector<const OpDef *, std::pair<const Node *, std::size_t>> users;
-  for (const Node *node : prefetched(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     const OpDef &op = *node->op;
     bool isOfOtherDialect = op.name.contains('.');
     bool isMissingFunction = context.graph.traits.namesAreKeys && !registry::couldBeOp(op.name);

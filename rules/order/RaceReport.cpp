@@ -1,5 +1,7 @@
 #include "rules/order/RaceReport.h"
 
+#include "fixer/Edits.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -112,7 +114,7 @@ void reportRaces(RuleContext &context, Race::Kind kind, llvm::StringRef conseque
     finding.note(race.first.resource->declaration(), "{0} is declared here", *race.first.resource);
     explainStep(finding, *race.step);
     if (!cluster.edges.empty())
-      finding.repair(Repair::Kind::AddControlEdges, cluster.edges)
+      finding.fix(planControlEdges(cluster.edges, context.analyses), cluster.edges, addControlEdges)
           .unsafe("this picks one of the two orders, and whatever runs the later node will run the "
                   "earlier one too");
     for (const Node *other : others)

@@ -37,7 +37,7 @@ static void check(RuleContext &context) {
                     "{0} is marked as stateless, but runs {1}, which has effects; use the stateful "
                     "form",
                     *call, *witness)
-            .note(*witness, "{0} is a {1} op", *witness, *witness->op);
+            .note(*witness, "{0} is {1} op", *witness, withArticle(witness->op->name));
       else if (!witnesses[*body])
         witnesses[*body] = witness;
     }

@@ -1,4 +1,5 @@
 #include "analyzer/order/Steps.h"
+#include "fixer/Edits.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -44,7 +45,7 @@ static void check(RuleContext &context) {
   llvm::SmallVector<const Node *> ends;
   for (const Node *update : updates)
     ends.append({update, trainers.front()});
-  finding.repair(Repair::Kind::AddControlEdges, ends)
+  finding.fix(planControlEdges(ends, context.analyses), ends, addControlEdges)
       .unsafe("training will change state that it did not change before");
   for (const Node *other : llvm::drop_begin(updates))
     finding.note(*other, "{0} is not run either", *other);

@@ -14,9 +14,9 @@ static void check(RuleContext &context) {
     if (kind != StateKind::None && !isVariable && !node->outputs.empty() &&
         node->outputs.front().isRef())
       context
-          .report(*node, "{0} is a {1}, whose handle is a deprecated ref{2}", *node, *node->op,
-                  adviceFor(*node->op))
-          .repair(Repair::Kind::MigrateState, node);
+          .report(*node, "{0} is {1}, whose handle is a deprecated ref{2}", *node,
+                  withArticle(node->op->name), adviceFor(*node->op))
+          .migrate(*node);
   }
 }
 

@@ -1,4 +1,6 @@
 #include "analyzer/state/Views.h"
+#include "fixer/Edits.h"
+#include "fixer/Unfreeze.h"
 #include "rules/MisfitReport.h"
 #include "rules/Rule.h"
 
@@ -13,9 +15,11 @@ static void check(RuleContext &context) {
         context, misfit,
         isFrozen ? "the variable seems to have been frozen, so remove the ops that write it"
                  : "give it a variable");
-    if (isFrozen)
-      finding.repair(Repair::Kind::Unfreeze,
-                     llvm::map_to_vector(misfit.uses, [](const Use &use) { return use.node; }));
+    if (!isFrozen)
+      continue;
+    auto users = llvm::map_to_vector(misfit.uses, [](const Use &use) { return use.node; });
+    finding.fix(planUnfreezing(users), users,
+                [](const EditContext &edit) { unfreeze(edit.nodes, edit.ops, edit.patch); });
   }
 }
 

@@ -83,7 +83,7 @@ static void checkVariable(RuleContext &context, Accesses::Group group) {
 
 static void check(RuleContext &context) {
   for (const Body &body : context.graph.bodies)
-    for (Accesses::Group group : prefetched(context.get<Accesses>().in(body)))
+    for (Accesses::Group group : context.get<Accesses>().groupsIn(body))
       if (group.front().resource->isRefVariable())
         checkVariable(context, group);
 }

@@ -25,8 +25,8 @@ static Shape wantedShape(const Access &access, const Shapes &shapes, const Resou
 
 static void check(RuleContext &context) {
   for (const Body &body : context.graph.bodies) {
-    for (Accesses::Group group : prefetched(context.get<Accesses>().in(body))) {
-      for (const Access &access : prefetched(group)) {
+    for (Accesses::Group group : context.get<Accesses>().groupsIn(body)) {
+      for (const Access &access : group) {
         if (!isWrite(access.effect) || !takesWholeValue(*access.leaf) ||
             (!access.isDirect() && access.resource->scope == Resource::Scope::Argument))
           continue;

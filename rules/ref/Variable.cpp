@@ -1,14 +1,13 @@
-#include "analyzer/view/Prefetched.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Node *node : prefetchedWithNames(context.graph.nodes)) {
+  for (const Node *node : context.nodes()) {
     StateKind kind = node->op->semantics.makes;
     if (kind == StateKind::RefVariable || kind == StateKind::TemporaryVariable)
       context.report(*node, "{0} is a deprecated ref variable; make it a resource variable", *node)
-          .repair(Repair::Kind::MigrateState, node);
+          .migrate(*node);
   }
 }
 

@@ -1,0 +1,17 @@
+#include "fixer/Repairs.h"
+
+namespace tftidy::rules {
+
+inline FindingBuilder &FindingBuilder::repair(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes,
+                                              llvm::StringRef subject,
+                                              llvm::StringRef replacement) {
+  request(kind, nodes);
+  Repair &asked = *finding.repair;
+  asked.subject = subject.str();
+  asked.replacement = replacement.str();
+  if (kind == Repair::Kind::MigrateState || !analyses)
+    return *this;
+  return fix(planRepair(asked, *analyses), nodes, editFor(asked));
+}
+
+} // namespace tftidy::rules

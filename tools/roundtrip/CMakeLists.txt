@@ -1,0 +1,3 @@
+add_executable(tftidy-roundtrip)
+tftidy_add_sources(tftidy-roundtrip)
+target_link_libraries(tftidy-roundtrip PRIVATE tftidy_importers tftidy_exporters)
