@@ -5,8 +5,6 @@
 namespace tftidy {
 namespace {
 
-constexpr std::size_t longestQuotedName = 400;
-
 std::string spellArgument(const Node &node) {
   if (node.hasName)
     return "argument " + quote(node.name);
@@ -15,16 +13,6 @@ std::string spellArgument(const Node &node) {
 }
 
 } // namespace
-
-std::string quote(llvm::StringRef name) {
-  return ("'" + name.take_front(longestQuotedName) +
-          (name.size() > longestQuotedName ? "...'" : "'"))
-      .str();
-}
-
-std::string count(std::uint64_t number, llvm::StringRef noun) {
-  return (llvm::Twine(number) + " " + noun + (number == 1 ? "" : "s")).str();
-}
 
 std::string spell(const Node &node) {
   if (node.kind == NodeKind::Argument)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/state/Resource.h"
+#include "support/Messages.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,10 +11,10 @@
 
 namespace tftidy {
 
-/// A name from the model, in quotes, and cut short if it is absurdly long.
-std::string quote(llvm::StringRef name);
 /// "1 input", "2 inputs".
-std::string count(std::uint64_t number, llvm::StringRef noun);
+inline std::string count(std::uint64_t number, llvm::StringRef noun) {
+  return pluralize(number, noun);
+}
 
 /// "'dense/kernel'", or for an op with no name, "the MatMul on line 4".
 std::string spell(const Node &node);

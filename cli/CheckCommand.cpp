@@ -1,8 +1,9 @@
 #include "cli/Command.h"
 #include "cli/ReportFlags.h"
 #include "cli/RunFlags.h"
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 #include "reporters/Escape.h"
+#include "support/Messages.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
@@ -60,7 +61,7 @@ public:
       return report.takeError();
     verdict.printFailures(*report);
     if (options.writesBaseline)
-      llvm::errs() << "Wrote " << counted(unlistedIn(*report).baselined, "finding") << " to "
+      llvm::errs() << "Wrote " << pluralize(unlistedIn(*report).baselined, "finding") << " to "
                    << printable(options.baseline) << ".\n";
 
     std::vector<std::string> otherInputs = options.opLibraries;

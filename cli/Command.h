@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/Arguments.h"
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"

@@ -3,7 +3,7 @@
 #include "cli/CommandLine.h"
 
 #include "cli/Version.h"
-#include "driver/Output.h"
+#include "driver/io/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 

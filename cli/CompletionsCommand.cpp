@@ -1,5 +1,5 @@
 #include "cli/Command.h"
-#include "driver/Output.h"
+#include "driver/io/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 

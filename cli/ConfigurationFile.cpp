@@ -2,7 +2,9 @@
 
 #include "cli/ConfigurationFile.h"
 
-#include "driver/Input.h"
+#include "driver/io/Input.h"
+#include "driver/settings/Validate.h"
+#include "support/Suggest.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -50,11 +52,11 @@ std::vector<Member> inWrittenOrder(const toml::table &table) {
 /// The end of a sentence about a word that is none of `known`.
 std::string adviceOn(llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known) {
   constexpr std::size_t stemLength = 5;
-  auto distance = [&](llvm::StringRef name) { return name.edit_distance_insensitive(word); };
-  llvm::StringRef nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) <= std::max<std::size_t>(2, word.size() / 3) ||
-      nearest.take_front(stemLength) == word.take_front(stemLength))
-    return "; did you mean '" + nearest.str() + "'?";
+  constexpr unsigned anyDistance = 1000;
+  std::optional<llvm::StringRef> nearest = nearestName(word, known, anyDistance);
+  if (nearestName(word, known, std::max<std::size_t>(2, word.size() / 3)) ||
+      (nearest && nearest->take_front(stemLength) == word.take_front(stemLength)))
+    return didYouMean(nearest);
   return "; use one of " + llvm::join(known, ", ");
 }
 

@@ -1,7 +1,7 @@
 // Finds and reads `tf-tidy.toml`. See docs/configuration.md.
 #pragma once
 
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 
 namespace tftidy {
 

@@ -1,5 +1,5 @@
 #include "cli/Command.h"
-#include "driver/Convert.h"
+#include "driver/convert/Convert.h"
 #include "reporters/Escape.h"
 #include "reporters/Reporter.h"
 

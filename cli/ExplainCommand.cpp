@@ -1,21 +1,12 @@
 #include "cli/Command.h"
-#include "driver/Check.h"
-#include "driver/Output.h"
+#include "driver/check/Check.h"
+#include "driver/io/Output.h"
 #include "reporters/RuleHelp.h"
+#include "support/Messages.h"
+#include "support/Suggest.h"
 
 namespace tftidy {
 namespace {
-
-/// The rule that `name` is a misspelling of, or else the first whose name contains it.
-const RuleInfo *nearestRule(llvm::ArrayRef<const RuleInfo *> rules, llvm::StringRef name) {
-  auto distance = [&](const RuleInfo *rule) { return rule->name.edit_distance_insensitive(name); };
-  const RuleInfo *nearest = *std::ranges::min_element(rules, {}, distance);
-  if (distance(nearest) <= name.size() / 4)
-    return nearest;
-  const auto *longer =
-      llvm::find_if(rules, [&](const RuleInfo *rule) { return rule->name.contains(name); });
-  return longer == rules.end() ? nullptr : *longer;
-}
 
 class ExplainCommand : public Command {
 public:
@@ -29,11 +20,15 @@ public:
   }
 
   llvm::Expected<ExitStatus> run() override {
-    const RuleInfo *rule = nearestRule(ruleCatalog(extraRules), ruleName);
-    if (!rule || rule->name != ruleName)
-      return llvm::createStringError(
-          "there is no rule '" + ruleName + "'; " +
-          (rule ? "did you mean '" + rule->name.str() + "'?" : "'tf-tidy rules' lists them"));
+    std::vector<const RuleInfo *> rules = ruleCatalog(extraRules);
+    auto names = llvm::map_to_vector(rules, [](const RuleInfo *rule) { return rule->name; });
+    auto *found = llvm::find(names, ruleName);
+    if (found == names.end()) {
+      std::string advice = didYouMean(nearestOrLongerName(ruleName, names, ruleName.size() / 4));
+      return llvm::createStringError("there is no rule " + quote(ruleName) +
+                                     (advice.empty() ? "; 'tf-tidy rules' lists them" : advice));
+    }
+    const RuleInfo *rule = rules[found - names.begin()];
     if (llvm::Error error =
             writeOutput(standardOutput, [&](llvm::raw_ostream &os) { os << ruleHelpText(*rule); }))
       return error;

@@ -3,7 +3,7 @@
 #include "cli/FatalErrors.h"
 
 #include "cli/Command.h"
-#include "driver/Output.h"
+#include "driver/io/Output.h"
 
 #include "llvm/Support/ErrorHandling.h"
 

@@ -1,7 +1,7 @@
 #include "cli/RunFlags.h"
 #include "cli/SharedFlags.h"
-#include "driver/Fix.h"
-#include "driver/Output.h"
+#include "driver/fix/Fix.h"
+#include "driver/io/Output.h"
 #include "reporters/Escape.h"
 #include "reporters/Reporter.h"
 

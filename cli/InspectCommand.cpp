@@ -1,6 +1,6 @@
 #include "cli/SharedFlags.h"
-#include "driver/Inspect.h"
-#include "driver/Output.h"
+#include "driver/inspect/Inspect.h"
+#include "driver/io/Output.h"
 #include "reporters/InspectionReport.h"
 
 namespace tftidy {

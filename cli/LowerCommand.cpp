@@ -1,6 +1,6 @@
 #include "cli/RunFlags.h"
-#include "driver/Lower.h"
-#include "driver/Output.h"
+#include "driver/io/Output.h"
+#include "driver/lower/Lower.h"
 #include "reporters/Escape.h"
 
 namespace tftidy {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 
 namespace tftidy {
 

@@ -1,6 +1,6 @@
 #include "cli/Command.h"
 #include "cli/Version.h"
-#include "driver/Output.h"
+#include "driver/io/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,7 +1,7 @@
 #include "cli/Command.h"
 #include "cli/ReportFlags.h"
 #include "diagnostics/Merge.h"
-#include "driver/Input.h"
+#include "driver/io/Input.h"
 #include "reporters/JsonReader.h"
 
 namespace tftidy {

@@ -1,6 +1,6 @@
 #include "cli/Command.h"
-#include "driver/Output.h"
-#include "driver/Run.h"
+#include "driver/io/Output.h"
+#include "driver/run/Run.h"
 
 namespace tftidy {
 namespace {

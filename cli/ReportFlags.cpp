@@ -1,7 +1,7 @@
 #include "cli/ReportFlags.h"
 
 #include "cli/Version.h"
-#include "driver/Output.h"
+#include "driver/io/Output.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 #include "cli/Command.h"
-#include "driver/Check.h"
-#include "driver/Output.h"
+#include "driver/check/Check.h"
+#include "driver/io/Output.h"
 #include "reporters/RuleHelp.h"
 
 namespace tftidy {

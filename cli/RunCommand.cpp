@@ -1,7 +1,7 @@
 #include "cli/Command.h"
 #include "cli/RunFlags.h"
-#include "driver/Output.h"
-#include "driver/Run.h"
+#include "driver/io/Output.h"
+#include "driver/run/Run.h"
 #include "reporters/Escape.h"
 
 namespace tftidy {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/Command.h"
-#include "driver/Verify.h"
+#include "driver/verify/Verify.h"
 
 #include "llvm/Support/Error.h"
 

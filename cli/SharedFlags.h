@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/Command.h"
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 
 namespace tftidy {
 

@@ -1,5 +1,5 @@
 #include "cli/RunFlags.h"
-#include "driver/Output.h"
+#include "driver/io/Output.h"
 #include "reporters/Reporter.h"
 
 namespace tftidy {

@@ -1,1 +1,1 @@
-tftidy_library(converter tftidy_analyzer tftidy_exporters)
+tftidy_library(converter tftidy_analyzer tftidy_exporters tftidy_importers)

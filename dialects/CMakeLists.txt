@@ -1,5 +1,5 @@
 tftidy_library(dialects
-  tftidy_abseil MLIRIR MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRQuantDialect
+  tftidy_support MLIRIR MLIRArithDialect MLIRControlFlowDialect MLIRFuncDialect MLIRQuantDialect
   MLIRSCFDialect MLIRTensorDialect)
 
 tftidy_dialect(tftidy_dialects tf_type/TfType.td TYPES ATTRIBUTES)

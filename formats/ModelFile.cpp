@@ -1,9 +1,9 @@
 #include "formats/ModelFile.h"
 
 #include "formats/Content.h"
-#include "formats/ForeignFile.h"
 #include "formats/ReadError.h"
-#include "formats/TextSyntax.h"
+#include "formats/detect/ForeignFile.h"
+#include "formats/protobuf/TextSyntax.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "formats/FileVersion.h"
-#include "formats/ModelKind.h"
-#include "formats/TextOutline.h"
-#include "formats/TextProto.h"
+#include "formats/detect/DetectKind.h"
+#include "formats/protobuf/TextOutline.h"
+#include "formats/protobuf/TextProto.h"
+#include "support/FileVersion.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

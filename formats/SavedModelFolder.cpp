@@ -1,10 +1,10 @@
 #include "formats/SavedModelFolder.h"
 
-#include "formats/FileMetadata.h"
-#include "formats/FolderCopy.h"
 #include "formats/ModelFile.h"
-#include "formats/OutputFile.h"
-#include "formats/Temporary.h"
+#include "support/FileMetadata.h"
+#include "support/FolderCopy.h"
+#include "support/OutputFile.h"
+#include "support/Temporary.h"
 
 #include "llvm/ADT/ScopeExit.h"
 

@@ -1,15 +1,16 @@
 // Models go through the jobs as a user's would, and reports through each format.
 
 #include "diagnostics/Merge.h"
-#include "driver/Convert.h"
-#include "driver/Fix.h"
-#include "driver/Inspect.h"
-#include "formats/OutputFile.h"
-#include "formats/Temporary.h"
+#include "driver/check/Check.h"
+#include "driver/convert/Convert.h"
+#include "driver/fix/Fix.h"
+#include "driver/inspect/Inspect.h"
 #include "fuzz/Targets.h"
 #include "reporters/InspectionReport.h"
 #include "reporters/JsonReader.h"
 #include "reporters/Reporter.h"
+#include "support/OutputFile.h"
+#include "support/Temporary.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"

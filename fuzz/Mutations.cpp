@@ -1,6 +1,6 @@
 #include "fuzz/Mutations.h"
 
-#include "formats/Wire.h"
+#include "formats/protobuf/Wire.h"
 #include "fuzz/Table.h"
 
 namespace tftidy::fuzz {

@@ -1,6 +1,6 @@
 #include "fuzz/Table.h"
 
-#include "formats/bundle/Crc32c.h"
+#include "formats/checkpoint/Crc32c.h"
 
 #include "llvm/Support/LEB128.h"
 

@@ -1,7 +1,7 @@
 // The readers of files that hold tensors.
 
-#include "formats/Checkpoint.h"
-#include "formats/Npy.h"
+#include "formats/checkpoint/Checkpoint.h"
+#include "formats/npy/Npy.h"
 #include "fuzz/Table.h"
 #include "fuzz/Targets.h"
 

@@ -4,9 +4,9 @@
 #include "cli/ConfigurationFile.h"
 #include "diagnostics/Baseline.h"
 #include "dialects/Context.h"
-#include "driver/Criteria.h"
+#include "driver/settings/SettingsResolver.h"
 #include "fuzz/Targets.h"
-#include "importers/protobuf/OpLibrary.h"
+#include "importers/protobuf/CustomOps.h"
 
 namespace tftidy::fuzz {
 
@@ -24,7 +24,7 @@ bool configuration(StringRef input) {
   for (Override &entry : parsed->overrides)
     entry.settings.opLibraries.clear();
   CheckOptions options{.configuration = std::move(*parsed)};
-  std::optional<Rulebook> rulebook = unlessRefused(Rulebook::make(options));
+  std::optional<SettingsResolver> rulebook = unlessRefused(SettingsResolver::make(options));
   require(rulebook.has_value(), "a configuration is read, and then refused without a place");
   StringRef model = "models/old/export-1/saved_model.pb";
   rulebook->criteriaFor(model);
@@ -56,7 +56,7 @@ bool scenario(StringRef input) {
 }
 
 bool opLibrary(StringRef input) {
-  std::optional<OpLibrary> library = unlessRefused(parseOpLibrary(input));
+  std::optional<CustomOps> library = unlessRefused(parseOpLibrary(input));
   if (!library)
     return false;
   std::unique_ptr<mlir::MLIRContext> context = makeContext();

@@ -2,7 +2,7 @@
 
 #include "dialects/Context.h"
 #include "importers/mlir/MlirImporter.h"
-#include "importers/protobuf/OpLibrary.h"
+#include "importers/protobuf/CustomOps.h"
 #include "importers/protobuf/ProtobufImporter.h"
 
 namespace tftidy {
@@ -40,7 +40,7 @@ static llvm::Error readMlir(Model &model) {
       model.programs.push_back(
           {std::move(chunk.module), std::make_unique<OpTable>(model.context.get())});
   }
-  for (Program &program : model.programs)
+  for (ImportedModule &program : model.programs)
     declareOps(model.options.customOps, *program.ops, model.context.get());
   return llvm::Error::success();
 }

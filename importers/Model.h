@@ -2,7 +2,7 @@
 
 #include "diagnostics/Finding.h"
 #include "formats/ModelFile.h"
-#include "importers/Program.h"
+#include "importers/ImportedModule.h"
 
 #include <memory>
 #include <string>
@@ -35,7 +35,7 @@ struct ImportOptions {
 struct Model {
   ModelFile file;
   std::unique_ptr<mlir::MLIRContext> context;
-  std::vector<Program> programs; ///< A chunk of MLIR that does not verify has none.
+  std::vector<ImportedModule> programs; ///< A chunk of MLIR that does not verify has none.
   std::vector<Remark> remarks;
   ImportOptions options;
 };

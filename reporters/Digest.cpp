@@ -1,6 +1,7 @@
 #include "reporters/Digest.h"
 
 #include "reporters/Escape.h"
+#include "support/Messages.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -50,10 +51,6 @@ Unlisted unlistedIn(const Report &report) {
   return total;
 }
 
-std::string counted(std::size_t count, llvm::StringRef noun) {
-  return (llvm::Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
-}
-
 /// " (.onnx, .tflite)".
 static std::string extensionsOf(llvm::ArrayRef<PassedOver> models) {
   std::set<std::string> extensions;
@@ -74,19 +71,19 @@ std::string summaryOf(const Report &report) {
       count += llvm::count_if(file.findings,
                               [&](const Finding &found) { return found.severity == severity; });
     if (count > 0)
-      counts.push_back(counted(count, toString(severity)));
+      counts.push_back(pluralize(count, toString(severity)));
   }
 
   std::string summary = !counts.empty()                    ? llvm::join(counts, ", ")
                         : unlistedIn(report).baselined > 0 ? "No new findings"
                                                            : "No findings";
-  summary += " in " + counted(report.files.size(), "file");
+  summary += " in " + pluralize(report.files.size(), "file");
   if (report.files.empty())
     summary = "Nothing was checked";
   if (!report.failures.empty())
-    summary += "; " + counted(report.failures.size(), "input") + " could not be read";
+    summary += "; " + pluralize(report.failures.size(), "input") + " could not be read";
   if (!report.passedOver.empty())
-    summary += "; passed over " + counted(report.passedOver.size(), "model file") +
+    summary += "; passed over " + pluralize(report.passedOver.size(), "model file") +
                " of other kinds" + extensionsOf(report.passedOver);
   return summary + ".";
 }
@@ -102,7 +99,7 @@ std::vector<std::string> remarksOnUnlisted(const Report &report) {
   if (!parts.empty())
     remarks.push_back("Not shown: " + llvm::join(parts, ", ") + ".");
   if (resolved > 0)
-    remarks.push_back("The baseline has " + counted(resolved, "finding") +
+    remarks.push_back("The baseline has " + pluralize(resolved, "finding") +
                       " that the models no longer have; --write-baseline updates it.");
   return remarks;
 }

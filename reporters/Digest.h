@@ -28,9 +28,6 @@ std::vector<RuleCount> countByRule(const Report &report);
 
 Unlisted unlistedIn(const Report &report);
 
-/// "1 file", "2 files".
-std::string counted(std::size_t count, llvm::StringRef noun);
-
 /// "2 errors, 1 note in 3 files", and how many inputs could not be read or were passed over.
 std::string summaryOf(const Report &report);
 

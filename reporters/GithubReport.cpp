@@ -1,6 +1,7 @@
 #include "reporters/Digest.h"
 #include "reporters/Escape.h"
 #include "reporters/Reporter.h"
+#include "support/Messages.h"
 
 namespace tftidy {
 namespace {
@@ -42,7 +43,7 @@ void writeGithubReport(llvm::raw_ostream &os, const Report &report, const Report
     for (const Related &related : llvm::ArrayRef(finding->related).take_front(mostRelated))
       os << "%0A  note: " << escaped(related.message);
     if (finding->related.size() > mostRelated)
-      os << "%0A  and " << counted(finding->related.size() - mostRelated, "more related place");
+      os << "%0A  and " << pluralize(finding->related.size() - mostRelated, "more related place");
     if (finding->fix)
       os << "%0A  " << toString(finding->fix->safety)
          << " fix: " << escaped(finding->fix->description);

@@ -1,5 +1,6 @@
 #include "reporters/Escape.h"
 #include "reporters/Reporter.h"
+#include "support/Messages.h"
 
 #include "llvm/Support/Format.h"
 
@@ -23,7 +24,7 @@ void writeSteps(llvm::raw_ostream &os, const Verification &result, std::size_t m
       os << (step.detail.empty() ? "" : ": ") << printable(step.detail) << '\n';
     }
     if (number > most)
-      os << "  " << label << ": " << counted(number - most, "more step") << '\n';
+      os << "  " << label << ": " << pluralize(number - most, "more step") << '\n';
   }
 }
 
@@ -32,7 +33,7 @@ void writeCoverage(llvm::raw_ostream &os, const Verification::Coverage &coverage
   if (coverage.total == 0)
     return;
   os << "  covered: " << coverage.total - coverage.missed.size() << " of "
-     << counted(coverage.total, noun);
+     << pluralize(coverage.total, noun);
   llvm::ListSeparator separator;
   os << (coverage.missed.empty() ? "" : "; not ");
   for (const std::string &name : llvm::ArrayRef(coverage.missed).take_front(most))
@@ -57,7 +58,7 @@ void writeTextVerification(llvm::raw_ostream &os, const Verification &result, bo
     os << "  note: " << printable(note) << '\n';
 
   if (result.verdict == Verdict::Equal) {
-    os << "Equal: " << counted(result.valueCount, "value") << ", ";
+    os << "Equal: " << pluralize(result.valueCount, "value") << ", ";
     if (result.rtol == 0 && result.atol == 0)
       os << "bit for bit.\n";
     else

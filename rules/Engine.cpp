@@ -8,6 +8,7 @@ namespace {
 constexpr const Rule *table[] = {
 #define RULE(name) &(name),
 #include "rules/Rules.def"
+#include "support/Suggest.h"
 #undef RULE
 };
 
@@ -32,10 +33,7 @@ llvm::Expected<std::vector<const Rule *>> rulesMatching(llvm::ArrayRef<std::stri
     std::vector<llvm::StringRef> names;
     for (const Rule *rule : known)
       llvm::append_values(names, rule->info.name, rule->info.name.split('-').first);
-    std::string suggestion = suggest(text, names);
-    auto longer = llvm::find_if(names, [&](llvm::StringRef name) { return name.contains(text); });
-    if (suggestion.empty() && longer != names.end())
-      suggestion = suggest(*longer, *longer);
+    std::string suggestion = didYouMean(nearestOrLongerName(text, names, typoLimit(text)));
     return llvm::createStringError("no rule matches " + quote(text) + suggestion);
   }
   return matching;

@@ -3,12 +3,9 @@
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Names.h"
 #include "fixer/Edits.h"
+#include "support/Suggest.h"
 
 namespace tftidy::rules {
-
-static std::string didYouMean(llvm::StringRef name) {
-  return "; did you mean " + quote(name) + "?";
-}
 
 FindingBuilder &FindingBuilder::request(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes) {
   finding.repair = {.kind = kind};
@@ -55,16 +52,7 @@ std::string RuleContext::suggestNode(const Body &body, llvm::StringRef name) {
 }
 
 std::string suggest(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> candidates) {
-  unsigned fewestEdits = std::min<std::size_t>(name.size() / 4, 2) + 1;
-  std::string suggestion;
-  for (llvm::StringRef candidate : candidates) {
-    unsigned edits = name.edit_distance_insensitive(candidate, true, fewestEdits);
-    if (edits < fewestEdits) {
-      fewestEdits = edits;
-      suggestion = didYouMean(candidate);
-    }
-  }
-  return suggestion;
+  return didYouMean(nearestName(name, candidates, typoLimit(name)));
 }
 
 } // namespace tftidy::rules

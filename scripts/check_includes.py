@@ -2,6 +2,7 @@
 """Checks that each folder includes only what the table in docs/architecture.md allows."""
 
 import argparse
+import graphlib
 import re
 import sys
 from collections.abc import Iterator
@@ -68,11 +69,22 @@ def compat_includes(root: Path) -> Iterator[str]:
                     yield f"{place}: error: '{match[1]}' is only for users; see compat/README.md"
 
 
+def driver_cycles(root: Path) -> Iterator[str]:
+    uses: dict[str, set[str]] = {}
+    for source in root.glob("driver/*/*"):
+        included = re.findall(r'^#include "driver/(\w+)/', source.read_text(), re.MULTILINE)
+        uses.setdefault(source.parent.name, set()).update(set(included) - {source.parent.name})
+    try:
+        graphlib.TopologicalSorter(uses).prepare()
+    except graphlib.CycleError as error:
+        yield f"driver: error: these subfolders include each other: {', '.join(error.args[1])}"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", nargs="?", type=Path, default=Path(__file__).parent.parent)
     root = parser.parse_args().root
-    found = [*faults(root), *compat_includes(root)]
+    found = [*faults(root), *compat_includes(root), *driver_cycles(root)]
     for fault in found:
         print(fault)
     return 1 if found else 0

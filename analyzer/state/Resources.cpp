@@ -3,7 +3,7 @@
 #include "analyzer/order/WorkBudget.h"
 #include "analyzer/placement/Colocation.h"
 #include "analyzer/view/Prefetched.h"
-#include "dialects/NameIndex.h"
+#include "support/NameIndex.h"
 
 namespace tftidy {
 namespace {

@@ -1,6 +1,7 @@
 #include "analyzer/structure/Names.h"
 
 #include "analyzer/view/Prefetched.h"
+#include "support/Suggest.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -62,7 +63,7 @@ const Node *Names::nearest(const Body &body, llvm::StringRef name) {
   comparisonsLeft -= body.nodes.size();
 
   // A change of scope beats any slip of spelling; among those, the least scope wins.
-  const unsigned mostEdits = std::min<std::size_t>(name.size() / 4, 2);
+  const unsigned mostEdits = typoLimit(name);
   std::tuple<unsigned, std::size_t, llvm::StringRef> bestScore;
   const Node *best = nullptr;
   for (const Node *node : body.nodes) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analyzer/Analyses.h"
-#include "dialects/NameIndex.h"
+#include "support/NameIndex.h"
 
 namespace tftidy {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyzer/view/Graph.h"
-#include "dialects/Prefetch.h"
+#include "support/Prefetch.h"
 
 namespace tftidy {
 

@@ -1,7 +1,7 @@
 #include "backend/scenario/MetaGraphFields.h"
 
-#include "formats/Wire.h"
 #include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/Wire.h"
 
 namespace tftidy::backend {
 

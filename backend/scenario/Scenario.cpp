@@ -2,7 +2,7 @@
 
 #include "backend/tensor/Arrays.h"
 #include "formats/Content.h"
-#include "formats/Npy.h"
+#include "formats/npy/Npy.h"
 #include "support/JsonInput.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 #include "converter/to_graphdef/BodyWriter.h"
 
 #include "analyzer/placement/ClassAttribute.h"
-#include "converter/to_graphdef/Derivation.h"
+#include "converter/to_graphdef/DerivedAttributes.h"
 
 #include "mlir/IR/Builders.h"
 

@@ -2,7 +2,7 @@
 
 #include "converter/Keys.h"
 #include "converter/to_graphdef/BodyWriter.h"
-#include "converter/to_graphdef/Derivation.h"
+#include "converter/to_graphdef/DerivedAttributes.h"
 #include "exporters/protobuf/AttributeEncoder.h"
 #include "exporters/protobuf/TensorEncoder.h"
 
@@ -35,7 +35,7 @@ llvm::Error describeHandle(mlir::Type type, tensorflow::OpDef::ArgDef &argument)
 }
 
 template <typename Message>
-void copyAttributes(mlir::DictionaryAttr attributes, Losses &losses, Message &message) {
+void copyAttributes(mlir::DictionaryAttr attributes, ConversionWarnings &losses, Message &message) {
   for (mlir::NamedAttribute entry : attributes) {
     llvm::StringRef key = entry.getName();
     if (llvm::is_contained(

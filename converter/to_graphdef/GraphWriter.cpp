@@ -2,7 +2,7 @@
 
 #include "converter/Keys.h"
 #include "converter/to_graphdef/BodyWriter.h"
-#include "converter/to_graphdef/Derivation.h"
+#include "converter/to_graphdef/DerivedAttributes.h"
 #include "exporters/protobuf/TensorEncoder.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"

@@ -36,7 +36,8 @@ llvm::StringRef declaredNameIn(mlir::DictionaryAttr attributes) {
   return name ? name.getValue() : "";
 }
 
-Library::Library(const Graph &graph, OpTable &ops, Losses &losses) : ops(ops), losses(losses) {
+Library::Library(const Graph &graph, OpTable &ops, ConversionWarnings &losses)
+    : ops(ops), losses(losses) {
   for (const Body &body : graph.bodies) {
     isFromGraphDef |= body.source->hasAttr(keys::graphDef);
     if (body.kind != BodyKind::Function)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"
 #include "converter/to_graphdef/NameTable.h"
 #include "ops/OpTable.h"
 
@@ -28,7 +28,7 @@ struct Function {
 /// What the bodies of one module share while they are written.
 class Library {
 public:
-  Library(const Graph &graph, OpTable &ops, Losses &losses);
+  Library(const Graph &graph, OpTable &ops, ConversionWarnings &losses);
 
   /// The function with this name; null if there is none, or if it has no body.
   const Function *find(llvm::StringRef name) const { return byName.lookup(name); }
@@ -37,7 +37,7 @@ public:
   llvm::Expected<const Function *> outline(const Node &node, const Invocation &region);
 
   OpTable &ops;
-  Losses &losses;
+  ConversionWarnings &losses;
   /// True if the module was made from a GraphDef. What is odd about it was then odd before, and is
   /// kept as it is.
   bool isFromGraphDef = false;

@@ -1,5 +1,7 @@
 #include "converter/to_graphdef/NameTable.h"
 
+#include "support/UniqueName.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace tftidy::to_graphdef {
@@ -22,12 +24,11 @@ llvm::StringRef NameTable::claimExactly(llvm::StringRef wanted) {
 }
 
 llvm::StringRef NameTable::claim(const llvm::Twine &wanted) {
-  std::string stem = legalize(wanted.str());
-  auto [entry, isNew] = lastNumberOf.try_emplace(stem);
-  unsigned &lastNumber = entry->second;
-  while (!isNew)
-    std::tie(entry, isNew) = lastNumberOf.try_emplace(stem + "_" + std::to_string(++lastNumber));
-  return entry->first();
+  std::string name = legalize(wanted.str());
+  auto isTaken = [&](llvm::StringRef other) { return lastNumberOf.contains(other); };
+  if (isTaken(name))
+    name = nextUniqueName(name, lastNumberOf[name], isTaken);
+  return lastNumberOf.try_emplace(name).first->first();
 }
 
 } // namespace tftidy::to_graphdef

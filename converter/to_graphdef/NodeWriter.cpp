@@ -2,7 +2,7 @@
 
 #include "analyzer/placement/ClassAttribute.h"
 #include "converter/Keys.h"
-#include "converter/to_graphdef/Derivation.h"
+#include "converter/to_graphdef/DerivedAttributes.h"
 #include "exporters/protobuf/AttributeEncoder.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -89,7 +89,7 @@ void writeVersions(const Graph &graph, tensorflow::VersionDef &versions) {
 } // namespace
 
 llvm::Error toGraphDef(mlir::ModuleOp module, OpTable &ops, tensorflow::GraphDef &graph,
-                       tensorflow::SignatureDef &signature, Losses &losses) {
+                       tensorflow::SignatureDef &signature, ConversionWarnings &losses) {
   std::unique_ptr<Graph> view = buildGraph(module, ops);
   if (llvm::Error error = checkModule(module, *view))
     return error;

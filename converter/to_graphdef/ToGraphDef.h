@@ -1,6 +1,6 @@
 #pragma once
 
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"
 #include "formats/proto/saved_model.pb.h"
 #include "ops/OpTable.h"
 
@@ -11,6 +11,6 @@ namespace tftidy {
 /// Writes a valid module of an MLIR file as a graph with its library. If the graph is made from a
 /// function with results, `signature` names its inputs and outputs. Errors are `ReadError`s.
 llvm::Error toGraphDef(mlir::ModuleOp module, OpTable &ops, tensorflow::GraphDef &graph,
-                       tensorflow::SignatureDef &signature, Losses &losses);
+                       tensorflow::SignatureDef &signature, ConversionWarnings &losses);
 
 } // namespace tftidy

@@ -1,7 +1,7 @@
 #include "converter/to_mlir/Attributes.h"
 
 #include "analyzer/placement/ClassAttribute.h"
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"
 #include "converter/to_mlir/Tensors.h"
 
 #include "llvm/ADT/StringSwitch.h"

@@ -1,7 +1,7 @@
 #include "converter/to_mlir/ExecutorGraph.h"
 
+#include "converter/ConversionWarnings.h"
 #include "converter/Keys.h"
-#include "converter/Losses.h"
 #include "converter/to_mlir/Attributes.h"
 #include "dialects/tf_executor/TfExecutor.h"
 

@@ -2,7 +2,7 @@
 
 #include "analyzer/structure/Digraph.h"
 #include "analyzer/view/Ports.h"
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"
 
 namespace tftidy::to_mlir {
 namespace {

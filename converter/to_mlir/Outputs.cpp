@@ -1,6 +1,6 @@
 #include "converter/to_mlir/Outputs.h"
 
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"
 #include "converter/to_mlir/Tensors.h"
 
 using namespace mlir;

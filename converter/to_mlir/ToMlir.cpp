@@ -10,8 +10,8 @@
 #include "dialects/tf/Tf.h"
 #include "dialects/tf_executor/TfExecutor.h"
 #include "formats/ReadError.h"
-#include "formats/TextPrinter.h"
 #include "formats/proto/graph.pb.h"
+#include "formats/protobuf/TextPrinter.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -21,7 +21,7 @@ namespace {
 using mlir::func::FuncOp;
 using tensorflow::FunctionDef;
 
-void warnOfDroppedFields(const tensorflow::GraphDef &message, Losses &losses) {
+void warnOfDroppedFields(const tensorflow::GraphDef &message, ConversionWarnings &losses) {
   bool hasDebugInfo = message.debug_info().ByteSizeLong() > 0;
   bool hasFullTypes = false;
   auto visit = [&](const auto &nodes) {
@@ -87,7 +87,7 @@ public:
 
   /// The view has the top-level graph first, and then the functions in the library's order.
   llvm::Error write(const Graph &graph, const tensorflow::FunctionDefLibrary &library,
-                    Losses &losses) {
+                    ConversionWarnings &losses) {
     addVersions(graph.versions);
     for (auto [body, message] : llvm::zip_equal(llvm::drop_begin(graph.bodies), library.function()))
       if (llvm::Error error = addFunction(body, message))
@@ -126,7 +126,7 @@ private:
   }
 
   /// TensorFlow imports a call to a function that the library lacks, but MLIR needs its symbol.
-  void declareMissingCallees(const Node &node, Losses &losses) {
+  void declareMissingCallees(const Node &node, ConversionWarnings &losses) {
     auto typeOf = [&](const Value &value) -> mlir::Type {
       return to_mlir::tensorOf(value.dtype ? tf_type::dropRef(value.dtype)
                                            : builder.getType<tf_type::OpaqueTensorType>());
@@ -226,7 +226,7 @@ private:
 } // namespace
 
 llvm::Expected<mlir::OwningOpRef<mlir::ModuleOp>>
-toMlir(const Graph &graph, const tensorflow::GraphDef &message, Losses &losses) {
+toMlir(const Graph &graph, const tensorflow::GraphDef &message, ConversionWarnings &losses) {
   auto orders = to_mlir::orderNodes(graph);
   if (!orders)
     return orders.takeError();

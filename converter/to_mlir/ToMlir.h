@@ -1,6 +1,6 @@
 #pragma once
 
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -13,6 +13,6 @@ namespace tftidy {
 
 /// A valid module in `tf_executor` form. `graph` is the view of `message`. Errors are `ReadError`s.
 llvm::Expected<mlir::OwningOpRef<mlir::ModuleOp>>
-toMlir(const Graph &graph, const tensorflow::GraphDef &message, Losses &losses);
+toMlir(const Graph &graph, const tensorflow::GraphDef &message, ConversionWarnings &losses);
 
 } // namespace tftidy

@@ -1,8 +1,8 @@
 #include "exporters/rewrite/ControlFlowContexts.h"
 
 #include "exporters/rewrite/NodeEncoder.h"
-#include "formats/Wire.h"
 #include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/Wire.h"
 
 namespace tftidy {
 namespace {

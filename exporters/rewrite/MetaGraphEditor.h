@@ -2,8 +2,8 @@
 
 #include "dialects/tfpb/Tfpb.h"
 #include "exporters/rewrite/ControlFlowContexts.h"
-#include "formats/Wire.h"
 #include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/Wire.h"
 #include "ops/OpTable.h"
 
 #include "llvm/ADT/DenseSet.h"

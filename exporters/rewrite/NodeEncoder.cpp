@@ -1,8 +1,8 @@
 #include "exporters/rewrite/NodeEncoder.h"
 
 #include "exporters/protobuf/AttributeEncoder.h"
-#include "formats/Wire.h"
 #include "formats/proto/graph.pb.h"
+#include "formats/protobuf/Wire.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

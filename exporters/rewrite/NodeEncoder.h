@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dialects/tfpb/Tfpb.h"
-#include "formats/Pieces.h"
+#include "formats/protobuf/Rope.h"
 #include "ops/OpTable.h"
 
 #include "llvm/Support/Error.h"
@@ -20,7 +20,7 @@ llvm::SmallString<128> spellInput(mlir::Value value, OpTable &ops);
 /// fields too.
 class NodeEncoder {
 public:
-  explicit NodeEncoder(Pieces &output) : output(output) {}
+  explicit NodeEncoder(Rope &output) : output(output) {}
 
   llvm::Error add(tfpb::NodeOp node, OpTable &ops);
 
@@ -34,7 +34,7 @@ private:
   llvm::Error addAttributes(tfpb::NodeOp node, llvm::SmallVectorImpl<Entry> &entries);
   llvm::Expected<llvm::StringRef> encode(mlir::NamedAttribute attribute);
 
-  Pieces &output;
+  Rope &output;
   /// Edits give many nodes the same few dtypes.
   llvm::DenseMap<mlir::NamedAttribute, llvm::StringRef> encodedDtypes;
 };

@@ -15,8 +15,8 @@ using tensorflow::GraphDef;
 
 class Rewriter {
 public:
-  llvm::Expected<Pieces> run(llvm::StringRef wire, ModelKind kind,
-                             llvm::ArrayRef<EditedModule> modules) {
+  llvm::Expected<Rope> run(llvm::StringRef wire, ModelKind kind,
+                           llvm::ArrayRef<EditedModule> modules) {
     if (kind == ModelKind::SavedModel) {
       forEachField(wire, [&](const WireField &field) {
         return field.isBytes(tensorflow::SavedModel::kMetaGraphsFieldNumber) &&
@@ -138,7 +138,7 @@ private:
     });
   }
 
-  Pieces output;
+  Rope output;
   NodeEncoder encoder{output};
   std::string failure;
 
@@ -149,8 +149,8 @@ private:
 
 } // namespace
 
-llvm::Expected<Pieces> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
-                                       llvm::ArrayRef<EditedModule> modules) {
+llvm::Expected<Rope> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
+                                     llvm::ArrayRef<EditedModule> modules) {
   return Rewriter().run(wire, kind, modules);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/ModelKind.h"
-#include "formats/Pieces.h"
+#include "formats/protobuf/Rope.h"
 #include "ops/OpTable.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -16,7 +16,7 @@ struct EditedModule {
 
 /// The binary message `wire`, with the edits of its modules: one for each meta graph, in order.
 /// Whatever was not edited stays byte for byte, so the result points into `wire`.
-llvm::Expected<Pieces> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
-                                       llvm::ArrayRef<EditedModule> modules);
+llvm::Expected<Rope> rewriteProtobuf(llvm::StringRef wire, ModelKind kind,
+                                     llvm::ArrayRef<EditedModule> modules);
 
 } // namespace tftidy

@@ -1,8 +1,8 @@
 #include "exporters/rewrite/ProtobufTextEditor.h"
 
 #include "exporters/rewrite/TextFields.h"
-#include "formats/Wire.h"
 #include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/Wire.h"
 
 #include "llvm/ADT/DenseMap.h"
 

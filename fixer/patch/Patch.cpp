@@ -4,6 +4,7 @@
 #include "analyzer/structure/Names.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "fixer/patch/Appliers.h"
+#include "support/UniqueName.h"
 
 namespace tftidy {
 
@@ -42,9 +43,10 @@ std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringR
     return std::nullopt;
   llvm::StringMap<unsigned> &added = addedNames[*anchor.body];
   std::string wanted = (anchor.name + (anchor.name.empty() ? "" : "/") + suffix).str();
-  std::string name = wanted;
-  while (added.contains(name) || analyses.get<Names>().find(*anchor.body, name))
-    name = wanted + "_" + std::to_string(++added[wanted]);
+  auto isTaken = [&](llvm::StringRef name) {
+    return added.contains(name) || analyses.get<Names>().find(*anchor.body, name);
+  };
+  std::string name = isTaken(wanted) ? nextUniqueName(wanted, added[wanted], isTaken) : wanted;
   return added.try_emplace(name).first->first();
 }
 

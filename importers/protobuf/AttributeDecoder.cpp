@@ -2,8 +2,8 @@
 
 #include "dialects/tf_type/DataType.h"
 #include "dialects/tfpb/Tfpb.h"
-#include "formats/Wire.h"
 #include "formats/proto/graph.pb.h"
+#include "formats/protobuf/Wire.h"
 
 #include "llvm/Support/Endian.h"
 

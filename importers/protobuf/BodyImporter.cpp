@@ -1,10 +1,10 @@
 #include "importers/protobuf/BodyImporter.h"
 
-#include "dialects/Prefetch.h"
 #include "formats/Limits.h"
 #include "formats/ReadError.h"
-#include "formats/Wire.h"
 #include "formats/proto/graph.pb.h"
+#include "formats/protobuf/Wire.h"
+#include "support/Prefetch.h"
 
 #include "llvm/ADT/StringExtras.h"
 

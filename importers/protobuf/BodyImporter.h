@@ -1,9 +1,9 @@
 #pragma once
 
-#include "dialects/NameIndex.h"
 #include "dialects/tfpb/Tfpb.h"
 #include "importers/protobuf/AttributeDecoder.h"
 #include "ops/OpTable.h"
+#include "support/NameIndex.h"
 
 #include "llvm/Support/Error.h"
 

@@ -1,14 +1,14 @@
 #include "importers/protobuf/ProtobufImporter.h"
 
 #include "dialects/Locations.h"
-#include "dialects/Prefetch.h"
 #include "formats/ReadError.h"
-#include "formats/Wire.h"
 #include "formats/proto/graph.pb.h"
 #include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/Wire.h"
 #include "importers/protobuf/BodyImporter.h"
 #include "importers/protobuf/References.h"
 #include "importers/protobuf/SignatureDecoder.h"
+#include "support/Prefetch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -48,9 +48,9 @@ public:
         fileName(builder.getStringAttr(file.path())),
         state{AttributeDecoder(&context), spareOutputs + file.wire().size()} {}
 
-  llvm::Expected<std::vector<Program>> run() {
+  llvm::Expected<std::vector<ImportedModule>> run() {
     Part whole{file.wire(), file.isText() ? &file.outline() : nullptr};
-    std::vector<Program> programs;
+    std::vector<ImportedModule> programs;
     if (file.kind() == ModelKind::GraphDef)
       programs.push_back(importProgram({}, whole));
     else if (file.kind() == ModelKind::MetaGraph)
@@ -120,15 +120,15 @@ private:
 
   llvm::StringRef keep(llvm::StringRef text) { return builder.getStringAttr(text); }
 
-  Program importMetaGraph(Part metaGraph) {
+  ImportedModule importMetaGraph(Part metaGraph) {
     return importProgram(metaGraph,
                          fields(metaGraph, MetaGraphDef::kGraphDefFieldNumber, "graph_def"));
   }
 
   /// `metaGraph` is empty for a bare GraphDef.
-  Program importProgram(Part metaGraph, llvm::ArrayRef<Part> graph) {
-    Program program{mlir::ModuleOp::create(builder.getUnknownLoc()),
-                    std::make_unique<OpTable>(builder.getContext())};
+  ImportedModule importProgram(Part metaGraph, llvm::ArrayRef<Part> graph) {
+    ImportedModule program{mlir::ModuleOp::create(builder.getUnknownLoc()),
+                           std::make_unique<OpTable>(builder.getContext())};
     builder.setInsertionPointToEnd(program.module->getBody());
     readMetaInfo(metaGraph, program);
     declareOps(customOps, *program.ops, builder.getContext());
@@ -154,7 +154,7 @@ private:
     return program;
   }
 
-  void readMetaInfo(Part metaGraph, Program &program) {
+  void readMetaInfo(Part metaGraph, ImportedModule &program) {
     using MetaInfoDef = MetaGraphDef::MetaInfoDef;
     std::vector<Part> info =
         fields(metaGraph, MetaGraphDef::kMetaInfoDefFieldNumber, "meta_info_def");
@@ -280,9 +280,9 @@ private:
 
 } // namespace
 
-llvm::Expected<std::vector<Program>> importProtobuf(const ModelFile &file,
-                                                    mlir::MLIRContext &context,
-                                                    const tensorflow::OpList *customOps) {
+llvm::Expected<std::vector<ImportedModule>> importProtobuf(const ModelFile &file,
+                                                           mlir::MLIRContext &context,
+                                                           const tensorflow::OpList *customOps) {
   context.loadDialect<tfpb::TfpbDialect>();
   return Importer(file, context, customOps).run();
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "formats/ModelFile.h"
-#include "importers/Program.h"
-#include "importers/protobuf/OpLibrary.h"
+#include "importers/ImportedModule.h"
+#include "importers/protobuf/CustomOps.h"
 
 #include <vector>
 
@@ -10,8 +10,8 @@ namespace tftidy {
 
 /// One program for a GraphDef or a MetaGraphDef, and one for each meta graph of a SavedModel. Each
 /// is a module of a `tfpb.graph` and then its `tfpb.function`s, and points into `file`.
-llvm::Expected<std::vector<Program>> importProtobuf(const ModelFile &file,
-                                                    mlir::MLIRContext &context,
-                                                    const tensorflow::OpList *customOps);
+llvm::Expected<std::vector<ImportedModule>> importProtobuf(const ModelFile &file,
+                                                           mlir::MLIRContext &context,
+                                                           const tensorflow::OpList *customOps);
 
 } // namespace tftidy

@@ -6,6 +6,7 @@
 #include "reporters/RuleHelp.h"
 #include "reporters/SourceExcerpt.h"
 #include "reporters/html/Svg.h"
+#include "support/Messages.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -142,7 +143,7 @@ void writeRelated(llvm::raw_ostream &os, const Finding &finding) {
   }
   os << "</ol>";
   if (finding.related.size() > mostRelated)
-    os << "<p>And " << counted(finding.related.size() - mostRelated, "more related place")
+    os << "<p>And " << pluralize(finding.related.size() - mostRelated, "more related place")
        << ".</p>";
 }
 

@@ -1,4 +1,4 @@
-#include "dialects/NameIndex.h"
+#include "support/NameIndex.h"
 
 #include <gmock/gmock.h>
 

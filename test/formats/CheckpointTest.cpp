@@ -1,8 +1,8 @@
-#include "formats/Checkpoint.h"
+#include "formats/checkpoint/Checkpoint.h"
 
-#include "formats/bundle/Crc32c.h"
-#include "formats/bundle/SliceKey.h"
-#include "formats/bundle/SortedTable.h"
+#include "formats/checkpoint/Crc32c.h"
+#include "formats/checkpoint/SliceKey.h"
+#include "formats/checkpoint/SortedTable.h"
 #include "formats/proto/bundle.pb.h"
 #include "fuzz/Table.h"
 #include "test/formats/Failure.h"

@@ -1,4 +1,4 @@
-#include "formats/ModelSearch.h"
+#include "formats/detect/ModelSearch.h"
 
 #include "test/formats/Scratch.h"
 

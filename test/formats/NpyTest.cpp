@@ -1,4 +1,4 @@
-#include "formats/Npy.h"
+#include "formats/npy/Npy.h"
 
 #include "formats/proto/tensor.pb.h"
 #include "test/formats/Failure.h"

@@ -1,4 +1,4 @@
-#include "formats/TextOutline.h"
+#include "formats/protobuf/TextOutline.h"
 
 #include <gmock/gmock.h>
 

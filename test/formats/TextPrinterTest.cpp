@@ -1,4 +1,4 @@
-#include "formats/TextPrinter.h"
+#include "formats/protobuf/TextPrinter.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "formats/Wire.h"
+#include "formats/protobuf/Wire.h"
 
 #include <gtest/gtest.h>
 

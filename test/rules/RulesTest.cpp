@@ -1,5 +1,5 @@
 // What must hold for every rule. The cases of each are in the lit test that has its name.
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 #include "rules/Engine.h"
 #include "rules/Subject.h"
 #include "test/analyzer/Analysed.h"

@@ -5,7 +5,7 @@
 #include "backend/ops/host/ModelAsset.h"
 #include "backend/ops/host/V1Checkpoint.h"
 #include "backend/tensor/Arrays.h"
-#include "formats/Checkpoint.h"
+#include "formats/checkpoint/Checkpoint.h"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/executor/OpCall.h"
-#include "formats/Checkpoint.h"
+#include "formats/checkpoint/Checkpoint.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 

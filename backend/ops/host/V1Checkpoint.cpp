@@ -1,7 +1,7 @@
 #include "backend/ops/host/V1Checkpoint.h"
 
 #include "backend/tensor/Arrays.h"
-#include "formats/bundle/SortedTable.h"
+#include "formats/checkpoint/SortedTable.h"
 #include "formats/proto/bundle.pb.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/executor/Machine.h"
-#include "formats/ArraySlice.h"
+#include "formats/checkpoint/ArraySlice.h"
 
 #include <map>
 

@@ -1,3 +1,7 @@
+#pragma once
+
+#include "formats/checkpoint/Crc32c.h"
+
 namespace tftidy {
 
 inline std::uint32_t portableCrc32c(llvm::StringRef data, std::uint32_t before = 0) {

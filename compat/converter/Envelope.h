@@ -1,0 +1,4 @@
+#pragma once
+
+#include "converter/Losses.h"
+#include "converter/ProtoContainers.h"

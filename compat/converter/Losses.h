@@ -1,0 +1,9 @@
+#pragma once
+
+#include "converter/ConversionWarnings.h"
+
+namespace tftidy {
+
+using Losses = ConversionWarnings;
+
+} // namespace tftidy

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "converter/to_graphdef/DerivedAttributes.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "driver/Criteria.h"
+#include "driver/check/BaselineFile.h"

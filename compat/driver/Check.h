@@ -1,0 +1,4 @@
+#pragma once
+
+#include "driver/check/Check.h"
+#include "driver/settings/Validate.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "driver/Check.h"
+#include "driver/fix/Fix.h"

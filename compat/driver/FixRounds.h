@@ -1,0 +1,4 @@
+#pragma once
+
+#include "driver/Examination.h"
+#include "driver/fix/FixRounds.h"

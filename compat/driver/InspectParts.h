@@ -1,0 +1,3 @@
+#pragma once
+
+#include "driver/inspect/InspectParts.h"

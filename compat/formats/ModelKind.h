@@ -1,0 +1,1 @@
+#include "formats/detect/DetectKind.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "formats/detect/ModelSearch.h"

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "formats/protobuf/Rope.h"
+
+namespace tftidy {
+
+using Pieces = Rope;
+
+} // namespace tftidy

@@ -1,0 +1,1 @@
+#include "importers/Program.h"

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "importers/ImportedModule.h"
+
+namespace tftidy {
+
+using Program = ImportedModule;
+
+} // namespace tftidy

@@ -1,0 +1,2 @@
+#include "importers/Program.h"
+#include "importers/protobuf/OpLibrary.h"

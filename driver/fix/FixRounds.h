@@ -1,0 +1,35 @@
+#pragma once
+
+#include "driver/fix/Fix.h"
+#include "driver/lint/LintSession.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/VersionTuple.h"
+
+namespace tftidy {
+
+/// Which of the fixes that could be made the user wants.
+class FixPolicy {
+public:
+  /// The result points into `options`.
+  static llvm::Expected<FixPolicy> make(const FixOptions &options);
+
+  bool accepts(const Finding &finding, const Graph &graph) const;
+  /// Empty unless the user names a release that is older than ours.
+  llvm::VersionTuple oldTarget;
+  bool allowsUnsafe = false;
+
+private:
+  std::vector<llvm::GlobPattern> variables;
+};
+
+/// `settings`, but with every rule, whichever are to be fixed, so that any new error is seen.
+ResolvedSettings withEveryRule(ResolvedSettings settings);
+
+/// Mends the findings that `settings` select and nothing suppresses, in the model's modules, and
+/// adds what it does to `fixes`. Returns how many errors of each rule the model had before.
+llvm::Expected<llvm::StringMap<std::size_t>>
+fixModel(Model &model, const ResolvedSettings &settings, const FixPolicy &policy, FileFixes &fixes);
+
+} // namespace tftidy

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "diagnostics/Finding.h"
+
+#include "llvm/Support/Error.h"
+
+namespace tftidy {
+
+/// Takes a `ReadError`, or any other error that keeps a file from being dealt with.
+Failure failureOf(llvm::StringRef path, llvm::Error error);
+
+} // namespace tftidy
