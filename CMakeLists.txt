@@ -30,6 +30,7 @@ add_subdirectory(rules)
 add_subdirectory(fixer)
 add_subdirectory(reporters)
 add_subdirectory(backend)
+add_subdirectory(verify)
 add_subdirectory(driver)
 add_subdirectory(cli)
 

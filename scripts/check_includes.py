@@ -11,7 +11,7 @@ from pathlib import Path
 PAGE = Path("docs/architecture.md")
 ROW = re.compile(r"^\| *`(\w+)` *\|.*\|([^|]*)\| *$")
 INCLUDE = re.compile(r'^\s*(?:#\s*)?include\s*["<]([^/">]+)/')
-# The back end checks the analyses, so it may see only the view, the steps, the loader and how to
+# `backend` and `verify` check the analyses, so they see only the view, steps, loader and how to
 # name a node.
 BACKEND_FORBIDDEN = re.compile(
     r'#include "analyzer/(?!view/|order/Steps\.h|structure/Loader\.h|Spell\.h)'
@@ -47,9 +47,9 @@ def faults(root: Path) -> Iterator[str]:
                 if (match := INCLUDE.match(line)) and match[1] in forbidden:
                     place = f"{source.relative_to(root)}:{number}"
                     yield f"{place}: error: '{folder}' may not include '{match[1]}'; see {PAGE}"
-                elif folder == "backend" and BACKEND_FORBIDDEN.match(line):
+                elif folder in ("backend", "verify") and BACKEND_FORBIDDEN.match(line):
                     place = f"{source.relative_to(root)}:{number}"
-                    yield f"{place}: error: 'backend' may not use this analysis; see {PAGE}"
+                    yield f"{place}: error: '{folder}' may not use this analysis; see {PAGE}"
 
 
 def compat_includes(root: Path) -> Iterator[str]:

@@ -44,7 +44,7 @@ bool OneDnn::multiply(const MatrixProduct &product) {
   std::optional<MatrixLayout> b = layoutOf(right);
   if (result.dtype != DType::F32 || !a || !b)
     return false;
-  auto start = [](const View &view, Intent intent) {
+  auto start = [](const StridedView &view, Intent intent) {
     return reinterpret_cast<float *>(view.buffer->onHost(intent)) + view.offset;
   };
   const float *lefts = start(left, Intent::Read);

@@ -27,12 +27,12 @@ void check(dnnl_status_t status) {
 }
 
 /// oneDNN names axes as [batch, channels, space...] and [outputs, inputs, space...].
-View inLibraryOrder(const Tensor &tensor, bool isFilter) {
+StridedView inLibraryOrder(const Tensor &tensor, bool isFilter) {
   int rank = tensor.rank();
   Shape order = isFilter ? Shape{rank - 1, rank - 2} : Shape{0, rank - 1};
   for (int axis = 0; axis < rank - 2; ++axis)
     order.push_back(isFilter ? axis : axis + 1);
-  return View(tensor).transposed(order);
+  return StridedView(tensor).transposed(order);
 }
 
 class Convolutions : public OneDnnConvolutions {
@@ -88,7 +88,7 @@ private:
     return function ? function : function = dlsym(library, name);
   }
 
-  dnnl_memory_desc_t describe(const View &view, bool isLayoutFree) {
+  dnnl_memory_desc_t describe(const StridedView &view, bool isLayoutFree) {
     dnnl_memory_desc_t descriptor;
     check(isLayoutFree
               ? DNNL(memory_desc_init_by_tag)(&descriptor, view.rank(), view.sizes.data(), dnnl_f32,
@@ -147,7 +147,7 @@ private:
     return memories.emplace_back(memory);
   }
 
-  Operand prepareOperand(dnnl_primitive_desc_t descriptor, int role, const View &view,
+  Operand prepareOperand(dnnl_primitive_desc_t descriptor, int role, const StridedView &view,
                          bool isResult) {
     dnnl_memory_desc_t ours = describe(view, false);
     const dnnl_memory_desc_t *theirs =

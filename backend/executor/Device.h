@@ -7,9 +7,9 @@ namespace tftidy::backend {
 /// `result = left * right` for each of a batch. All three have rank 3 and one dtype. The result is
 /// dense, and an operand may be transposed, or the same for the whole batch.
 struct MatrixProduct {
-  View left;
-  View right;
-  View result;
+  StridedView left;
+  StridedView right;
+  StridedView result;
 };
 
 /// How BLAS describes the matrices of an operand, if it can: by rows, or else by columns.
@@ -17,7 +17,7 @@ struct MatrixLayout {
   bool isTransposed;
   std::int64_t pitch;
 };
-inline std::optional<MatrixLayout> layoutOf(const View &matrices) {
+inline std::optional<MatrixLayout> layoutOf(const StridedView &matrices) {
   for (int inner : {2, 1}) {
     int outer = 3 - inner;
     std::int64_t pitch =

@@ -1,5 +1,6 @@
-// A loop finishes one trip before it begins the next, as with `parallel_iterations=1`. So a frame
-// needs room for only one set of inputs.
+// The dataflow executor, with the frames and dead tensors of common_runtime/propagator_state.cc. A
+// loop finishes one iteration before it begins the next, as with `parallel_iterations=1`. So a
+// frame needs room for only one set of inputs.
 #include "backend/executor/Executor.h"
 
 #include "backend/executor/Session.h"
@@ -11,11 +12,11 @@
 namespace tftidy::backend {
 namespace {
 
-using Kind = Plan::Kind;
-using Item = Plan::Item;
+using Kind = ExecutionPlan::Kind;
+using Item = ExecutionPlan::Item;
 using Outputs = llvm::SmallVector<Tensor, 2>;
 
-/// What an item still waits for in this trip.
+/// What an item still waits for in this iteration, as in common_runtime/pending_counts.h.
 struct Progress {
   std::uint32_t edgesLeft; ///< For a Merge, only control edges count.
   std::uint32_t deadCount = 0;
@@ -24,7 +25,7 @@ struct Progress {
 };
 
 struct Frame {
-  const Plan::Frame *plan;
+  const ExecutionPlan::Frame *plan;
   Frame *parent;
   std::uint64_t occasion;
   std::uint64_t trip = 0;
@@ -55,7 +56,7 @@ bool isVariableHandle(const Tensor &handles) {
 
 class Executor {
 public:
-  Executor(Session &session, const Plan &plan, llvm::ArrayRef<Tensor> feeds)
+  Executor(Session &session, const ExecutionPlan &plan, llvm::ArrayRef<Tensor> feeds)
       : session(session), plan(plan), feeds(feeds), fetches(plan.fetchCount) {}
 
   std::vector<Tensor> run(std::uint64_t occasion) {
@@ -82,7 +83,7 @@ public:
 
 private:
   std::unique_ptr<Frame> makeFrame(std::uint32_t index, Frame *parent, std::uint64_t occasion) {
-    const Plan::Frame &planned = plan.frames[index];
+    const ExecutionPlan::Frame &planned = plan.frames[index];
     auto frame = std::make_unique<Frame>(Frame{.plan = &planned,
                                                .parent = parent,
                                                .occasion = occasion,
@@ -127,7 +128,7 @@ private:
     frame.progress[item.indexInFrame].isQueued = true;
     if (item.node == session.latest && item.kind != Kind::Fetch)
       held.push({&item, &frame, UINT64_MAX});
-    else if (item.impact != Plan::Impact::None)
+    else if (item.impact != ExecutionPlan::Impact::None)
       held.push({&item, &frame, (static_cast<std::uint64_t>(item.impact) << 32) + item.node->id});
     else
       ready.push_back({&item, &frame});
@@ -150,12 +151,12 @@ private:
 
   /// Sends `outputs` along the edges of `source`. A dead item has none.
   void propagate(const Item &source, llvm::ArrayRef<Tensor> outputs, bool isDead, Frame &frame) {
-    for (const Plan::Edge &edge : source.edges) {
+    for (const ExecutionPlan::Edge &edge : source.edges) {
       const Item &target = plan.items[edge.target];
       Progress &progress = frame.progress[target.indexInFrame];
       if (progress.isQueued)
         continue;
-      bool isControl = edge.port == Plan::control;
+      bool isControl = edge.port == ExecutionPlan::control;
       bool isLive = !isDead && (isControl || outputs[edge.port]);
       bool isMerge = target.kind == Kind::Merge;
       if (isLive && !isControl && progress.liveInput < 0)
@@ -241,7 +242,7 @@ private:
     }
     if (!item.function)
       unsupported("there is no lowering for it");
-    OpCall call(session, *item.node, inputs, outputs, occasion);
+    OpKernelContext call(session, *item.node, inputs, outputs, occasion);
     session.machine.beginOp(item.node->op->name);
     (*item.function)(call);
     if (!call.waitsBecause.empty()) {
@@ -315,7 +316,7 @@ private:
   }
 
   Session &session;
-  const Plan &plan;
+  const ExecutionPlan &plan;
   llvm::ArrayRef<Tensor> feeds;
   std::vector<Tensor> fetches;
   /// Last in, first out: a tensor is then used while it is still in the cache.
@@ -328,8 +329,8 @@ private:
 
 } // namespace
 
-std::vector<Tensor> execute(Session &session, const Plan &plan, llvm::ArrayRef<Tensor> feeds,
-                            std::uint64_t occasion) {
+std::vector<Tensor> execute(Session &session, const ExecutionPlan &plan,
+                            llvm::ArrayRef<Tensor> feeds, std::uint64_t occasion) {
   return Executor(session, plan, feeds).run(occasion);
 }
 

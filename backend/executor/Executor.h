@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/executor/Plan.h"
+#include "backend/executor/ExecutionPlan.h"
 
 namespace tftidy::backend {
 
@@ -12,8 +12,8 @@ namespace tftidy::backend {
 /// in a resource alike.
 ///
 /// `occasion` tells this run from every other of the session, and seeds its random ops.
-std::vector<Tensor> execute(Session &session, const Plan &plan, llvm::ArrayRef<Tensor> feeds,
-                            std::uint64_t occasion);
+std::vector<Tensor> execute(Session &session, const ExecutionPlan &plan,
+                            llvm::ArrayRef<Tensor> feeds, std::uint64_t occasion);
 
 /// Hashes that are the same in every process, and for a node of the same name in another graph.
 std::uint64_t mixIn(std::uint64_t hash, std::uint64_t number);

@@ -17,7 +17,7 @@ public:
   }
 
 private:
-  const View &index() const { return launch.operands[1]; }
+  const StridedView &index() const { return launch.operands[1]; }
 
   void copyLoop(int loop, std::int64_t toAt, std::int64_t fromAt, std::int64_t indexAt) {
     std::int64_t size = launch.sizes[loop];
@@ -30,7 +30,7 @@ private:
       return;
     }
 
-    auto at = [&](auto *base, const View &view, std::int64_t start, std::int64_t k) {
+    auto at = [&](auto *base, const StridedView &view, std::int64_t start, std::int64_t k) {
       return base + start + (k * view.strides[loop]) +
              (view.indexStride ? indices[indexAt + (k * indexStep)] * *view.indexStride : 0);
     };
@@ -45,8 +45,8 @@ private:
   }
 
   const Launch &launch;
-  const View &from;
-  const View &to;
+  const StridedView &from;
+  const StridedView &to;
   Element *target;
   const Element *source;
   const std::int64_t *indices = nullptr;
@@ -54,7 +54,7 @@ private:
 
 template <typename Bits>
 void copyBits(const Launch &launch) {
-  const View &from = launch.operands.front();
+  const StridedView &from = launch.operands.front();
   auto immediate = static_cast<Bits>(from.offset);
   Copier<Bits>(
       launch, reinterpret_cast<Bits *>(launch.operands.back().buffer->onHost(Intent::Write)),
@@ -89,8 +89,8 @@ bool suitsHostCopy(const Launch &launch) {
   constexpr std::int64_t longRow = 16;
   // Past this, a kernel gains by using every core.
   constexpr std::int64_t many = 1 << 17;
-  const View &from = launch.operands.front();
-  if (from.source == View::Source::Position)
+  const StridedView &from = launch.operands.front();
+  if (from.source == StridedView::Source::Position)
     return false;
   bool hasRows = launch.operands.back().strides.back() == 1 && launch.sizes.back() >= longRow &&
                  (from.strides.back() == 0 || from.strides.back() == 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/executor/OpCall.h"
+#include "backend/executor/OpKernelContext.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -9,7 +9,7 @@
 namespace tftidy::backend {
 
 /// It must set every output, and may write only to tensors that it has made.
-using OpFunction = std::function<void(OpCall &)>;
+using OpFunction = std::function<void(OpKernelContext &)>;
 
 /// The ops that can be run, by their GraphDef names.
 class OpLibrary {

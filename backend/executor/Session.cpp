@@ -9,16 +9,17 @@
 
 namespace tftidy::backend {
 
-Session::Session(const Graph &graph, const OpLibrary &ops, Machine &machine, ModelFiles files,
+Session::Session(const Graph &graph, const OpLibrary &ops, DeviceContext &machine, ModelFiles files,
                  std::chrono::duration<double> stepLimit)
     : graph(graph), machine(machine), files(std::move(files)), ops(ops), stepLimit(stepLimit) {}
 
-std::vector<Tensor> Session::run(const Plan::Ends &ends, llvm::ArrayRef<Tensor> feeds,
+std::vector<Tensor> Session::run(const ExecutionPlan::Ends &ends, llvm::ArrayRef<Tensor> feeds,
                                  std::uint64_t seed) {
+  assert(feeds.size() == ends.feeds.size() && "each feed has a tensor");
   stepStart = nextCheck = Clock::now();
   opsInStep = 0;
   written.clear();
-  const Plan &plan = stepPlans.try_emplace(ends, ends, ops).first->second;
+  const ExecutionPlan &plan = stepPlans.try_emplace(ends, ends, ops).first->second;
   std::vector<Tensor> results = execute(*this, plan, feeds, seed);
   // A fetched ref, or a view of one, shows every write of the step.
   for (auto [result, fetch] : llvm::zip(results, ends.fetches)) {
@@ -59,7 +60,7 @@ std::vector<Tensor> Session::call(const Node &caller, const Body &body,
 }
 
 std::shared_ptr<Object> Session::shared(llvm::StringRef kind, llvm::StringRef name,
-                                        OpCall::Maker make) {
+                                        OpKernelContext::Maker make) {
   Objects::key_type key(kind, name);
   auto found = named.find(key);
   return (found == named.end() ? named.emplace(std::move(key), make()).first : found)->second;
@@ -67,7 +68,7 @@ std::shared_ptr<Object> Session::shared(llvm::StringRef kind, llvm::StringRef na
 
 Variable &Session::variableOf(const Node &maker) {
   Tensor handle;
-  OpCall making(*this, maker, {}, handle, 0);
+  OpKernelContext making(*this, maker, {}, handle, 0);
   (*ops.find(*maker.op))(making);
   return static_cast<Variable &>(*handle.onlyObject());
 }
@@ -94,7 +95,7 @@ void Session::checkLimits() {
     onProgress(opsInStep);
 }
 
-std::vector<const Node *> nodesRunBy(const Graph &graph, const Plan::Ends &ends) {
+std::vector<const Node *> nodesRunBy(const Graph &graph, const ExecutionPlan::Ends &ends) {
   std::set<std::pair<const Body *, bool>> calls;
   std::vector<const Node *> nodes = nodesNeededBy(ends);
   llvm::DenseSet<const Node *> inCallees;
@@ -111,7 +112,7 @@ std::vector<const Node *> nodesRunBy(const Graph &graph, const Plan::Ends &ends)
   return nodes;
 }
 
-std::vector<const Node *> unrunnableNodes(const Graph &graph, const Plan::Ends &ends,
+std::vector<const Node *> unrunnableNodes(const Graph &graph, const ExecutionPlan::Ends &ends,
                                           const OpLibrary &ops) {
   std::vector<const Node *> nodes = nodesRunBy(graph, ends);
   llvm::erase_if(nodes, [&](const Node *node) { return canRun(*node, ops); });

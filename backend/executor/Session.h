@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/executor/Plan.h"
+#include "backend/executor/ExecutionPlan.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -14,22 +14,24 @@ struct NodeRun {
   const Node &node;
   llvm::ArrayRef<Tensor> inputs;
   llvm::ArrayRef<Tensor> outputs;
-  /// Equal for the same trip of the same loops, in the same call.
+  /// Identifies the frame and iteration, as `FrameAndIter` in framework/control_flow.h.
   std::uint64_t occasion;
 };
 
-/// One graph and the state that its steps share. Its methods throw `RunFailure`.
+/// One graph and the state that its steps share, as common_runtime/direct_session.cc.
+/// Its methods throw `RunFailure`.
 class Session {
 public:
   using Clock = std::chrono::steady_clock;
 
   /// A step is stopped after `stepLimit`, or once the process passes the machine's memory limit.
-  Session(const Graph &graph, const OpLibrary &ops, Machine &machine, ModelFiles files,
+  Session(const Graph &graph, const OpLibrary &ops, DeviceContext &machine, ModelFiles files,
           std::chrono::duration<double> stepLimit);
 
   /// Runs one step, with a tensor for each of `ends.feeds`. The results never change afterwards.
   /// Steps with the same `seed` draw the same random numbers.
-  std::vector<Tensor> run(const Plan::Ends &ends, llvm::ArrayRef<Tensor> feeds, std::uint64_t seed);
+  std::vector<Tensor> run(const ExecutionPlan::Ends &ends, llvm::ArrayRef<Tensor> feeds,
+                          std::uint64_t seed);
   /// Runs a function or region, as part of a step.
   std::vector<Tensor> call(const Node &caller, const Body &body, llvm::ArrayRef<Tensor> arguments,
                            std::uint64_t occasion);
@@ -37,7 +39,8 @@ public:
   /// Variables, tables and so on, by kind and name.
   using Objects = std::map<std::pair<std::string, std::string>, std::shared_ptr<Object>>;
   const Objects &objects() const { return named; }
-  std::shared_ptr<Object> shared(llvm::StringRef kind, llvm::StringRef name, OpCall::Maker make);
+  std::shared_ptr<Object> shared(llvm::StringRef kind, llvm::StringRef name,
+                                 OpKernelContext::Maker make);
   /// The variable that a node such as a VariableV2 names.
   Variable &variableOf(const Node &maker);
   /// Where a node can keep a tensor that is the same each time that it runs.
@@ -47,7 +50,7 @@ public:
   void noteRun(const NodeRun &run);
 
   const Graph &graph;
-  Machine &machine;
+  DeviceContext &machine;
   const ModelFiles files;
   /// If set, this node runs only when no other can.
   const Node *latest = nullptr;
@@ -66,8 +69,8 @@ private:
 
   const OpLibrary &ops;
   std::chrono::duration<double> stepLimit;
-  std::map<Plan::Ends, Plan> stepPlans;
-  std::map<std::pair<const Body *, bool>, Plan> callPlans; ///< By whether the call prunes.
+  std::map<ExecutionPlan::Ends, ExecutionPlan> stepPlans;
+  std::map<std::pair<const Body *, bool>, ExecutionPlan> callPlans; ///< By whether the call prunes.
   Objects named;
   llvm::DenseMap<const Node *, Tensor> memos;
 
@@ -77,8 +80,8 @@ private:
 };
 
 /// The nodes that `ends` need, in called functions too; and those of them that cannot be run.
-std::vector<const Node *> nodesRunBy(const Graph &graph, const Plan::Ends &ends);
-std::vector<const Node *> unrunnableNodes(const Graph &graph, const Plan::Ends &ends,
+std::vector<const Node *> nodesRunBy(const Graph &graph, const ExecutionPlan::Ends &ends);
+std::vector<const Node *> unrunnableNodes(const Graph &graph, const ExecutionPlan::Ends &ends,
                                           const OpLibrary &ops);
 
 } // namespace tftidy::backend

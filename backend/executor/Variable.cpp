@@ -20,7 +20,7 @@ const Tensor &Variable::read() const {
   return value;
 }
 
-void Variable::assign(Machine &machine, const Tensor &newValue, bool mustKeepShape) {
+void Variable::assign(DeviceContext &machine, const Tensor &newValue, bool mustKeepShape) {
   requireDType(newValue, dtype, "the value of this variable");
   if (const Shape *shape = value ? &value.shape() : (firstShape ? &*firstShape : nullptr);
       mustKeepShape && shape && *shape != newValue.shape())
@@ -41,7 +41,7 @@ void Variable::assign(Machine &machine, const Tensor &newValue, bool mustKeepSha
   machine.copy(value, newValue);
 }
 
-Tensor Variable::beginUpdate(Machine &machine) {
+Tensor Variable::beginUpdate(DeviceContext &machine) {
   if (read().buffer().UseCount() > 1 && kind == Kind::Resource)
     value = machine.copyOf(value);
   ++version;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/executor/Machine.h"
+#include "backend/executor/DeviceContext.h"
 
 namespace tftidy::backend {
 
@@ -20,9 +20,9 @@ public:
   bool isInitialized() const { return static_cast<bool>(value); }
   /// Fails if it is not initialised.
   const Tensor &read() const;
-  void assign(Machine &machine, const Tensor &newValue, bool mustKeepShape);
+  void assign(DeviceContext &machine, const Tensor &newValue, bool mustKeepShape);
   /// The tensor to change in place. Fails if it is not initialised.
-  Tensor beginUpdate(Machine &machine);
+  Tensor beginUpdate(DeviceContext &machine);
   void destroy() { value = {}; }
   /// As it was before it was first assigned. A ref variable with no elements is initialised then.
   void reset();

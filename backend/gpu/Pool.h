@@ -32,7 +32,7 @@ private:
 };
 
 /// Where the first element of `view` is in `memory`.
-inline std::uint64_t addressOf(const View &view, DeviceMemory &memory, Intent intent) {
+inline std::uint64_t addressOf(const StridedView &view, DeviceMemory &memory, Intent intent) {
   return view.buffer->addressIn(&memory, intent) + (view.offset * widthOf(view.dtype));
 }
 

@@ -24,18 +24,18 @@ llvm::SmallString<64> KernelSpec::key() const {
   return text;
 }
 
-Launch::Launch(Formula formula, Reducer reducer, llvm::ArrayRef<View> inputs,
-               llvm::ArrayRef<View> outputs, const View *indices)
+Launch::Launch(Formula formula, Reducer reducer, llvm::ArrayRef<StridedView> inputs,
+               llvm::ArrayRef<StridedView> outputs, const StridedView *indices)
     : formula(formula), reducer(reducer), operands(inputs), inputCount(inputs.size()),
       hasIndices(indices) {
   if (indices)
     operands.push_back(*indices);
   operands.append(outputs.begin(), outputs.end());
   sizes = operands.back().sizes;
-  for (const View &operand : operands)
+  for (const StridedView &operand : operands)
     if (operand.sizes != sizes)
       sizes = broadcastShapes(operand.sizes, sizes);
-  for (View &operand : operands)
+  for (StridedView &operand : operands)
     if (operand.sizes != sizes)
       operand = operand.broadcastTo(sizes);
   simplifyLoops();
@@ -46,8 +46,8 @@ void Launch::simplifyLoops() {
   llvm::SmallVector<std::pair<std::int64_t, int>, 6> order;
   for (int axis = 0; axis < sizes.rank(); ++axis) {
     std::int64_t distance = 0;
-    for (const View &operand : operands)
-      if (operand.source == View::Source::Memory)
+    for (const StridedView &operand : operands)
+      if (operand.source == StridedView::Source::Memory)
         distance +=
             std::abs(operand.strides[axis]) + (hasIndices && operands[inputCount].strides[axis] != 0
                                                    ? operand.indexStride.value_or(0)
@@ -60,7 +60,7 @@ void Launch::simplifyLoops() {
   Shape merged;
   llvm::SmallVector<int, 6> kept;
   for (int axis : llvm::make_second_range(order)) {
-    auto continues = [&](const View &operand) {
+    auto continues = [&](const StridedView &operand) {
       return operand.strides[kept.back()] == operand.strides[axis] * sizes[axis];
     };
     if (!kept.empty() && llvm::all_of(operands, continues)) {
@@ -74,12 +74,12 @@ void Launch::simplifyLoops() {
 
   // A single point takes the kernel of a plain vector.
   sizes = kept.empty() ? Shape{1} : merged;
-  for (View &operand : operands) {
+  for (StridedView &operand : operands) {
     Shape strides;
     for (int axis : kept)
       strides.push_back(operand.strides[axis]);
     if (kept.empty())
-      strides.push_back(operand.source == View::Source::Immediate ? 0 : 1);
+      strides.push_back(operand.source == StridedView::Source::Immediate ? 0 : 1);
     operand.strides = std::move(strides);
     operand.sizes = sizes;
   }
@@ -87,12 +87,13 @@ void Launch::simplifyLoops() {
 
 bool Launch::isSequential(int loop) const {
   return llvm::any_of(llvm::drop_begin(operands, firstOutput()),
-                      [&](const View &output) { return output.strides[loop] == 0; });
+                      [&](const StridedView &output) { return output.strides[loop] == 0; });
 }
 
-static Addressing addressingOf(const View &view) {
-  if (view.source != View::Source::Memory)
-    return view.source == View::Source::Position ? Addressing::Position : Addressing::Immediate;
+static Addressing addressingOf(const StridedView &view) {
+  if (view.source != StridedView::Source::Memory)
+    return view.source == StridedView::Source::Position ? Addressing::Position
+                                                        : Addressing::Immediate;
   if (view.indexStride)
     return Addressing::Indexed;
   // MLIR lowers a load on the promise that no part of its address is negative.
@@ -105,7 +106,7 @@ KernelSpec Launch::spec() const {
       .formula = formula, .reducer = reducer, .inputCount = inputCount, .hasIndices = hasIndices};
   for (int loop = 0; loop < sizes.rank(); ++loop)
     spec.isSequential.push_back(isSequential(loop));
-  for (const View &view : operands) {
+  for (const StridedView &view : operands) {
     if (!isReal(view.dtype))
       unsupported("there is no arithmetic on {0}", view.dtype);
     KernelSpec::Operand &operand = spec.operands.emplace_back();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/lowering/Formula.h"
-#include "backend/tensor/View.h"
+#include "backend/tensor/StridedView.h"
 
 #include "llvm/ADT/SmallString.h"
 
@@ -42,8 +42,8 @@ struct KernelSpec {
 struct Launch {
   /// Broadcasts the operands to one shape, and merges and orders the loops, so that launches which
   /// differ in rank or in layout can still share a kernel. At least one loop is left.
-  Launch(Formula formula, Reducer reducer, llvm::ArrayRef<View> inputs,
-         llvm::ArrayRef<View> outputs, const View *indices = nullptr);
+  Launch(Formula formula, Reducer reducer, llvm::ArrayRef<StridedView> inputs,
+         llvm::ArrayRef<StridedView> outputs, const StridedView *indices = nullptr);
 
   unsigned firstOutput() const { return inputCount + (hasIndices ? 1 : 0); }
   bool isSequential(int loop) const;
@@ -65,7 +65,7 @@ struct Launch {
 
   Formula formula;
   Reducer reducer;
-  llvm::SmallVector<View, 4> operands; ///< In the order of `KernelSpec::operands`.
+  llvm::SmallVector<StridedView, 4> operands; ///< In the order of `KernelSpec::operands`.
   unsigned inputCount;
   bool hasIndices;
   Shape sizes;

@@ -3,10 +3,10 @@
 namespace tftidy::backend {
 
 OpFunction elementwise(Formula formula) {
-  return [formula](OpCall &op) {
+  return [formula](OpKernelContext &op) {
     require(std::cmp_equal(op.inputCount(), formula.arity), "it takes {0}",
             count(formula.arity, "input"));
-    llvm::SmallVector<View, 3> inputs;
+    llvm::SmallVector<StridedView, 3> inputs;
     for (int index = 0; index < op.inputCount(); ++index)
       inputs.emplace_back(op.input(index));
     op.setOutput(op.machine.compute(op.outputType(), formula, inputs));
@@ -40,28 +40,28 @@ Tensor asMatrix(const Tensor &tensor, int leadingAxes) {
   return tensor.reshaped({shape.before(leadingAxes).count(), shape.from(leadingAxes).count()});
 }
 
-Tensor gatherRows(Machine &machine, const Tensor &matrix, const Tensor &indices) {
+Tensor gatherRows(DeviceContext &machine, const Tensor &matrix, const Tensor &indices) {
   Tensor rows = machine.allocate(matrix.dtype(), {indices.count(), matrix.size(1)});
-  View column = View(indices).withAxis(1);
-  machine.copy(rows, View(matrix).indexed(0, indices.count()), &column);
+  StridedView column = StridedView(indices).withAxis(1);
+  machine.copy(rows, StridedView(matrix).indexed(0, indices.count()), &column);
   return rows;
 }
 
-void scatterRows(Machine &machine, const Tensor &matrix, const Tensor &indices, const View &updates,
-                 std::optional<Formula> formula) {
-  View rows = View(matrix).indexed(0, indices.count());
-  View column = View(indices).withAxis(1);
+void scatterRows(DeviceContext &machine, const Tensor &matrix, const Tensor &indices,
+                 const StridedView &updates, std::optional<Formula> formula) {
+  StridedView rows = StridedView(matrix).indexed(0, indices.count());
+  StridedView column = StridedView(indices).withAxis(1);
   if (formula)
     machine.mapIndexed(*formula, column, updates.broadcastTo(rows.sizes), rows);
   else
     machine.copy(rows, updates.broadcastTo(rows.sizes), &column);
 }
 
-bool anyOf(Machine &machine, Formula test, const Tensor &tensor) {
+bool anyOf(DeviceContext &machine, Formula test, const Tensor &tensor) {
   return machine.reduce(DType::Bool, {}, Reducer::Max, test, {tensor}).onlyInt() != 0;
 }
 
-void setInts(OpCall &op, int index, const Shape &values) {
+void setInts(OpKernelContext &op, int index, const Shape &values) {
   op.setOutput(index, Tensor::ofInts(op.outputType(index), values));
 }
 

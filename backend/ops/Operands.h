@@ -17,16 +17,16 @@ Tensor checkedCoordinates(const Tensor &indices, const Shape &shape);
 /// `tensor` as a matrix, whose rows are its first `leadingAxes` axes.
 Tensor asMatrix(const Tensor &tensor, int leadingAxes);
 /// Row k of the result is row `indices[k]` of `matrix`.
-Tensor gatherRows(Machine &machine, const Tensor &matrix, const Tensor &indices);
+Tensor gatherRows(DeviceContext &machine, const Tensor &matrix, const Tensor &indices);
 /// Row `indices[k]` of `matrix` becomes `formula(row k of updates, that row)`, for each k in turn.
 /// With no formula, the row is replaced.
-void scatterRows(Machine &machine, const Tensor &matrix, const Tensor &indices, const View &updates,
-                 std::optional<Formula> formula);
+void scatterRows(DeviceContext &machine, const Tensor &matrix, const Tensor &indices,
+                 const StridedView &updates, std::optional<Formula> formula);
 
 /// Whether any of some booleans is true.
-bool anyOf(Machine &machine, Formula test, const Tensor &tensor);
+bool anyOf(DeviceContext &machine, Formula test, const Tensor &tensor);
 
 /// Integers as output `index`, in the dtype that the node gives it.
-void setInts(OpCall &op, int index, const Shape &values);
+void setInts(OpKernelContext &op, int index, const Shape &values);
 
 } // namespace tftidy::backend

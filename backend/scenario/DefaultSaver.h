@@ -2,7 +2,7 @@
 // module has (`_create_saver_from_imported_meta_graph` in python/training/saver.py).
 #pragma once
 
-#include "backend/executor/OpCall.h"
+#include "backend/executor/OpKernelContext.h"
 #include "backend/scenario/Scenario.h"
 #include "formats/ModelFile.h"
 

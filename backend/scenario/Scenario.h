@@ -29,7 +29,7 @@ struct ScenarioStep {
   std::string function;
   /// If it is set, the names below may also be keys of this signature.
   std::string signature;
-  /// Variables, by `Entrances::nameOfVariable`, to give a value. Such a step does nothing else.
+  /// Variables, by `NameResolver::nameOfVariable`, to give a value. Such a step does nothing else.
   std::vector<Feed> assignments;
   std::vector<Feed> feeds;
   std::vector<std::string> targets;

@@ -15,7 +15,7 @@ class Tensor;
 class Object {
 public:
   virtual ~Object() = default;
-  /// All that tells it from another of its kind, in a fixed order, so that two can be compared.
+  /// Its whole state, in a fixed order, so that two objects can be compared.
   virtual std::vector<Tensor> contents() const = 0;
 };
 
@@ -48,8 +48,8 @@ public:
 
   std::vector<std::string> strings;
   std::vector<std::shared_ptr<Object>> objects;
-  /// The ref variable that has held it, if one has, so that its numbers may change under its
-  /// readers. It only tells variables apart: the variable may be gone.
+  /// The ref variable whose buffer this is or was, and which may write it in place. It is only
+  /// compared, never dereferenced: the variable may be gone.
   const Object *liveViewOf = nullptr;
 
 private:

@@ -15,7 +15,7 @@ class Tensor {
 public:
   /// No tensor at all, which is what a dead edge carries.
   Tensor() = default;
-  /// Its numbers are not set. Ops use `OpCall::allocate`, which knows the limit on memory.
+  /// Its numbers are not set. Ops use `OpKernelContext::allocate`, which knows the limit on memory.
   Tensor(DType dtype, Shape shape);
 
   static Tensor ofInts(DType dtype, const Shape &shape, llvm::ArrayRef<std::int64_t> values);

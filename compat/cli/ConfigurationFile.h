@@ -1,1 +1,1 @@
-#include "driver/Check.h"
+#include "driver/check/Check.h"

@@ -1,4 +1,4 @@
 #pragma once
 
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"
 #include "converter/ProtoContainers.h"

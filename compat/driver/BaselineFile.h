@@ -1,4 +1,4 @@
 #pragma once
 
-#include "driver/Criteria.h"
+#include "driver/Check.h"
 #include "driver/check/BaselineFile.h"

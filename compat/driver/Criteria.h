@@ -1,8 +1,8 @@
 #pragma once
 
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 #include "driver/settings/SettingsResolver.h"
-#include "importers/protobuf/OpLibrary.h"
+#include "importers/protobuf/CustomOps.h"
 
 namespace tftidy {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/Criteria.h"
+#include "driver/check/Check.h"
 #include "driver/io/Failure.h"
 #include "driver/lint/LintSession.h"
 

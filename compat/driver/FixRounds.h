@@ -1,4 +1,4 @@
 #pragma once
 
-#include "driver/Examination.h"
+#include "driver/check/Check.h"
 #include "driver/fix/FixRounds.h"

@@ -1,5 +1,5 @@
 #pragma once
 
 #include "exporters/rewrite/EditedModel.h"
-#include "formats/Pieces.h"
+#include "formats/protobuf/Rope.h"
 #include "importers/ImportContent.h"

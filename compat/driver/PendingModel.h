@@ -1,4 +1,4 @@
 #pragma once
 
 #include "driver/fix/PendingModel.h"
-#include "formats/Pieces.h"
+#include "formats/protobuf/Rope.h"

@@ -1,4 +1,4 @@
 #pragma once
 
-#include "driver/Criteria.h"
+#include "driver/check/Check.h"
 #include "driver/lint/Suppressions.h"

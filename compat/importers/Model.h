@@ -1,1 +1,1 @@
-#include "importers/Program.h"
+#include "importers/ImportedModule.h"

@@ -1,4 +1,4 @@
-#include "fixer/Repairs.h"
+#include "analyzer/Spell.h"
 
 namespace tftidy::rules {
 

@@ -1,7 +1,7 @@
 #include "driver/check/Confirm.h"
 
 #include "analyzer/order/Steps.h"
-#include "backend/verify/Witness.h"
+#include "verify/Witness.h"
 #include "driver/run/Runnable.h"
 
 namespace tftidy {
@@ -24,8 +24,8 @@ std::vector<const Node *> racersOf(const FileReport &report, std::size_t program
   return nodes;
 }
 
-std::string noteFor(const Finding &race, const backend::Subject &subject,
-                    const backend::Trials &trials) {
+std::string noteFor(const Finding &race, const backend::LoadedModel &subject,
+                    const backend::TestPlan &trials) {
   // A race that an edge would settle asks for that edge, which names its two nodes.
   if (!race.repair)
     backend::fail("loop iterations and replicas are run one after another here");
@@ -48,8 +48,8 @@ llvm::Error confirmRaces(FileReport &report, const Model &model, const Assumptio
 
   for (std::size_t program = 0; program < model.programs.size(); ++program) {
     Runnable runnable(model, program, model.file.path(), **runtime, settings);
-    const backend::Subject &subject = runnable.subject;
-    std::optional<backend::Trials> trials;
+    const backend::LoadedModel &subject = runnable.subject;
+    std::optional<backend::TestPlan> trials;
     for (Finding &finding : report.findings) {
       if (finding.program != program || !isRace(finding))
         continue;
@@ -57,7 +57,7 @@ llvm::Error confirmRaces(FileReport &report, const Model &model, const Assumptio
       if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
             Analyses analyses(subject.graph, assumptions);
             if (!trials)
-              trials = backend::inventTrials(
+              trials = backend::generateTests(
                   subject, analyses.get<Steps>(), {subject.graph, subject.signatures},
                   backend::Changes(racersOf(report, program, subject.graph)), settings.seed);
             note = noteFor(finding, subject, *trials);

@@ -4,7 +4,7 @@
 #include "backend/cpu/CpuDevice.h"
 #include "backend/gpu/Listing.h"
 #include "backend/ops/Families.h"
-#include "backend/verify/Side.h"
+#include "verify/ModelUnderTest.h"
 #include "driver/run/Runnable.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -14,19 +14,19 @@ namespace {
 
 using Stage = backend::Listing::Stage;
 
-backend::Trials inventTrials(const backend::Subject &subject, std::uint64_t seed) {
+backend::TestPlan generateTests(const backend::LoadedModel &subject, std::uint64_t seed) {
   Assumptions none;
   Analyses analyses(subject.graph, none);
-  return backend::inventTrials(subject, analyses.get<Steps>(), {subject.graph, subject.signatures},
-                               backend::Changes(subject.graph, subject.graph), seed);
+  return backend::generateTests(subject, analyses.get<Steps>(), {subject.graph, subject.signatures},
+                                backend::Changes(subject.graph, subject.graph), seed);
 }
 
 /// Returns the number of steps that ran to their end.
-unsigned play(const backend::Subject &subject, const backend::Trials &trials, std::uint64_t seed,
-              std::vector<std::string> &gaps) {
+unsigned play(const backend::LoadedModel &subject, const backend::TestPlan &trials,
+              std::uint64_t seed, std::vector<std::string> &gaps) {
   for (const Verification::Step &step : trials.leftOut)
     gaps.push_back(say("{0} was left out: {1}", step.title, step.detail));
-  backend::Side side(subject, seed);
+  backend::ModelUnderTest side(subject, seed);
   unsigned played = 0;
   for (const backend::Trial &trial : trials.trials) {
     if (std::optional<backend::RunFailure> failure = side.play(trial).failure)
@@ -66,8 +66,8 @@ llvm::Expected<Lowered> lower(llvm::StringRef path, const LowerOptions &options)
 
   Lowered lowered;
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
-        backend::Trials trials = scenario ? backend::trialsOf(*scenario, settings.seed)
-                                          : inventTrials(runnable.subject, settings.seed);
+        backend::TestPlan trials = scenario ? backend::testPlanOf(*scenario, settings.seed)
+                                            : generateTests(runnable.subject, settings.seed);
         if (play(runnable.subject, trials, settings.seed, lowered.gaps) == 0)
           backend::fail("no step of it can be run{0}",
                         lowered.gaps.empty() ? "" : ": " + lowered.gaps.front());

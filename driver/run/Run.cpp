@@ -21,14 +21,14 @@ using backend::ScenarioStep;
 using backend::Tensor;
 
 /// Makes `step` run a signature, or an MLIR function, and fetch its outputs unless it has fetches.
-llvm::Error useSignature(const backend::Entrances &entrances, llvm::StringRef name,
+llvm::Error useSignature(const backend::NameResolver &entrances, llvm::StringRef name,
                          ScenarioStep &step) {
   std::vector<std::string> outputs;
   auto signature = entrances.signatures.find(name.empty() ? "serving_default" : name.str());
   if (const Body *body = entrances.findBody(name); body && body->result) {
     step.function = name;
     for (unsigned index = 0; index < body->result->inputs.size(); ++index)
-      outputs.push_back(backend::Entrances::nameOfResult(*body, index));
+      outputs.push_back(backend::NameResolver::nameOfResult(*body, index));
   } else if (signature != entrances.signatures.end()) {
     step.signature = signature->first;
     llvm::append_range(outputs, llvm::make_first_range(signature->second.outputs));
@@ -46,7 +46,7 @@ llvm::Error useSignature(const backend::Entrances &entrances, llvm::StringRef na
 }
 
 llvm::Expected<Scenario> scenarioOfFlags(const RunOptions &options,
-                                         const backend::Entrances &entrances) {
+                                         const backend::NameResolver &entrances) {
   ScenarioStep step{.title = "the step", .targets = options.targets, .fetches = options.fetches};
   if (!options.signature.empty() || (options.fetches.empty() && options.targets.empty()))
     if (llvm::Error error = useSignature(entrances, options.signature, step))
@@ -78,7 +78,8 @@ llvm::Error writeResults(llvm::StringRef folder, llvm::ArrayRef<std::vector<Tens
 }
 
 /// Throws unless it is the graph that fails.
-llvm::Expected<RunReport> play(backend::Player &player, Scenario steps, const RunOptions &options) {
+llvm::Expected<RunReport> play(backend::ScenarioRunner &player, Scenario steps,
+                               const RunOptions &options) {
   std::size_t ownCount = steps.size();
   if (!options.initializers.empty())
     steps.insert(steps.begin(), {.title = "initialising", .targets = options.initializers});
@@ -137,7 +138,7 @@ llvm::Expected<RunReport> runModel(llvm::StringRef path, const RunOptions &optio
     return program.takeError();
 
   Runnable runnable(*model, *program, model->file.path(), **runtime, options.settings);
-  backend::Player player(runnable.subject);
+  backend::ScenarioRunner player(runnable.subject);
 
   llvm::Expected<Scenario> steps = options.scenario.empty()
                                        ? scenarioOfFlags(options, player.entrances)

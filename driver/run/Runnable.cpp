@@ -74,7 +74,7 @@ llvm::Expected<std::unique_ptr<Runtime>> Runtime::open(const RunSettings &settin
 std::string Runtime::summary() const {
   if (!machine.hasAccelerator())
     return "";
-  const backend::Machine::Tally &tally = machine.tally();
+  const backend::DeviceContext::Tally &tally = machine.tally();
   std::string text = say("{0} ran on {1}, and {2} on the host", count(tally.onAccelerator, "op"),
                          machine.name(), tally.onHost);
   if (!tally.declined.empty())

@@ -1,7 +1,7 @@
 // What the jobs that run graphs have in common.
 #pragma once
 
-#include "backend/scenario/Player.h"
+#include "backend/scenario/ScenarioRunner.h"
 #include "driver/settings/RunSettings.h"
 #include "importers/Model.h"
 
@@ -17,7 +17,7 @@ struct Runtime {
   std::string summary() const;
 
   backend::OpLibrary ops;
-  backend::Machine machine;
+  backend::DeviceContext machine;
 };
 
 /// One program of a model, ready to be run.
@@ -27,7 +27,7 @@ struct Runnable {
            const RunSettings &settings);
 
   std::unique_ptr<Graph> graph;
-  backend::Subject subject;
+  backend::LoadedModel subject;
 };
 
 /// In bytes.

@@ -3,8 +3,8 @@
 #include "analyzer/order/Steps.h"
 #include "backend/ops/host/ModelAsset.h"
 #include "backend/ops/host/V1Checkpoint.h"
-#include "backend/verify/Interfaces.h"
-#include "backend/verify/Verifier.h"
+#include "verify/Interfaces.h"
+#include "verify/Verifier.h"
 #include "driver/run/Runnable.h"
 #include "driver/verify/VerifyModels.h"
 
@@ -37,7 +37,7 @@ void requireBesideModel(llvm::StringRef prefix) {
 struct Comparison {
   /// Fills in the findings of `report`.
   llvm::Error run(std::size_t program, std::size_t counterpart, Verification &report) const;
-  void findCheckpoint(backend::Subject &before, backend::Subject &after,
+  void findCheckpoint(backend::LoadedModel &before, backend::LoadedModel &after,
                       std::vector<std::string> &notes) const;
 
   const Model &original;
@@ -51,7 +51,7 @@ struct Comparison {
 };
 
 /// A Saver writes NAME.meta beside the checkpoint NAME. The original's serves both models.
-void Comparison::findCheckpoint(backend::Subject &before, backend::Subject &after,
+void Comparison::findCheckpoint(backend::LoadedModel &before, backend::LoadedModel &after,
                                 std::vector<std::string> &notes) const {
   llvm::StringRef prefix = original.file.path();
   if (!options.settings.checkpoint.empty() || original.file.kind() != ModelKind::MetaGraph ||
@@ -61,7 +61,7 @@ void Comparison::findCheckpoint(backend::Subject &before, backend::Subject &afte
   before.files.checkpoint = prefix;
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
         requireBesideModel(prefix);
-        backend::Side trial(before, 0);
+        backend::ModelUnderTest trial(before, 0);
       })) {
     notes.push_back(say("the checkpoint {0} was not used: {1}", quote(prefix), failure->message()));
     before.files.checkpoint.clear();
@@ -90,15 +90,15 @@ llvm::Error Comparison::run(std::size_t program, std::size_t counterpart,
   findCheckpoint(before.subject, after.subject, notes);
 
   backend::Changes changes(*before.graph, *after.graph);
-  backend::Trials trials;
+  backend::TestPlan trials;
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
         Analyses analyses(*before.graph, assumptions);
         const Steps &steps = analyses.get<Steps>();
-        backend::Entrances entrances(*after.graph, after.subject.signatures);
-        trials = scenario ? backend::completeTrials(*scenario, before.subject, steps, entrances,
-                                                    changes, settings.seed)
-                          : backend::inventTrials(before.subject, steps, entrances, changes,
-                                                  settings.seed);
+        backend::NameResolver entrances(*after.graph, after.subject.signatures);
+        trials = scenario ? backend::completeTests(*scenario, before.subject, steps, entrances,
+                                                   changes, settings.seed)
+                          : backend::generateTests(before.subject, steps, entrances, changes,
+                                                   settings.seed);
       }))
     return llvm::createStringError(report.original + ": " + failure->message());
   trials.notes.insert(trials.notes.begin(), notes.begin(), notes.end());

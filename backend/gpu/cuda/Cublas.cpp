@@ -46,7 +46,7 @@ bool Cublas::multiply(const MatrixProduct &product) {
   if (allowsTf32 && result.dtype == DType::F32)
     compute = cuda::computeTf32;
   int type = dataTypeOf(result.dtype);
-  auto start = [&](const View &view, Intent intent) {
+  auto start = [&](const StridedView &view, Intent intent) {
     return cuda::asPointer(addressOf(view, memory, intent));
   };
   auto operation = [](MatrixLayout layout) {

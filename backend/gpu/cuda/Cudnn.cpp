@@ -55,13 +55,13 @@ struct Cudnn::Problem {
   std::array<const Tensor *, 3> tensors() const { return {&output, &input, &filter}; }
 
   /// Where the elements of the caller's tensors are in ours.
-  std::array<View, 3> placesOf(const Convolution &given) const {
-    View inside = input;
+  std::array<StridedView, 3> placesOf(const Convolution &given) const {
+    StridedView inside = input;
     for (auto [k, axis] : llvm::enumerate(given.axes))
       inside = inside.slice(k + 1, margins[k], axis.inputSize);
     Shape outputsLast =
         Shape(llvm::to_vector(llvm::seq<std::int64_t>(1, filter.rank()))) + Shape{0};
-    return {output, inside, View(filter).transposed(outputsLast)};
+    return {output, inside, StridedView(filter).transposed(outputsLast)};
   }
 
   Unknown unknown;
@@ -103,7 +103,7 @@ bool Cudnn::describe(const Problem &problem) {
     return false;
   int rank = problem.input.rank();
   int type = problem.input.dtype() == DType::F64 ? cuda::dataF64 : cuda::dataF32;
-  auto setImages = [&](cuda::Handle descriptor, const View &images) {
+  auto setImages = [&](cuda::Handle descriptor, const StridedView &images) {
     return api.cudnnSetTensorNdDescriptor(descriptor, type, rank,
                                           inLibraryOrder(images.sizes).data(),
                                           inLibraryOrder(images.strides).data());
@@ -180,7 +180,7 @@ bool Cudnn::execute(const Problem &problem, Method method) {
   return true;
 }
 
-void Cudnn::copy(const View &to, const View &from) {
+void Cudnn::copy(const StridedView &to, const StridedView &from) {
   if (to.buffer == from.buffer)
     return;
   Launch launch(Formula::identity(), Reducer::None, from, to);
@@ -197,10 +197,10 @@ bool Cudnn::convolve(const Convolution &convolution) {
     return false;
 
   int unknown = static_cast<int>(problem.unknown);
-  std::array<View, 3> places = problem.placesOf(convolution);
-  std::array<View, 3> given = {convolution.output, convolution.input, convolution.filter};
+  std::array<StridedView, 3> places = problem.placesOf(convolution);
+  std::array<StridedView, 3> given = {convolution.output, convolution.input, convolution.filter};
   if (problem.unknown != Unknown::Input && problem.input.shape() != convolution.input.shape())
-    copy(problem.input, View::number(problem.input.dtype(), 0));
+    copy(problem.input, StridedView::number(problem.input.dtype(), 0));
   for (int k = 0; k < 3; ++k)
     if (k != unknown)
       copy(places[k], given[k]);

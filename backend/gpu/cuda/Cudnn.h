@@ -30,7 +30,7 @@ private:
   bool describe(const Problem &problem);
   std::optional<Method> choose(Convolution::Unknown unknown);
   bool execute(const Problem &problem, Method method);
-  void copy(const View &to, const View &from);
+  void copy(const StridedView &to, const StridedView &from);
   void check(int status) const;
 
   cuda::Api api;

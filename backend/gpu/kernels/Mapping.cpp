@@ -63,18 +63,19 @@ private:
   bool isScatter() const {
     if (!spec.hasIndices || sequentialLoops.size() != 1 || trips < tripsWorthGrouping)
       return false;
-    const View &indices = launch.operands[spec.inputCount];
+    const StridedView &indices = launch.operands[spec.inputCount];
     for (int loop = 0; loop < spec.rank(); ++loop)
       if (!spec.isSequential[loop] && indices.strides[loop] != 0)
         return false;
-    return indices.buffer &&
-           llvm::all_of(llvm::drop_begin(launch.operands, launch.firstOutput()),
-                        [](const View &output) { return output.indexStride.value_or(0) != 0; });
+    return indices.buffer && llvm::all_of(llvm::drop_begin(launch.operands, launch.firstOutput()),
+                                          [](const StridedView &output) {
+                                            return output.indexStride.value_or(0) != 0;
+                                          });
   }
 
   /// The host has the indices, as it has checked them.
   void useGroups() {
-    const View &indices = launch.operands[spec.inputCount];
+    const StridedView &indices = launch.operands[spec.inputCount];
     const auto *values =
         reinterpret_cast<const std::int64_t *>(indices.buffer->onHost(Intent::Read));
     std::vector<std::pair<std::int64_t, std::int64_t>> order(trips);
@@ -176,7 +177,7 @@ std::optional<Distribution> distribute(const Launch &launch, const KernelSpec &s
 }
 
 bool isDenseCopy(const Launch &launch) {
-  auto isDense = [&](const View &view) {
+  auto isDense = [&](const StridedView &view) {
     return view.buffer && view.strides == Shape{1} && view.dtype == launch.operands[0].dtype;
   };
   return launch.formula.evaluate == Formula::identity().evaluate && !launch.hasIndices &&
@@ -184,11 +185,11 @@ bool isDenseCopy(const Launch &launch) {
 }
 
 Launch combinationOf(const Launch &launch, const Tensor &partials) {
-  View total = launch.operands.back();
+  StridedView total = launch.operands.back();
   for (int loop = total.rank() - 1; loop >= 0; --loop)
     if (launch.isSequential(loop))
       total = total.select(loop, 0);
-  Launch combination(Formula::identity(), launch.reducer, View(partials), total);
+  Launch combination(Formula::identity(), launch.reducer, StridedView(partials), total);
   combination.name = launch.name;
   return combination;
 }

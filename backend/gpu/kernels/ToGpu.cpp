@@ -316,7 +316,7 @@ private:
     });
   }
 
-  struct Side {
+  struct TileOperand {
     Mapping::Factor factor;
     Scalar first; ///< Where this block's tile starts along the factor's loop.
     Scalar own;   ///< This thread's first place within the tile.
@@ -327,7 +327,7 @@ private:
   static constexpr int share = tileSide / span;
 
   /// Past an edge it repeats the last element, which no result takes in.
-  void fillTile(const Side &side, Values point, Scalar depth) {
+  void fillTile(const TileOperand &side, Values point, Scalar depth) {
     for (int round = 0; round < tileSide * tileDepth / threadsPerBlock; ++round) {
       Scalar number = thread + threadsPerBlock * round;
       Scalar k = side.factor.isDenseInDepth ? number % tileDepth : number / tileSide;
@@ -344,14 +344,14 @@ private:
     auto sideOf = [&](Mapping::Factor factor, Scalar own) {
       Scalar tiles = (sizes[factor.loop] + (tileSide - 1)) / tileSide;
       // One more in each row spreads a column over the banks of shared memory.
-      Side side{factor, rest % tiles * tileSide, own,
-                addShared(spec.operands[factor.input].dtype, {tileDepth, tileSide + 1})};
+      TileOperand side{factor, rest % tiles * tileSide, own,
+                       addShared(spec.operands[factor.input].dtype, {tileDepth, tileSide + 1})};
       rest = rest / tiles;
       llvm::erase(parallelLoops, factor.loop);
       return side;
     };
-    Side columns = sideOf(mapping.columns, thread % span);
-    Side rows = sideOf(mapping.rows, thread / span);
+    TileOperand columns = sideOf(mapping.columns, thread % span);
+    TileOperand rows = sideOf(mapping.rows, thread / span);
     Values point = locate(rest, parallelLoops);
 
     Values sums(std::size_t{share} * share, neutral());
@@ -360,7 +360,7 @@ private:
       fillTile(columns, point, depth);
       make<gpu::BarrierOp>();
       repeat(0, min(trips - depth, tileDepth), 1, sums, [&](Scalar k) {
-        auto read = [&](const Side &side) {
+        auto read = [&](const TileOperand &side) {
           return llvm::map_to_vector(llvm::seq(share), [&](int n) -> Value {
             return make<memref::LoadOp>(side.tile,
                                         Values{indexOf(k), indexOf(side.own + span * n)});
@@ -378,7 +378,7 @@ private:
       make<gpu::BarrierOp>();
     });
 
-    auto forEachPlace = [&](const Side &side, llvm::function_ref<void(int)> body) {
+    auto forEachPlace = [&](const TileOperand &side, llvm::function_ref<void(int)> body) {
       for (int n = 0; n < share; ++n) {
         Scalar at = side.first + side.own + span * n;
         point[side.factor.loop] = indexOf(at);

@@ -7,7 +7,7 @@
 namespace tftidy::backend {
 namespace {
 
-void range(OpCall &op) {
+void range(OpKernelContext &op) {
   double start = op.input(0).onlyNumber();
   double limit = op.input(1).onlyNumber();
   double step = op.input(2).onlyNumber();
@@ -21,12 +21,13 @@ void range(OpCall &op) {
     span = static_cast<float>(limit - start) / static_cast<float>(step);
   require(span < 0x1p56, "it has too many elements");
   Shape shape = {static_cast<std::int64_t>(std::ceil(span))};
-  op.machine.map([](Scalar k, Scalar first, Scalar gap) { return first + k.to(gap.dtype()) * gap; },
-                 {View::positions(shape), op.input(0).reshaped({}), op.input(2).reshaped({})},
-                 {op.allocateOutput(0, shape)});
+  op.machine.map(
+      [](Scalar k, Scalar first, Scalar gap) { return first + k.to(gap.dtype()) * gap; },
+      {StridedView::positions(shape), op.input(0).reshaped({}), op.input(2).reshaped({})},
+      {op.allocateOutput(0, shape)});
 }
 
-void linSpace(OpCall &op) {
+void linSpace(OpKernelContext &op) {
   std::int64_t size = op.intInput(2);
   require(size > 0, "it must have at least one element");
   op.machine.map(
@@ -34,41 +35,41 @@ void linSpace(OpCall &op) {
         Scalar gap = (stop - start) / max(last, 1).to(start.dtype());
         return select((k == last) & (k > 0), stop, start + k.to(start.dtype()) * gap);
       },
-      {View::positions({size}), op.input(0).reshaped({}), op.input(1).reshaped({}),
-       View::bits(DType::I64, size - 1)},
+      {StridedView::positions({size}), op.input(0).reshaped({}), op.input(1).reshaped({}),
+       StridedView::bits(DType::I64, size - 1)},
       {op.allocateOutput(0, {size})});
 }
 
-void oneHot(OpCall &op) {
-  View indices = op.input(0);
+void oneHot(OpKernelContext &op) {
+  StridedView indices = op.input(0);
   int axis = normalizeAxis(op.intAttribute("axis"), indices.rank() + 1);
   indices = indices.withAxis(axis, op.intInput(1));
   op.machine.map([](Scalar index, Scalar k, Scalar on,
                     Scalar off) { return select(index.to(DType::I64) == k, on, off); },
-                 {indices, View::coordinates(indices.sizes, axis), op.input(2).reshaped({}),
+                 {indices, StridedView::coordinates(indices.sizes, axis), op.input(2).reshaped({}),
                   op.input(3).reshaped({})},
                  {op.allocateOutput(0, indices.sizes)});
 }
 
-void matrixBandPart(OpCall &op) {
+void matrixBandPart(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   require(input.rank() >= 2, "{0} holds no matrices", input);
   auto limit = [&](int index) {
-    return View::bits(DType::I64, op.intInput(index) < 0 ? INT64_MAX : op.intInput(index));
+    return StridedView::bits(DType::I64, op.intInput(index) < 0 ? INT64_MAX : op.intInput(index));
   };
-  op.setOutput(
-      op.machine.compute(input.dtype(),
-                         [](Scalar x, Scalar row, Scalar column, Scalar below, Scalar above) {
-                           return select((row - column <= below) & (column - row <= above), x, 0);
-                         },
-                         {input, View::coordinates(input.shape(), input.rank() - 2),
-                          View::coordinates(input.shape(), input.rank() - 1), limit(1), limit(2)}));
+  op.setOutput(op.machine.compute(
+      input.dtype(),
+      [](Scalar x, Scalar row, Scalar column, Scalar below, Scalar above) {
+        return select((row - column <= below) & (column - row <= above), x, 0);
+      },
+      {input, StridedView::coordinates(input.shape(), input.rank() - 2),
+       StridedView::coordinates(input.shape(), input.rank() - 1), limit(1), limit(2)}));
 }
 
 /// The main diagonals of a batch of matrices.
-View diagonalsOf(const Tensor &matrices) {
+StridedView diagonalsOf(const Tensor &matrices) {
   require(matrices.rank() >= 2, "{0} holds no matrices", matrices);
-  View view = matrices;
+  StridedView view = matrices;
   std::int64_t columns = view.sizes.pop_back_val();
   view.strides.pop_back();
   view.sizes.back() = std::min(view.sizes.back(), columns);
@@ -76,12 +77,12 @@ View diagonalsOf(const Tensor &matrices) {
   return view;
 }
 
-void requireMainDiagonal(const OpCall &op, int index) {
+void requireMainDiagonal(const OpKernelContext &op, int index) {
   if (op.inputCount() > index && llvm::any_of(op.intsInput(index), [](auto k) { return k != 0; }))
     unsupported("only the main diagonal can be named");
 }
 
-void matrixDiag(OpCall &op) {
+void matrixDiag(OpKernelContext &op) {
   requireMainDiagonal(op, 1);
   const Tensor &input = op.input(0);
   std::int64_t rows = op.inputCount() > 2 ? op.intInput(2) : -1;
@@ -99,18 +100,19 @@ void matrixDiag(OpCall &op) {
 } // namespace
 
 void addFillOps(OpLibrary &ops) {
-  ops.add("Fill", [](OpCall &op) {
+  ops.add("Fill", [](OpKernelContext &op) {
     op.machine.copy(op.allocateOutput(0, op.intsInput(0)), op.input(1).reshaped({}));
   });
-  ops.add("Empty",
-          [](OpCall &op) { op.setOutput(op.machine.filled(op.outputType(), op.intsInput(0), 0)); });
-  ops.add("ZerosLike", [](OpCall &op) {
+  ops.add("Empty", [](OpKernelContext &op) {
+    op.setOutput(op.machine.filled(op.outputType(), op.intsInput(0), 0));
+  });
+  ops.add("ZerosLike", [](OpKernelContext &op) {
     const Tensor &input = op.input(0);
     op.setOutput(input.dtype() == DType::Variant
                      ? zerosLikeVariant(op, input)
                      : op.machine.filled(input.dtype(), input.shape(), 0));
   });
-  ops.add("OnesLike", [](OpCall &op) {
+  ops.add("OnesLike", [](OpKernelContext &op) {
     op.setOutput(op.machine.filled(op.outputType(), op.input(0).shape(), 1));
   });
   ops.add("Range", range);
@@ -119,24 +121,24 @@ void addFillOps(OpLibrary &ops) {
 
   ops.add("MatrixBandPart", matrixBandPart);
   ops.add("MatrixDiag MatrixDiagV2 MatrixDiagV3", matrixDiag);
-  ops.add("MatrixDiagPart MatrixDiagPartV2 MatrixDiagPartV3", [](OpCall &op) {
+  ops.add("MatrixDiagPart MatrixDiagPartV2 MatrixDiagPartV3", [](OpKernelContext &op) {
     requireMainDiagonal(op, 1);
     op.setOutput(op.machine.copyOf(diagonalsOf(op.input(0))));
   });
-  ops.add("MatrixSetDiag MatrixSetDiagV2 MatrixSetDiagV3", [](OpCall &op) {
+  ops.add("MatrixSetDiag MatrixSetDiagV2 MatrixSetDiagV3", [](OpKernelContext &op) {
     requireMainDiagonal(op, 2);
     Tensor result = op.machine.copyOf(op.input(0));
     requireShape(op.input(1), diagonalsOf(result).sizes, "the diagonal");
     op.machine.copy(diagonalsOf(result), op.input(1));
     op.setOutput(result);
   });
-  ops.add("Diag", [](OpCall &op) {
+  ops.add("Diag", [](OpKernelContext &op) {
     const Tensor &input = op.input(0);
     Tensor result = op.machine.filled(input.dtype(), input.shape() + input.shape(), 0);
     op.machine.copy(diagonalsOf(asMatrix(result, input.rank())), input.reshaped({input.count()}));
     op.setOutput(result);
   });
-  ops.add("DiagPart", [](OpCall &op) {
+  ops.add("DiagPart", [](OpKernelContext &op) {
     const Tensor &input = op.input(0);
     Shape half = input.shape().before(input.rank() / 2);
     requireShape(input, half + half, "its input");

@@ -4,14 +4,14 @@ namespace tftidy::backend {
 namespace {
 
 /// A negative `batch_dims` counts from the end of the indices.
-int batchAxesOf(const OpCall &op) {
+int batchAxesOf(const OpKernelContext &op) {
   std::int64_t given = op.has("batch_dims") ? op.intAttribute("batch_dims") : 0;
   int rank = op.input(1).rank();
   require(given >= -rank && given <= rank, "the indices have fewer than {0} axes", given);
   return given < 0 ? given + rank : given;
 }
 
-void gather(OpCall &op, const Tensor &table, std::int64_t givenAxis) {
+void gather(OpKernelContext &op, const Tensor &table, std::int64_t givenAxis) {
   const Tensor &indices = op.input(1);
   const Shape &shape = table.shape();
   int batchAxes = batchAxesOf(op);
@@ -23,12 +23,13 @@ void gather(OpCall &op, const Tensor &table, std::int64_t givenAxis) {
 
   Shape flat = {shape.before(batchAxes).count(), shape.before(axis).from(batchAxes).count(),
                 picks.count(), shape.from(axis + 1).count()};
-  View chosen = checkedIndices(indices, shape[axis]).reshaped({flat[0], 1, flat[2], 1});
+  StridedView chosen = checkedIndices(indices, shape[axis]).reshaped({flat[0], 1, flat[2], 1});
   op.machine.copy(result.reshaped(flat),
-                  View(table.reshaped(flat.with(2, shape[axis]))).indexed(2, flat[2]), &chosen);
+                  StridedView(table.reshaped(flat.with(2, shape[axis]))).indexed(2, flat[2]),
+                  &chosen);
 }
 
-void gatherAtCoordinates(OpCall &op, const Tensor &table) {
+void gatherAtCoordinates(OpKernelContext &op, const Tensor &table) {
   const Tensor &indices = op.input(1);
   Tensor rows = checkedCoordinates(indices, table.shape());
   int depth = indices.size(-1);
@@ -37,7 +38,7 @@ void gatherAtCoordinates(OpCall &op, const Tensor &table) {
           .reshaped(indices.shape().before(indices.rank() - 1) + table.shape().from(depth)));
 }
 
-void reverseSequence(OpCall &op) {
+void reverseSequence(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   int timeAxis = normalizeAxis(op.intAttribute("seq_dim"), input.rank());
   int batchAxis = normalizeAxis(op.intAttribute("batch_dim"), input.rank());
@@ -50,24 +51,27 @@ void reverseSequence(OpCall &op) {
     for (std::int64_t step = 0; step < steps; ++step)
       sources.push_back(step < length ? length - 1 - step : step);
   }
-  View indices = View(Tensor::ofInts(DType::I64, sources)).split(0, {input.size(batchAxis), steps});
+  StridedView indices =
+      StridedView(Tensor::ofInts(DType::I64, sources)).split(0, {input.size(batchAxis), steps});
   if (timeAxis < batchAxis)
     indices = indices.transposed({1, 0});
   for (int axis = 0; axis < input.rank(); ++axis)
     if (axis != timeAxis && axis != batchAxis)
       indices = indices.withAxis(axis);
-  op.machine.copy(op.allocateOutput(0, input.shape()), View(input).indexed(timeAxis, steps),
+  op.machine.copy(op.allocateOutput(0, input.shape()), StridedView(input).indexed(timeAxis, steps),
                   &indices);
 }
 
 } // namespace
 
 void addGatherOps(OpLibrary &ops) {
-  ops.add("Gather", [](OpCall &op) { gather(op, op.input(0), 0); });
-  ops.add("GatherV2", [](OpCall &op) { gather(op, op.input(0), op.intInput(2)); });
-  ops.add("ResourceGather", [](OpCall &op) { gather(op, op.variable(0).read(), batchAxesOf(op)); });
-  ops.add("GatherNd", [](OpCall &op) { gatherAtCoordinates(op, op.input(0)); });
-  ops.add("ResourceGatherNd", [](OpCall &op) { gatherAtCoordinates(op, op.variable(0).read()); });
+  ops.add("Gather", [](OpKernelContext &op) { gather(op, op.input(0), 0); });
+  ops.add("GatherV2", [](OpKernelContext &op) { gather(op, op.input(0), op.intInput(2)); });
+  ops.add("ResourceGather",
+          [](OpKernelContext &op) { gather(op, op.variable(0).read(), batchAxesOf(op)); });
+  ops.add("GatherNd", [](OpKernelContext &op) { gatherAtCoordinates(op, op.input(0)); });
+  ops.add("ResourceGatherNd",
+          [](OpKernelContext &op) { gatherAtCoordinates(op, op.variable(0).read()); });
   ops.add("ReverseSequence", reverseSequence);
 }
 

@@ -5,24 +5,24 @@ namespace tftidy::backend {
 namespace {
 
 /// The input itself if `view` is just that, and else a copy.
-void setView(OpCall &op, const View &view, const Shape &shape) {
-  View dense = View::positions(view.sizes);
+void setView(OpKernelContext &op, const StridedView &view, const Shape &shape) {
+  StridedView dense = StridedView::positions(view.sizes);
   bool isSame = view.sizes.count() == op.input(0).count();
   for (int axis = 0; axis < view.rank(); ++axis)
     isSame &= view.sizes[axis] == 1 || view.strides[axis] == dense.strides[axis];
   op.setOutput((isSame ? op.input(0) : op.machine.copyOf(view)).reshaped(shape));
 }
 
-void transpose(OpCall &op) {
+void transpose(OpKernelContext &op) {
   Shape order = op.intsInput(1);
   for (std::int64_t &axis : order)
     axis = normalizeAxis(axis, op.input(0).rank());
-  View view = View(op.input(0)).transposed(order);
+  StridedView view = StridedView(op.input(0)).transposed(order);
   setView(op, view, view.sizes);
 }
 
-void tile(OpCall &op) {
-  View view = op.input(0);
+void tile(OpKernelContext &op) {
+  StridedView view = op.input(0);
   Shape shape = view.sizes;
   requireShape(op.input(1), {shape.rank()}, "the multiples");
   for (auto [axis, times] : llvm::enumerate(op.intsInput(1))) {
@@ -32,14 +32,14 @@ void tile(OpCall &op) {
   setView(op, view, shape);
 }
 
-void reverse(OpCall &op, const Shape &axes) {
-  View view = op.input(0);
+void reverse(OpKernelContext &op, const Shape &axes) {
+  StridedView view = op.input(0);
   for (std::int64_t axis : axes)
     view = view.reversed(normalizeAxis(axis, view.rank()));
   op.setOutput(op.machine.copyOf(view));
 }
 
-void roll(OpCall &op) {
+void roll(OpKernelContext &op) {
   Tensor rolled = op.machine.copyOf(op.input(0));
   Shape shifts = op.intsInput(1);
   Shape axes = op.intsInput(2);
@@ -47,9 +47,10 @@ void roll(OpCall &op) {
   for (auto [shift, axis] : llvm::zip(shifts, axes)) {
     std::int64_t size = rolled.size(axis);
     std::int64_t by = size == 0 ? 0 : llvm::mod(shift, size);
-    View before = std::exchange(rolled, op.allocate(rolled.dtype(), rolled.shape()));
-    op.machine.copy(View(rolled).slice(axis, by, size - by), before.slice(axis, 0, size - by));
-    op.machine.copy(View(rolled).slice(axis, 0, by), before.slice(axis, size - by, by));
+    StridedView before = std::exchange(rolled, op.allocate(rolled.dtype(), rolled.shape()));
+    op.machine.copy(StridedView(rolled).slice(axis, by, size - by),
+                    before.slice(axis, 0, size - by));
+    op.machine.copy(StridedView(rolled).slice(axis, 0, by), before.slice(axis, size - by, by));
   }
   op.setOutput(rolled);
 }
@@ -70,7 +71,7 @@ struct Margins {
     return shape;
   }
 
-  View inside(View view) const {
+  StridedView inside(StridedView view) const {
     for (int k = 0; k < before.rank(); ++k)
       view = view.slice(firstAxis + k, before[k], view.sizes[firstAxis + k] - before[k] - after[k]);
     return view;
@@ -81,7 +82,8 @@ struct Margins {
   Shape after;
 };
 
-Tensor padded(OpCall &op, const Tensor &input, const Margins &margins, const Tensor &filler = {}) {
+Tensor padded(OpKernelContext &op, const Tensor &input, const Margins &margins,
+              const Tensor &filler = {}) {
   Shape shape = margins.around(input.shape());
   if (shape == input.shape())
     return input;
@@ -93,37 +95,41 @@ Tensor padded(OpCall &op, const Tensor &input, const Margins &margins, const Ten
 }
 
 /// Calls `visit` with each margin of `axis`, and with the elements that it mirrors.
-void forEachMirror(const OpCall &op, const Margins &margins, const View &whole, int axis,
-                   llvm::function_ref<void(const View &margin, const View &image)> visit) {
+void forEachMirror(
+    const OpKernelContext &op, const Margins &margins, const StridedView &whole, int axis,
+    llvm::function_ref<void(const StridedView &margin, const StridedView &image)> visit) {
   std::int64_t before = margins.before[axis];
   std::int64_t after = margins.after[axis];
   std::int64_t gap = op.stringAttribute("mode") == "REFLECT" ? 1 : 0;
   std::int64_t size = whole.sizes[axis] - before - after;
-  View middle = whole.slice(axis, before, size);
+  StridedView middle = whole.slice(axis, before, size);
   visit(whole.slice(axis, 0, before), middle.slice(axis, gap + before - 1, before, -1));
   visit(whole.slice(axis, before + size, after), middle.slice(axis, size - 1 - gap, after, -1));
 }
 
-void mirrorPad(OpCall &op) {
+void mirrorPad(OpKernelContext &op) {
   Margins margins(op.input(1), op.input(0).rank());
   Tensor result = padded(op, op.input(0), margins);
   for (int axis = 0; axis < result.rank(); ++axis)
     forEachMirror(op, margins, result, axis,
-                  [&](const View &margin, const View &image) { op.machine.copy(margin, image); });
+                  [&](const StridedView &margin, const StridedView &image) {
+                    op.machine.copy(margin, image);
+                  });
   op.setOutput(result);
 }
 
-void mirrorPadGrad(OpCall &op) {
+void mirrorPadGrad(OpKernelContext &op) {
   Tensor folded = op.machine.copyOf(op.input(0));
   Margins margins(op.input(1), folded.rank());
   for (int axis = 0; axis < folded.rank(); ++axis)
-    forEachMirror(op, margins, folded, axis, [&](const View &margin, const View &image) {
-      op.machine.accumulate(Reducer::Sum, Formula::identity(), margin, image);
-    });
+    forEachMirror(op, margins, folded, axis,
+                  [&](const StridedView &margin, const StridedView &image) {
+                    op.machine.accumulate(Reducer::Sum, Formula::identity(), margin, image);
+                  });
   op.setOutput(op.machine.copyOf(margins.inside(folded)));
 }
 
-Shape blocksOf(const OpCall &op, int index) {
+Shape blocksOf(const OpKernelContext &op, int index) {
   Shape blocks =
       op.has("block_size") ? Shape(2, op.intAttribute("block_size")) : op.intsInput(index);
   require(blocks.count() > 0 && blocks.rank() < op.input(0).rank(), "its blocks do not suit {0}",
@@ -132,7 +138,7 @@ Shape blocksOf(const OpCall &op, int index) {
 }
 
 /// [batch, space..., rest...] as [block..., batch, space / block..., rest...].
-View blocksFirst(View view, const Shape &blocks) {
+StridedView blocksFirst(StridedView view, const Shape &blocks) {
   Shape order;
   Shape others = {0};
   for (auto [k, block] : llvm::enumerate(blocks)) {
@@ -146,29 +152,29 @@ View blocksFirst(View view, const Shape &blocks) {
   return view.transposed(order);
 }
 
-void spaceToBatch(OpCall &op) {
+void spaceToBatch(OpKernelContext &op) {
   Shape blocks = blocksOf(op, 1);
   Margins margins(op.input(op.inputCount() - 1), blocks.rank(), 1);
-  View view = blocksFirst(padded(op, op.input(0), margins), blocks);
+  StridedView view = blocksFirst(padded(op, op.input(0), margins), blocks);
   int merged = blocks.rank() + 1;
   op.setOutput(op.machine.copyOf(view).reshaped(Shape{view.sizes.before(merged).count()} +
                                                 view.sizes.from(merged)));
 }
 
-void batchToSpace(OpCall &op) {
+void batchToSpace(OpKernelContext &op) {
   Shape blocks = blocksOf(op, 1);
   Shape shape = op.input(0).shape();
   shape[0] /= blocks.count();
   for (auto [k, block] : llvm::enumerate(blocks))
     shape[k + 1] = Shape{shape[k + 1], block}.count();
   Tensor whole = op.allocate(op.outputType(), shape);
-  View view = blocksFirst(whole, blocks);
+  StridedView view = blocksFirst(whole, blocks);
   op.machine.copy(view, op.input(0).reshaped(view.sizes));
   op.setOutput(
       op.machine.copyOf(Margins(op.input(op.inputCount() - 1), blocks.rank(), 1).inside(whole)));
 }
 
-void moveBlocks(OpCall &op, bool toDepth) {
+void moveBlocks(OpKernelContext &op, bool toDepth) {
   const Tensor &input = op.input(0);
   requireRank(input, 4, "its input");
   if (op.stringAttribute("data_format") != "NHWC")
@@ -178,8 +184,9 @@ void moveBlocks(OpCall &op, bool toDepth) {
   Tensor result = op.allocateOutput(
       0, toDepth ? Shape{in[0], in[1] / block, in[2] / block, in[3] * block * block}
                  : Shape{in[0], in[1] * block, in[2] * block, in[3] / (block * block)});
-  View wide = blocksFirst(toDepth ? input : result, {block, block}).transposed({2, 3, 4, 0, 1, 5});
-  View deep = (toDepth ? result : input).reshaped(wide.sizes);
+  StridedView wide =
+      blocksFirst(toDepth ? input : result, {block, block}).transposed({2, 3, 4, 0, 1, 5});
+  StridedView deep = (toDepth ? result : input).reshaped(wide.sizes);
   op.machine.copy(toDepth ? deep : wide, toDepth ? wide : deep);
 }
 
@@ -188,12 +195,12 @@ void moveBlocks(OpCall &op, bool toDepth) {
 void addRearrangingOps(OpLibrary &ops) {
   ops.add("Transpose", transpose);
   ops.add("Tile", tile);
-  ops.add("BroadcastTo", [](OpCall &op) {
+  ops.add("BroadcastTo", [](OpKernelContext &op) {
     Shape shape = op.intsInput(1);
-    setView(op, View(op.input(0)).broadcastTo(shape), shape);
+    setView(op, StridedView(op.input(0)).broadcastTo(shape), shape);
   });
-  ops.add("ReverseV2", [](OpCall &op) { reverse(op, op.intsInput(1)); });
-  ops.add("Reverse", [](OpCall &op) {
+  ops.add("ReverseV2", [](OpKernelContext &op) { reverse(op, op.intsInput(1)); });
+  ops.add("Reverse", [](OpKernelContext &op) {
     Shape axes;
     for (auto [axis, isReversed] : llvm::enumerate(op.intsInput(1)))
       if (isReversed)
@@ -201,7 +208,7 @@ void addRearrangingOps(OpLibrary &ops) {
     reverse(op, axes);
   });
   ops.add("Roll", roll);
-  ops.add("Pad PadV2", [](OpCall &op) {
+  ops.add("Pad PadV2", [](OpKernelContext &op) {
     op.setOutput(padded(op, op.input(0), {op.input(1), op.input(0).rank()},
                         op.inputCount() > 2 ? op.input(2) : Tensor()));
   });
@@ -209,8 +216,8 @@ void addRearrangingOps(OpLibrary &ops) {
   ops.add("MirrorPadGrad", mirrorPadGrad);
   ops.add("SpaceToBatch SpaceToBatchND", spaceToBatch);
   ops.add("BatchToSpace BatchToSpaceND", batchToSpace);
-  ops.add("SpaceToDepth", [](OpCall &op) { moveBlocks(op, true); });
-  ops.add("DepthToSpace", [](OpCall &op) { moveBlocks(op, false); });
+  ops.add("SpaceToDepth", [](OpKernelContext &op) { moveBlocks(op, true); });
+  ops.add("DepthToSpace", [](OpKernelContext &op) { moveBlocks(op, false); });
 }
 
 } // namespace tftidy::backend

@@ -5,7 +5,7 @@ namespace {
 
 using Update = std::optional<Formula>;
 
-void scatterIntoVariable(OpCall &op, Update update) {
+void scatterIntoVariable(OpKernelContext &op, Update update) {
   const Tensor &updates = op.input(2);
   Shape shape = op.variable(0).read().shape();
   Tensor indices = checkedIndices(op.input(1), op.variable(0).read().size(0));
@@ -19,8 +19,8 @@ void scatterIntoVariable(OpCall &op, Update update) {
   op.forwardRef();
 }
 
-void scatterAtCoordinates(OpCall &op, const Tensor &target, Tensor indices, const Tensor &updates,
-                          Update update) {
+void scatterAtCoordinates(OpKernelContext &op, const Tensor &target, Tensor indices,
+                          const Tensor &updates, Update update) {
   if (indices.rank() == 1 && updates.rank() == target.rank())
     indices = indices.reshaped({indices.count(), 1});
   Tensor rows = checkedCoordinates(indices, target.shape());
@@ -33,7 +33,7 @@ void scatterAtCoordinates(OpCall &op, const Tensor &target, Tensor indices, cons
   }
 }
 
-void dynamicStitch(OpCall &op) {
+void dynamicStitch(OpKernelContext &op) {
   int parts = op.inputCount() / 2;
   require(parts > 0 && op.input(parts).rank() >= op.input(0).rank(), "it has nothing to stitch");
   std::int64_t rowCount = 0;
@@ -66,22 +66,22 @@ void addScatterOps(OpLibrary &ops) {
   };
   for (const auto &[name, update] : updates) {
     ops.add(say("Scatter{0} ResourceScatter{0}", name),
-            [update](OpCall &op) { scatterIntoVariable(op, update); });
+            [update](OpKernelContext &op) { scatterIntoVariable(op, update); });
     if (name == ops::Mul || name == ops::Div)
       continue;
-    ops.add(say("ScatterNd{0} ResourceScatterNd{0}", name), [update](OpCall &op) {
+    ops.add(say("ScatterNd{0} ResourceScatterNd{0}", name), [update](OpKernelContext &op) {
       scatterAtCoordinates(op, op.variable(0).beginUpdate(op.machine), op.input(1), op.input(2),
                            update);
       op.forwardRef();
     });
     ops.add("TensorScatter" + name + (name == ops::Add ? " ScatterNdNonAliasingAdd" : ""),
-            [update](OpCall &op) {
+            [update](OpKernelContext &op) {
               Tensor result = op.machine.copyOf(op.input(0));
               scatterAtCoordinates(op, result, op.input(1), op.input(2), update);
               op.setOutput(result);
             });
   }
-  ops.add("ScatterNd", [sum](OpCall &op) {
+  ops.add("ScatterNd", [sum](OpKernelContext &op) {
     Tensor result = op.machine.filled(op.outputType(), op.intsInput(2), 0);
     scatterAtCoordinates(op, result, op.input(0), op.input(1), sum);
     op.setOutput(result);

@@ -4,7 +4,7 @@
 namespace tftidy::backend {
 namespace {
 
-void reshape(OpCall &op) {
+void reshape(OpKernelContext &op) {
   Shape shape = op.intsInput(1);
   if (auto *unknown = llvm::find(shape, -1); unknown != shape.end()) {
     // Where a size is 0, the others still tell what the unknown one is.
@@ -21,7 +21,7 @@ void reshape(OpCall &op) {
   op.setOutput(op.input(0).reshaped(shape));
 }
 
-void squeeze(OpCall &op) {
+void squeeze(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   Shape axes = op.intsAttribute("squeeze_dims");
   for (std::int64_t &axis : axes) {
@@ -35,13 +35,13 @@ void squeeze(OpCall &op) {
   op.setOutput(input.reshaped(shape));
 }
 
-void expandDims(OpCall &op) {
+void expandDims(OpKernelContext &op) {
   const Shape &shape = op.input(0).shape();
   int axis = normalizeAxis(op.intInput(1), shape.rank() + 1);
   op.setOutput(op.input(0).reshaped(shape.before(axis) + Shape{1} + shape.from(axis)));
 }
 
-void bitcast(OpCall &op) {
+void bitcast(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   unsigned from = widthOf(input.dtype());
   unsigned to = widthOf(op.outputType());
@@ -53,7 +53,7 @@ void bitcast(OpCall &op) {
   op.setOutput(input.bitcast(op.outputType(), shape));
 }
 
-void broadcastGradientArgs(OpCall &op) {
+void broadcastGradientArgs(OpKernelContext &op) {
   Shape shapes[] = {op.intsInput(0), op.intsInput(1)};
   int rank = broadcastShapes(shapes[0], shapes[1]).rank();
   for (int side : {0, 1}) {
@@ -66,7 +66,7 @@ void broadcastGradientArgs(OpCall &op) {
   }
 }
 
-void concatOffset(OpCall &op) {
+void concatOffset(OpKernelContext &op) {
   int rank = op.intsInput(1).rank();
   int axis = normalizeAxis(op.intInput(0), rank);
   Shape offset(rank, 0);
@@ -80,19 +80,22 @@ void concatOffset(OpCall &op) {
 } // namespace
 
 void addShapeOps(OpLibrary &ops) {
-  ops.add("Shape ShapeN", [](OpCall &op) {
+  ops.add("Shape ShapeN", [](OpKernelContext &op) {
     for (int index = 0; index < op.outputCount(); ++index)
       setInts(op, index, op.input(index).shape());
   });
-  ops.add("Size",
-          [](OpCall &op) { op.setOutput(Tensor::ofInt(op.outputType(), op.input(0).count())); });
-  ops.add("Rank", [](OpCall &op) { op.setOutput(Tensor::ofInt(DType::I32, op.input(0).rank())); });
+  ops.add("Size", [](OpKernelContext &op) {
+    op.setOutput(Tensor::ofInt(op.outputType(), op.input(0).count()));
+  });
+  ops.add("Rank",
+          [](OpKernelContext &op) { op.setOutput(Tensor::ofInt(DType::I32, op.input(0).rank())); });
   ops.add("Reshape", reshape);
   ops.add("Squeeze", squeeze);
   ops.add("ExpandDims", expandDims);
   ops.add("Bitcast", bitcast);
-  ops.add("BroadcastArgs",
-          [](OpCall &op) { setInts(op, 0, broadcastShapes(op.intsInput(0), op.intsInput(1))); });
+  ops.add("BroadcastArgs", [](OpKernelContext &op) {
+    setInts(op, 0, broadcastShapes(op.intsInput(0), op.intsInput(1)));
+  });
   ops.add("BroadcastGradientArgs", broadcastGradientArgs);
   ops.add("ConcatOffset", concatOffset);
 }

@@ -6,9 +6,9 @@ namespace {
 
 /// `part` of `whole`. As in TensorFlow, it shares the buffer if it is all of it, or if it is whole
 /// rows and those are aligned in memory: a write to a ref variable then shows in it.
-Tensor extract(Machine &machine, const Tensor &whole, const View &part) {
+Tensor extract(DeviceContext &machine, const Tensor &whole, const StridedView &part) {
   constexpr std::int64_t alignment = 64;
-  View all = whole;
+  StridedView all = whole;
   if (part.sizes == all.sizes && part.strides == all.strides)
     return whole;
   bool isRows = part.strides == all.strides && part.sizes.from(1) == all.sizes.from(1) &&
@@ -21,13 +21,13 @@ Tensor extract(Machine &machine, const Tensor &whole, const View &part) {
   return machine.copyOf(part);
 }
 
-void slice(OpCall &op) {
+void slice(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   Shape begin = op.intsInput(1);
   Shape sizes = op.intsInput(2);
   require(begin.rank() == input.rank() && sizes.rank() == input.rank(),
           "it needs a start and a size for each axis of {0}", input);
-  View part = input;
+  StridedView part = input;
   for (int axis = 0; axis < input.rank(); ++axis) {
     requireIndex(begin[axis], input.size(axis) + 1);
     part = part.slice(axis, begin[axis],
@@ -38,7 +38,7 @@ void slice(OpCall &op) {
 
 /// What inputs 1 to 3 and the masks of a StridedSlice select. `part` keeps the rank of the tensor.
 struct StridedSlice {
-  StridedSlice(const OpCall &op, const Tensor &tensor) : part(tensor) {
+  StridedSlice(const OpKernelContext &op, const Tensor &tensor) : part(tensor) {
     Shape begin = op.intsInput(1);
     Shape end = op.intsInput(2);
     Shape steps = op.intsInput(3);
@@ -96,17 +96,18 @@ struct StridedSlice {
   }
 
   /// Copies `value`, which broadcasts to `shape`, into the part.
-  void assign(Machine &machine, const Tensor &value) const {
-    Tensor full = value.shape() == shape ? value : machine.copyOf(View(value).broadcastTo(shape));
+  void assign(DeviceContext &machine, const Tensor &value) const {
+    Tensor full =
+        value.shape() == shape ? value : machine.copyOf(StridedView(value).broadcastTo(shape));
     machine.copy(part, full.reshaped(part.sizes));
   }
 
-  View part;
+  StridedView part;
   Shape shape;
   int axis = 0;
 };
 
-void concatenate(OpCall &op, llvm::ArrayRef<Tensor> parts, std::int64_t givenAxis) {
+void concatenate(OpKernelContext &op, llvm::ArrayRef<Tensor> parts, std::int64_t givenAxis) {
   require(!parts.empty(), "it has nothing to join");
   int axis = normalizeAxis(givenAxis, parts.front().rank());
   Shape shape = parts.front().shape().with(axis, 0);
@@ -114,7 +115,7 @@ void concatenate(OpCall &op, llvm::ArrayRef<Tensor> parts, std::int64_t givenAxi
     requireShape(part, shape.with(axis, -1), "each part");
     shape[axis] += part.size(axis);
   }
-  View result = op.allocateOutput(0, shape);
+  StridedView result = op.allocateOutput(0, shape);
   std::int64_t next = 0;
   for (const Tensor &part : parts) {
     op.machine.copy(result.slice(axis, next, part.size(axis)), part);
@@ -122,7 +123,7 @@ void concatenate(OpCall &op, llvm::ArrayRef<Tensor> parts, std::int64_t givenAxi
   }
 }
 
-void pack(OpCall &op) {
+void pack(OpKernelContext &op) {
   Shape shape = op.input(0).shape();
   int axis = normalizeAxis(op.intAttribute("axis"), shape.rank() + 1);
   std::vector<Tensor> parts = op.inputs();
@@ -136,24 +137,25 @@ void pack(OpCall &op) {
     concatenate(op, parts, axis);
 }
 
-void split(OpCall &op, const Tensor &whole, int axis, const Shape &sizes, bool dropsAxis = false) {
+void split(OpKernelContext &op, const Tensor &whole, int axis, const Shape &sizes,
+           bool dropsAxis = false) {
   require(sizes.rank() == op.outputCount() && llvm::sum_of(sizes) == whole.size(axis),
           "axis {0} of {1} does not split into {2}", axis, whole, count(op.outputCount(), "part"));
   std::int64_t next = 0;
   for (auto [index, size] : llvm::enumerate(sizes)) {
-    Tensor part = extract(op.machine, whole, View(whole).slice(axis, next, size));
+    Tensor part = extract(op.machine, whole, StridedView(whole).slice(axis, next, size));
     op.setOutput(index, dropsAxis ? part.reshaped(part.shape().without(axis)) : part);
     next += size;
   }
 }
 
-void splitEvenly(OpCall &op) {
+void splitEvenly(OpKernelContext &op) {
   const Tensor &whole = op.input(1);
   int axis = normalizeAxis(op.intInput(0), whole.rank());
   split(op, whole, axis, Shape(op.outputCount(), whole.size(axis) / std::max(op.outputCount(), 1)));
 }
 
-void splitBySizes(OpCall &op) {
+void splitBySizes(OpKernelContext &op) {
   const Tensor &whole = op.input(0);
   int axis = normalizeAxis(op.intInput(2), whole.rank());
   Shape sizes = op.intsInput(1);
@@ -166,34 +168,34 @@ void splitBySizes(OpCall &op) {
 
 void addSliceOps(OpLibrary &ops) {
   ops.add("Slice", slice);
-  ops.add("StridedSlice", [](OpCall &op) {
+  ops.add("StridedSlice", [](OpKernelContext &op) {
     StridedSlice selected(op, op.input(0));
     op.setOutput(extract(op.machine, op.input(0), selected.part).reshaped(selected.shape));
   });
-  ops.add("StridedSliceGrad", [](OpCall &op) {
+  ops.add("StridedSliceGrad", [](OpKernelContext &op) {
     Tensor result = op.machine.filled(op.outputType(), op.intsInput(0), 0);
     StridedSlice(op, result).assign(op.machine, op.input(4));
     op.setOutput(result);
   });
-  ops.add("TensorStridedSliceUpdate", [](OpCall &op) {
+  ops.add("TensorStridedSliceUpdate", [](OpKernelContext &op) {
     Tensor result = op.machine.copyOf(op.input(0));
     StridedSlice(op, result).assign(op.machine, op.input(4));
     op.setOutput(result);
   });
-  ops.add("StridedSliceAssign ResourceStridedSliceAssign", [](OpCall &op) {
+  ops.add("StridedSliceAssign ResourceStridedSliceAssign", [](OpKernelContext &op) {
     StridedSlice(op, op.variable(0).beginUpdate(op.machine)).assign(op.machine, op.input(4));
     op.forwardRef();
   });
 
-  ops.add("Concat", [](OpCall &op) { concatenate(op, op.inputs(1), op.intInput(0)); });
-  ops.add("ConcatV2", [](OpCall &op) {
+  ops.add("Concat", [](OpKernelContext &op) { concatenate(op, op.inputs(1), op.intInput(0)); });
+  ops.add("ConcatV2", [](OpKernelContext &op) {
     int last = op.inputCount() - 1;
     concatenate(op, op.inputs(0, last), op.intInput(last));
   });
   ops.add("Pack", pack);
   ops.add("Split", splitEvenly);
   ops.add("SplitV", splitBySizes);
-  ops.add("Unpack", [](OpCall &op) {
+  ops.add("Unpack", [](OpKernelContext &op) {
     split(op, op.input(0), normalizeAxis(op.intAttribute("axis"), op.input(0).rank()),
           Shape(op.outputCount(), 1), /*dropsAxis=*/true);
   });

@@ -4,12 +4,12 @@
 namespace tftidy::backend {
 namespace {
 
-llvm::ArrayRef<Invocation> invocationsOf(const OpCall &op, std::size_t least) {
+llvm::ArrayRef<Invocation> invocationsOf(const OpKernelContext &op, std::size_t least) {
   require(op.node.call && op.node.call->invocations.size() >= least, "it names too few functions");
   return op.node.call->invocations;
 }
 
-std::vector<Tensor> rawInputs(const OpCall &op) {
+std::vector<Tensor> rawInputs(const OpKernelContext &op) {
   std::vector<Tensor> inputs;
   inputs.reserve(op.inputCount());
   for (int index = 0; index < op.inputCount(); ++index)
@@ -17,7 +17,7 @@ std::vector<Tensor> rawInputs(const OpCall &op) {
   return inputs;
 }
 
-std::vector<Tensor> invoke(const OpCall &op, const Invocation &invocation,
+std::vector<Tensor> invoke(const OpKernelContext &op, const Invocation &invocation,
                            llvm::ArrayRef<Tensor> inputs, std::uint64_t trip) {
   std::vector<Tensor> arguments;
   for (auto [k, input] : llvm::enumerate(invocation.argumentInputs)) {
@@ -28,7 +28,7 @@ std::vector<Tensor> invoke(const OpCall &op, const Invocation &invocation,
   return op.invoke(invocation, arguments, trip);
 }
 
-void invokeOnce(OpCall &op, const Invocation &invocation, std::uint64_t trip = 0) {
+void invokeOnce(OpKernelContext &op, const Invocation &invocation, std::uint64_t trip = 0) {
   std::vector<Tensor> results = invoke(op, invocation, rawInputs(op), trip);
   for (auto [result, output] : llvm::zip(results, invocation.resultOutputs))
     if (output != Invocation::none)
@@ -42,16 +42,18 @@ bool isTrue(const Tensor &tensor) {
   return tensor.dtype() == DType::String ? !tensor.onlyString().empty() : tensor.onlyNumber() != 0;
 }
 
-void runIf(OpCall &op) { invokeOnce(op, invocationsOf(op, 2)[isTrue(op.input(0)) ? 0 : 1]); }
+void runIf(OpKernelContext &op) {
+  invokeOnce(op, invocationsOf(op, 2)[isTrue(op.input(0)) ? 0 : 1]);
+}
 
-void runCase(OpCall &op) {
+void runCase(OpKernelContext &op) {
   llvm::ArrayRef<Invocation> branches = invocationsOf(op, 1);
   std::int64_t index = op.intInput(0);
   invokeOnce(op, index >= 0 && index < std::ssize(branches) ? branches[index] : branches.back());
 }
 
 /// Puts `values` in place of the inputs that a loop carries.
-void carry(const OpCall &op, std::vector<Tensor> &inputs, llvm::ArrayRef<Tensor> values) {
+void carry(const OpKernelContext &op, std::vector<Tensor> &inputs, llvm::ArrayRef<Tensor> values) {
   std::size_t first = op.node.call->firstPassedInput;
   require(std::cmp_equal(values.size(), op.outputCount()) && first + values.size() <= inputs.size(),
           "its body gives {0}, and it has {1}", count(values.size(), "result"),
@@ -59,14 +61,14 @@ void carry(const OpCall &op, std::vector<Tensor> &inputs, llvm::ArrayRef<Tensor>
   llvm::copy(values, inputs.begin() + first);
 }
 
-void finishLoop(OpCall &op, llvm::ArrayRef<Tensor> inputs) {
+void finishLoop(OpKernelContext &op, llvm::ArrayRef<Tensor> inputs) {
   inputs = inputs.drop_front(op.node.call->firstPassedInput);
   require(op.outputCount() <= std::ssize(inputs), "it has more outputs than inputs");
   for (auto [index, output] : llvm::enumerate(op.node.outputs))
     op.setOutput(index, output.isRef() ? inputs[index] : dereference(inputs[index]));
 }
 
-void runWhile(OpCall &op) {
+void runWhile(OpKernelContext &op) {
   llvm::ArrayRef<Invocation> parts = invocationsOf(op, 2);
   std::vector<Tensor> inputs = rawInputs(op);
   for (std::uint64_t trip = 0;; ++trip) {
@@ -81,7 +83,7 @@ void runWhile(OpCall &op) {
   }
 }
 
-void runFor(OpCall &op) {
+void runFor(OpKernelContext &op) {
   const Invocation &body = invocationsOf(op, 1).front();
   std::int64_t limit = op.intInput(1);
   std::int64_t step = op.intInput(2);
@@ -101,8 +103,8 @@ void runFor(OpCall &op) {
 void addCallOps(OpLibrary &ops) {
   ops.add("call func.call PartitionedCall StatefulPartitionedCall LegacyCall BatchFunction "
           "RemoteCall tf_device.cluster_func tf_device.launch_func",
-          [](OpCall &op) { invokeOnce(op, invocationsOf(op, 1).front()); });
-  ops.add("tf_device.parallel_execute tf_device.replicate", [](OpCall &op) {
+          [](OpKernelContext &op) { invokeOnce(op, invocationsOf(op, 1).front()); });
+  ops.add("tf_device.parallel_execute tf_device.replicate", [](OpKernelContext &op) {
     for (auto [index, invocation] : llvm::enumerate(invocationsOf(op, 1)))
       invokeOnce(op, invocation, index);
   });
@@ -110,7 +112,7 @@ void addCallOps(OpLibrary &ops) {
   ops.add("Case StatelessCase CaseRegion", runCase);
   ops.add("While StatelessWhile _While WhileRegion", runWhile);
   ops.add("For ForRegion", runFor);
-  ops.add("ToBool", [](OpCall &op) { op.setOutput(Tensor::ofBool(isTrue(op.input(0)))); });
+  ops.add("ToBool", [](OpKernelContext &op) { op.setOutput(Tensor::ofBool(isTrue(op.input(0)))); });
 }
 
 } // namespace tftidy::backend

@@ -14,7 +14,7 @@ struct Row {
 };
 
 struct Accumulator : Object {
-  Accumulator(const OpCall &op, bool isSparse)
+  Accumulator(const OpKernelContext &op, bool isSparse)
       : isSparse(isSparse), dtype(op.typeAttribute("dtype")), shape(op.shapeAttribute("shape")),
         averages(op.stringAttribute("reduction_type") != "SUM") {}
 
@@ -39,9 +39,11 @@ struct Accumulator : Object {
   Shape rowShape;
 };
 
-Accumulator &accumulatorOf(const OpCall &op) { return op.object<Accumulator>(0, "an accumulator"); }
+Accumulator &accumulatorOf(const OpKernelContext &op) {
+  return op.object<Accumulator>(0, "an accumulator");
+}
 
-Accumulator &accumulatorOf(const OpCall &op, bool isSparse) {
+Accumulator &accumulatorOf(const OpKernelContext &op, bool isSparse) {
   Accumulator &accumulator = accumulatorOf(op);
   require(accumulator.isSparse == isSparse, "input 0 must be a {0} accumulator",
           isSparse ? "sparse" : "dense");
@@ -49,23 +51,23 @@ Accumulator &accumulatorOf(const OpCall &op, bool isSparse) {
 }
 
 OpFunction makeAccumulator(bool isSparse) {
-  return [=](OpCall &op) {
+  return [=](OpKernelContext &op) {
     op.setHandle(
         op.shared("accumulator", [&] { return std::make_shared<Accumulator>(op, isSparse); }));
   };
 }
 
-Tensor add(OpCall &op, const Tensor &a, const Tensor &b) {
+Tensor add(OpKernelContext &op, const Tensor &a, const Tensor &b) {
   return op.machine.compute(a.dtype(), [](Scalar x, Scalar y) { return x + y; }, {a, b});
 }
 
-Tensor reduce(OpCall &op, const Tensor &sum, std::int64_t count) {
+Tensor reduce(OpKernelContext &op, const Tensor &sum, std::int64_t count) {
   return op.machine.compute(
       sum.dtype(), [](Scalar x, Scalar divisor) { return x / divisor; },
-      {sum, View::number(sum.dtype(), accumulatorOf(op).averages ? count : 1)});
+      {sum, StridedView::number(sum.dtype(), accumulatorOf(op).averages ? count : 1)});
 }
 
-void apply(OpCall &op) {
+void apply(OpKernelContext &op) {
   Accumulator &accumulator = accumulatorOf(op, /*isSparse=*/false);
   if (op.intInput(1) < accumulator.globalStep)
     return; // A stale gradient is dropped.
@@ -83,7 +85,7 @@ void apply(OpCall &op) {
 }
 
 /// It merges the rows as if both lists were sorted (kernels/sparse_conditional_accumulator.h).
-void applySparse(OpCall &op) {
+void applySparse(OpKernelContext &op) {
   Accumulator &accumulator = accumulatorOf(op, /*isSparse=*/true);
   if (op.intInput(1) < accumulator.globalStep)
     return;
@@ -118,7 +120,7 @@ void applySparse(OpCall &op) {
 }
 
 /// Empties the count and returns it; or nothing, if the op has to wait.
-std::optional<std::int64_t> beginTaking(OpCall &op, bool isSparse) {
+std::optional<std::int64_t> beginTaking(OpKernelContext &op, bool isSparse) {
   Accumulator &accumulator = accumulatorOf(op, isSparse);
   require(op.intInput(1) > 0, "it must ask for at least one gradient");
   if (accumulator.count < op.intInput(1)) {
@@ -129,12 +131,12 @@ std::optional<std::int64_t> beginTaking(OpCall &op, bool isSparse) {
   return std::exchange(accumulator.count, 0);
 }
 
-void take(OpCall &op) {
+void take(OpKernelContext &op) {
   if (std::optional<std::int64_t> count = beginTaking(op, /*isSparse=*/false))
     op.setOutput(reduce(op, std::exchange(accumulatorOf(op).sum, {}), *count));
 }
 
-void takeSparse(OpCall &op) {
+void takeSparse(OpKernelContext &op) {
   if (!beginTaking(op, /*isSparse=*/true))
     return;
   Accumulator &accumulator = accumulatorOf(op);
@@ -163,10 +165,11 @@ void addAccumulatorOps(OpLibrary &ops) {
   addBoth("ConditionalAccumulator", makeAccumulator(/*isSparse=*/false));
   addBoth("AccumulatorApplyGradient", apply);
   addBoth("AccumulatorTakeGradient", take);
-  addBoth("AccumulatorNumAccumulated",
-          [](OpCall &op) { op.setOutput(Tensor::ofInt(DType::I32, accumulatorOf(op).count)); });
+  addBoth("AccumulatorNumAccumulated", [](OpKernelContext &op) {
+    op.setOutput(Tensor::ofInt(DType::I32, accumulatorOf(op).count));
+  });
   addBoth("AccumulatorSetGlobalStep",
-          [](OpCall &op) { accumulatorOf(op).globalStep = op.intInput(1); });
+          [](OpKernelContext &op) { accumulatorOf(op).globalStep = op.intInput(1); });
 }
 
 } // namespace tftidy::backend

@@ -28,7 +28,7 @@ struct SavedFiles : Object {
   std::optional<SavedFile> v1OnDisk;
 };
 
-SavedFiles &savedFiles(const OpCall &op) {
+SavedFiles &savedFiles(const OpKernelContext &op) {
   return static_cast<SavedFiles &>(
       *op.shared("checkpoints", "", [] { return std::make_shared<SavedFiles>(); }));
 }
@@ -41,7 +41,7 @@ T orFail(llvm::Expected<T> result, RunFailure::Kind kind = RunFailure::Kind::Gra
 }
 
 /// Input `index`, which has a string for each of `count` tensors.
-llvm::ArrayRef<std::string> stringsFor(const OpCall &op, int index, int count) {
+llvm::ArrayRef<std::string> stringsFor(const OpKernelContext &op, int index, int count) {
   llvm::ArrayRef<std::string> strings = op.input(index).strings();
   require(std::ssize(strings) == count, "input {0} has {1} strings for {2} tensors", index,
           strings.size(), count);
@@ -57,7 +57,7 @@ void addSlice(SavedFile &file, const std::string &key, SavedSlice added) {
   slices.push_back(std::move(added));
 }
 
-void save(OpCall &op, bool hasSlices) {
+void save(OpKernelContext &op, bool hasSlices) {
   std::vector<Tensor> values = op.inputs(hasSlices ? 3 : 2);
   llvm::ArrayRef<std::string> keys = stringsFor(op, 1, values.size());
   SavedFile file;
@@ -77,7 +77,7 @@ void mergeInto(SavedFile &merged, const SavedFile &file) {
       addSlice(merged, key, saved);
 }
 
-void merge(OpCall &op) {
+void merge(OpKernelContext &op) {
   auto &files = savedFiles(op).byPrefix;
   SavedFile merged;
   for (const std::string &prefix : op.input(0).strings()) {
@@ -124,7 +124,7 @@ Tensor restoreSaved(const SavedFile &file, const std::string &key, llvm::StringR
       orFail(assemble(static_cast<tensorflow::DataType>(first.value.dtype()), wanted, pieces)));
 }
 
-Checkpoint &ownCheckpoint(const OpCall &op, llvm::StringRef prefix) {
+Checkpoint &ownCheckpoint(const OpKernelContext &op, llvm::StringRef prefix) {
   if (prefix.empty() || prefix != op.files().checkpoint)
     failMachine("{0} is not the model's checkpoint, and no other is read", quote(prefix));
   std::optional<Checkpoint> &checkpoint = savedFiles(op).onDisk;
@@ -134,7 +134,7 @@ Checkpoint &ownCheckpoint(const OpCall &op, llvm::StringRef prefix) {
 }
 
 /// Null unless `prefix` is the model's checkpoint, and that has the V1 format.
-const SavedFile *ownV1Checkpoint(const OpCall &op, llvm::StringRef prefix) {
+const SavedFile *ownV1Checkpoint(const OpKernelContext &op, llvm::StringRef prefix) {
   SavedFiles &files = savedFiles(op);
   if (prefix.empty() || prefix != op.files().checkpoint || files.onDisk)
     return nullptr;
@@ -144,7 +144,7 @@ const SavedFile *ownV1Checkpoint(const OpCall &op, llvm::StringRef prefix) {
   return files.v1OnDisk ? &*files.v1OnDisk : nullptr;
 }
 
-Tensor restoreStored(const OpCall &op, Checkpoint &checkpoint, llvm::StringRef key,
+Tensor restoreStored(const OpKernelContext &op, Checkpoint &checkpoint, llvm::StringRef key,
                      llvm::StringRef spec) {
   const Checkpoint::Entry *entry = checkpoint.find(key);
   require(entry, "the checkpoint has no tensor {0}", quote(key));
@@ -162,7 +162,7 @@ Tensor restoreStored(const OpCall &op, Checkpoint &checkpoint, llvm::StringRef k
   return toTensor(orFail(checkpoint.read(key, spec), damaged));
 }
 
-void restore(OpCall &op) {
+void restore(OpKernelContext &op) {
   const std::string &prefix = op.input(0).onlyString();
   std::optional<SavedFile> inMemory = findSaved(savedFiles(op), prefix);
   const SavedFile *saved = inMemory ? &*inMemory : ownV1Checkpoint(op, prefix);
@@ -180,19 +180,19 @@ void restore(OpCall &op) {
 } // namespace
 
 void addCheckpointOps(OpLibrary &ops) {
-  ops.add("Save", [](OpCall &op) { save(op, /*hasSlices=*/false); });
-  ops.add("SaveV2 SaveSlices", [](OpCall &op) { save(op, /*hasSlices=*/true); });
+  ops.add("Save", [](OpKernelContext &op) { save(op, /*hasSlices=*/false); });
+  ops.add("SaveV2 SaveSlices", [](OpKernelContext &op) { save(op, /*hasSlices=*/true); });
   ops.add("MergeV2Checkpoints", merge);
   ops.add("Restore RestoreSlice RestoreV2", restore);
-  ops.add("ShardedFilename", [](OpCall &op) {
+  ops.add("ShardedFilename", [](OpKernelContext &op) {
     op.setOutput(Tensor::ofString(llvm::formatv("{0}-{1:D5}-of-{2:D5}", op.input(0).onlyString(),
                                                 op.intInput(1), op.intInput(2))));
   });
-  ops.add("ShardedFilespec", [](OpCall &op) {
+  ops.add("ShardedFilespec", [](OpKernelContext &op) {
     op.setOutput(Tensor::ofString(
         llvm::formatv("{0}-{1}-of-{2:D5}", op.input(0).onlyString(), "?????", op.intInput(1))));
   });
-  ops.add("ReadFile", [](OpCall &op) {
+  ops.add("ReadFile", [](OpKernelContext &op) {
     op.setOutput(
         Tensor::ofString(readAsset(op.files(), op.input(0).onlyString())->getBuffer().str()));
   });

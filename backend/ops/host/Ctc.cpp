@@ -20,7 +20,7 @@ double logSum(double a, double b) {
   return low == impossible ? high : high + std::log1p(std::exp(low - high));
 }
 
-std::vector<Labels> labelsOf(const OpCall &op, std::int64_t batch) {
+std::vector<Labels> labelsOf(const OpKernelContext &op, std::int64_t batch) {
   requireRank(op.input(2), 1, "the labels");
   requireShape(op.input(1), {op.input(2).size(0), 2}, "the indices of the labels");
   std::vector<std::int64_t> indices = op.input(1).ints();
@@ -101,7 +101,7 @@ double lossAndGradient(Table &logits, const Labels &states, bool mergesRepeats) 
   return -likelihood;
 }
 
-void ctcLoss(OpCall &op) {
+void ctcLoss(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   requireRank(input, 3, "the logits");
   require(input.count() > 0, "it has no logits");

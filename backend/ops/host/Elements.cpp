@@ -43,7 +43,7 @@ Tensor TensorBuilder::finish(Shape shape) {
   return tensor.reshaped(std::move(shape));
 }
 
-void requireRoom(const Machine &machine, std::uint64_t count, std::uint64_t bytesEach) {
+void requireRoom(const DeviceContext &machine, std::uint64_t count, std::uint64_t bytesEach) {
   if (llvm::SaturatingMultiply(count, bytesEach) > machine.memoryLimit())
     failMachine("the result would pass the limit of {0} MB; see --memory-limit",
                 machine.memoryLimit() >> 20);
@@ -56,8 +56,8 @@ Shape coordinatesOf(std::int64_t position, const Shape &shape) {
   return coordinates;
 }
 
-Tensor pick(const Machine &machine, const Tensor &tensor, llvm::ArrayRef<std::int64_t> positions,
-            Shape shape) {
+Tensor pick(const DeviceContext &machine, const Tensor &tensor,
+            llvm::ArrayRef<std::int64_t> positions, Shape shape) {
   Elements elements(tensor);
   TensorBuilder picked(machine, tensor.dtype());
   for (std::int64_t position : positions)
@@ -79,11 +79,12 @@ std::vector<long double> exactNumbers(const Tensor &tensor) {
   return numbers;
 }
 
-Tensor snapshotOf(Machine &machine, const Tensor &tensor) {
+Tensor snapshotOf(DeviceContext &machine, const Tensor &tensor) {
   return tensor.buffer().liveViewOf ? machine.copyOf(tensor) : tensor;
 }
 
-Tensor stack(Machine &machine, DType dtype, const Shape &shape, llvm::ArrayRef<Tensor> parts) {
+Tensor stack(DeviceContext &machine, DType dtype, const Shape &shape,
+             llvm::ArrayRef<Tensor> parts) {
   std::vector<Tensor> rows;
   rows.reserve(parts.size());
   for (const Tensor &part : parts) {
@@ -93,7 +94,7 @@ Tensor stack(Machine &machine, DType dtype, const Shape &shape, llvm::ArrayRef<T
   return concatenate(machine, dtype, shape, rows);
 }
 
-Tensor concatenate(Machine &machine, DType dtype, const Shape &rowShape,
+Tensor concatenate(DeviceContext &machine, DType dtype, const Shape &rowShape,
                    llvm::ArrayRef<Tensor> parts) {
   std::int64_t rows = 0;
   Shape pattern = Shape{-1} + rowShape;

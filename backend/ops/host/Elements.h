@@ -1,7 +1,7 @@
 // Moving elements of any dtype on the host, for ops that do no arithmetic on them.
 #pragma once
 
-#include "backend/executor/OpCall.h"
+#include "backend/executor/OpKernelContext.h"
 
 namespace tftidy::backend {
 
@@ -27,7 +27,7 @@ private:
 /// memory.
 class TensorBuilder {
 public:
-  TensorBuilder(const Machine &machine, DType dtype) : machine(machine), dtype(dtype) {}
+  TensorBuilder(const DeviceContext &machine, DType dtype) : machine(machine), dtype(dtype) {}
 
   /// Takes an element's bytes, as `Elements` gives them.
   void add(llvm::StringRef element);
@@ -41,7 +41,7 @@ public:
   Tensor finish() { return finish({added}); }
 
 private:
-  const Machine &machine;
+  const DeviceContext &machine;
   DType dtype;
   std::int64_t added = 0;
   std::uint64_t spent = 0;
@@ -50,26 +50,26 @@ private:
 };
 
 /// Fails if `count` things of `bytesEach` would pass the limit on memory.
-void requireRoom(const Machine &machine, std::uint64_t count, std::uint64_t bytesEach);
+void requireRoom(const DeviceContext &machine, std::uint64_t count, std::uint64_t bytesEach);
 
 /// The coordinates of element `position` of a row-major tensor that has such an element.
 Shape coordinatesOf(std::int64_t position, const Shape &shape);
 
 /// The elements at `positions` of the flattened tensor.
-Tensor pick(const Machine &machine, const Tensor &tensor, llvm::ArrayRef<std::int64_t> positions,
-            Shape shape);
+Tensor pick(const DeviceContext &machine, const Tensor &tensor,
+            llvm::ArrayRef<std::int64_t> positions, Shape shape);
 
 /// The elements of a real dtype, in a type that rounds none of them.
 std::vector<long double> exactNumbers(const Tensor &tensor);
 
 /// The tensor's value, which no later write to a ref variable will change.
-Tensor snapshotOf(Machine &machine, const Tensor &tensor);
+Tensor snapshotOf(DeviceContext &machine, const Tensor &tensor);
 
 /// Tensors of one dtype and shape, along a new first axis.
-Tensor stack(Machine &machine, DType dtype, const Shape &shape, llvm::ArrayRef<Tensor> parts);
+Tensor stack(DeviceContext &machine, DType dtype, const Shape &shape, llvm::ArrayRef<Tensor> parts);
 
 /// Tensors of one dtype along their first axis. `rowShape` is what follows that.
-Tensor concatenate(Machine &machine, DType dtype, const Shape &rowShape,
+Tensor concatenate(DeviceContext &machine, DType dtype, const Shape &rowShape,
                    llvm::ArrayRef<Tensor> parts);
 
 /// The inverse: runs of rows, which must use them all.

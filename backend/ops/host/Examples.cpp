@@ -21,7 +21,7 @@ struct Request {
 
 class Parser {
 public:
-  explicit Parser(OpCall &op) : op(op), batch(op.input(0).shape()) {
+  explicit Parser(OpKernelContext &op) : op(op), batch(op.input(0).shape()) {
     require(batch.rank() <= 1, "the records must be a scalar or a vector");
     for (auto [index, record] : llvm::enumerate(op.input(0).strings()))
       require(examples.emplace_back().ParseFromString(record), "record {0} is not an Example",
@@ -149,13 +149,13 @@ private:
     return values.finish(batch + Shape{longest / width} + row);
   }
 
-  OpCall &op;
+  OpKernelContext &op;
   Shape batch;
   std::vector<tensorflow::Example> examples;
 };
 
 /// The strings of `count` inputs from `first` on.
-std::vector<StringRef> keysIn(const OpCall &op, int first, int count = 1) {
+std::vector<StringRef> keysIn(const OpKernelContext &op, int first, int count = 1) {
   std::vector<StringRef> keys;
   for (int index = first; index < first + count; ++index)
     llvm::append_range(keys, op.input(index).strings());
@@ -165,7 +165,7 @@ std::vector<StringRef> keysIn(const OpCall &op, int first, int count = 1) {
 } // namespace
 
 void addExampleOps(OpLibrary &ops) {
-  ops.add("ParseExample", [](OpCall &op) {
+  ops.add("ParseExample", [](OpKernelContext &op) {
     int dense = op.shapesAttribute("dense_shapes").size();
     int sparse = op.inputCount() - 2 - (2 * dense);
     require(sparse >= 0, "there are fewer dense keys than shapes");
@@ -174,10 +174,10 @@ void addExampleOps(OpLibrary &ops) {
                       .dense = keysIn(op, 2 + sparse, dense),
                       .defaults = op.inputs(2 + sparse + dense)});
   });
-  ops.add("ParseExampleV2", [](OpCall &op) {
+  ops.add("ParseExampleV2", [](OpKernelContext &op) {
     Parser(op).parse({keysIn(op, 2), keysIn(op, 3), keysIn(op, 4), op.inputs(5)});
   });
-  ops.add("ParseSingleExample", [](OpCall &op) {
+  ops.add("ParseSingleExample", [](OpKernelContext &op) {
     requireRank(op.input(0), 0, "the record");
     Parser(op).parse({.sparse = op.stringsAttribute("sparse_keys"),
                       .dense = op.stringsAttribute("dense_keys"),

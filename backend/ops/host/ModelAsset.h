@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/executor/OpCall.h"
+#include "backend/executor/OpKernelContext.h"
 #include "formats/checkpoint/Checkpoint.h"
 
 #include "llvm/Support/MemoryBuffer.h"

@@ -15,7 +15,7 @@ enum class Discipline : std::uint8_t { Fifo, PaddingFifo, Random, Priority };
 using Tuple = std::vector<Tensor>;
 
 struct Queue : Object {
-  Queue(const OpCall &op, Discipline discipline)
+  Queue(const OpKernelContext &op, Discipline discipline)
       : discipline(discipline), dtypes(op.typesAttribute("component_types")),
         capacity(op.intAttribute("capacity")) {
     for (const std::optional<Shape> &shape : op.shapesAttribute("shapes")) {
@@ -72,15 +72,15 @@ struct Queue : Object {
   std::deque<Tuple> tuples;
 };
 
-Queue &queueOf(const OpCall &op) { return op.object<Queue>(0, "a queue"); }
+Queue &queueOf(const OpKernelContext &op) { return op.object<Queue>(0, "a queue"); }
 
 OpFunction makeQueue(Discipline discipline) {
-  return [=](OpCall &op) {
+  return [=](OpKernelContext &op) {
     op.setHandle(op.shared("queue", [&] { return std::make_shared<Queue>(op, discipline); }));
   };
 }
 
-void enqueue(OpCall &op, bool isBatch) {
+void enqueue(OpKernelContext &op, bool isBatch) {
   Queue &queue = queueOf(op);
   Tuple given = op.inputs(1);
   require(given.size() == queue.dtypes.size(), "the queue has {0} components, and is given {1}",
@@ -111,7 +111,8 @@ void enqueue(OpCall &op, bool isBatch) {
 }
 
 /// Takes `wanted` tuples, or from a closed queue at least `least`. Gives nothing if the op waits.
-std::optional<std::vector<Tuple>> take(OpCall &op, std::int64_t wanted, std::int64_t least) {
+std::optional<std::vector<Tuple>> take(OpKernelContext &op, std::int64_t wanted,
+                                       std::int64_t least) {
   Queue &queue = queueOf(op);
   require(op.outputCount() == std::ssize(queue.dtypes),
           "the queue has {0} components, and is asked for {1}", queue.dtypes.size(),
@@ -133,7 +134,7 @@ std::optional<std::vector<Tuple>> take(OpCall &op, std::int64_t wanted, std::int
 }
 
 /// Stacks one component, padding each with zeros to the largest on every axis of unknown size.
-Tensor batchOf(const OpCall &op, llvm::ArrayRef<Tuple> tuples, int component) {
+Tensor batchOf(const OpKernelContext &op, llvm::ArrayRef<Tuple> tuples, int component) {
   const Queue &queue = queueOf(op);
   Shape shape = queue.shapes[component];
   for (auto [axis, size] : llvm::enumerate(shape)) {
@@ -146,7 +147,7 @@ Tensor batchOf(const OpCall &op, llvm::ArrayRef<Tuple> tuples, int component) {
   Tensor batch = queue.discipline == Discipline::PaddingFifo ? op.machine.filled(dtype, shape, 0)
                                                              : op.allocate(dtype, shape);
   for (auto [row, tuple] : llvm::enumerate(tuples)) {
-    View corner = batch.row(row);
+    StridedView corner = batch.row(row);
     for (auto [axis, size] : llvm::enumerate(tuple[component].shape()))
       corner = corner.slice(axis, 0, size);
     op.machine.copy(corner, tuple[component]);
@@ -154,7 +155,7 @@ Tensor batchOf(const OpCall &op, llvm::ArrayRef<Tuple> tuples, int component) {
   return batch;
 }
 
-void dequeueBatch(OpCall &op, bool mayBeShort) {
+void dequeueBatch(OpKernelContext &op, bool mayBeShort) {
   std::int64_t wanted = op.intInput(1);
   require(wanted >= 0, "a batch cannot have {0} elements", wanted);
   require(!queueOf(op).shapes.empty(), "a queue gives batches only if it has `shapes`");
@@ -173,20 +174,22 @@ void addQueueOps(OpLibrary &ops) {
   add("PaddingFIFOQueue", makeQueue(Discipline::PaddingFifo));
   add("RandomShuffleQueue", makeQueue(Discipline::Random));
   add("PriorityQueue", makeQueue(Discipline::Priority));
-  ops.add("FakeQueue", [](OpCall &op) { op.setHandle(op.input(0).onlyObject()); });
+  ops.add("FakeQueue", [](OpKernelContext &op) { op.setHandle(op.input(0).onlyObject()); });
 
-  add("QueueEnqueue", [](OpCall &op) { enqueue(op, /*isBatch=*/false); });
-  add("QueueEnqueueMany", [](OpCall &op) { enqueue(op, /*isBatch=*/true); });
-  add("QueueDequeue", [](OpCall &op) {
+  add("QueueEnqueue", [](OpKernelContext &op) { enqueue(op, /*isBatch=*/false); });
+  add("QueueEnqueueMany", [](OpKernelContext &op) { enqueue(op, /*isBatch=*/true); });
+  add("QueueDequeue", [](OpKernelContext &op) {
     if (auto tuples = take(op, 1, 1))
       for (auto [index, value] : llvm::enumerate(tuples->front()))
         op.setOutput(index, value);
   });
-  add("QueueDequeueMany", [](OpCall &op) { dequeueBatch(op, /*mayBeShort=*/false); });
-  add("QueueDequeueUpTo", [](OpCall &op) { dequeueBatch(op, /*mayBeShort=*/true); });
-  add("QueueClose", [](OpCall &op) { queueOf(op).isClosed = true; });
-  add("QueueIsClosed", [](OpCall &op) { op.setOutput(Tensor::ofBool(queueOf(op).isClosed)); });
-  add("QueueSize", [](OpCall &op) { op.setOutput(Tensor::ofInt(DType::I32, queueOf(op).size())); });
+  add("QueueDequeueMany", [](OpKernelContext &op) { dequeueBatch(op, /*mayBeShort=*/false); });
+  add("QueueDequeueUpTo", [](OpKernelContext &op) { dequeueBatch(op, /*mayBeShort=*/true); });
+  add("QueueClose", [](OpKernelContext &op) { queueOf(op).isClosed = true; });
+  add("QueueIsClosed",
+      [](OpKernelContext &op) { op.setOutput(Tensor::ofBool(queueOf(op).isClosed)); });
+  add("QueueSize",
+      [](OpKernelContext &op) { op.setOutput(Tensor::ofInt(DType::I32, queueOf(op).size())); });
 }
 
 } // namespace tftidy::backend

@@ -11,7 +11,7 @@ namespace {
 /// axis.
 class Layout {
 public:
-  Layout(const Machine &machine, std::int64_t rowCount) : bounds{rowCount}, machine(machine) {
+  Layout(const DeviceContext &machine, std::int64_t rowCount) : bounds{rowCount}, machine(machine) {
     requireRoom(machine, rowCount, sizeof(Shape));
     for (std::int64_t row = 0; row < rowCount; ++row)
       places.push_back({row});
@@ -51,10 +51,10 @@ public:
   std::vector<Shape> places;
 
 private:
-  const Machine &machine;
+  const DeviceContext &machine;
 };
 
-Layout layoutOfPartitions(const OpCall &op) {
+Layout layoutOfPartitions(const OpKernelContext &op) {
   constexpr int firstPartition = 3;
   std::vector<llvm::StringRef> kinds = op.stringsAttribute("row_partition_types");
   require(!kinds.empty(), "there are no partitions");
@@ -73,7 +73,7 @@ Layout layoutOfPartitions(const OpCall &op) {
 }
 
 /// Pads with the default, and cuts off what the shape has no room for.
-void toDense(OpCall &op) {
+void toDense(OpKernelContext &op) {
   const Tensor &values = op.input(1);
   Layout layout = layoutOfPartitions(op);
   layout.requireToFit(values);
@@ -88,7 +88,7 @@ void toDense(OpCall &op) {
   requireShape(values, Shape{-1} + entryShape, "the values");
 
   Tensor dense = op.allocateOutput(0, shape);
-  op.machine.copy(dense, View(op.input(2)).broadcastTo(entryShape));
+  op.machine.copy(dense, StridedView(op.input(2)).broadcastTo(entryShape));
   for (auto [entry, place] : llvm::enumerate(layout.places)) {
     if (!std::equal(place.begin(), place.end(), shape.begin(), std::less()))
       continue;
@@ -99,7 +99,7 @@ void toDense(OpCall &op) {
   }
 }
 
-void toSparse(OpCall &op) {
+void toSparse(OpKernelContext &op) {
   const Tensor &values = op.input(op.inputCount() - 1);
   Layout layout(op.machine, op.input(0).count() - 1);
   for (const Tensor &splits : op.inputs(0, op.inputCount() - 1))

@@ -8,7 +8,7 @@ namespace {
 
 using llvm::StringRef;
 
-void decodeRaw(OpCall &op) {
+void decodeRaw(OpKernelContext &op) {
   llvm::ArrayRef<std::string> records = op.input(0).strings();
   DType dtype = op.outputType();
   std::size_t size = records.empty() ? 0 : records.front().size();
@@ -63,7 +63,7 @@ std::vector<std::string> splitFields(StringRef line, StringRef delimiter, bool h
   return fields;
 }
 
-void decodeCsv(OpCall &op) {
+void decodeCsv(OpKernelContext &op) {
   StringRef delimiter = op.stringAttribute("field_delim");
   require(delimiter.size() == 1, "the delimiter must be one character");
   Shape selected = op.intsAttribute("select_cols");

@@ -24,19 +24,19 @@ struct Distribution {
   llvm::function_ref<double(std::int64_t)> probability;
 };
 
-const Tensor &trueClasses(const OpCall &op) {
+const Tensor &trueClasses(const OpKernelContext &op) {
   requireShape(op.input(0), {-1, op.intAttribute("num_true")}, "the true classes");
   return op.input(0);
 }
 
-std::int64_t sampleCount(const OpCall &op) {
+std::int64_t sampleCount(const OpKernelContext &op) {
   std::int64_t wanted = op.intAttribute("num_sampled");
   require(wanted > 0, "`num_sampled` cannot be {0}", wanted);
   requireRoom(op.machine, wanted, 4 * sizeof(std::int64_t));
   return wanted;
 }
 
-void sample(OpCall &op, const Distribution &classes) {
+void sample(OpKernelContext &op, const Distribution &classes) {
   std::int64_t wanted = sampleCount(op);
   bool isUnique = op.flag("unique");
   require(classes.range >= (isUnique ? wanted : 1), "{0} classes are too few for {1} samples",
@@ -71,13 +71,13 @@ void sample(OpCall &op, const Distribution &classes) {
   op.allocateOutput(2, {wanted}).setNumbers(expectedCounts(sampled));
 }
 
-void sampleUniformly(OpCall &op) {
+void sampleUniformly(OpKernelContext &op) {
   std::int64_t range = op.intAttribute("range_max");
   sample(op, {range, [&](double uniform) { return uniform * range; },
               [&](std::int64_t) { return 1.0 / range; }});
 }
 
-void sampleLogUniformly(OpCall &op) {
+void sampleLogUniformly(OpKernelContext &op) {
   std::int64_t range = op.intAttribute("range_max");
   double total = std::log1p(range);
   sample(op, {range, [&](double uniform) { return std::expm1(uniform * total); },
@@ -85,7 +85,7 @@ void sampleLogUniformly(OpCall &op) {
 }
 
 /// The counts of the words: in an attribute, or as the last field of each line of an asset.
-std::vector<double> unigrams(const OpCall &op) {
+std::vector<double> unigrams(const OpKernelContext &op) {
   if (op.stringAttribute("vocab_file").empty())
     return op.floatsAttribute("unigrams");
   std::vector<double> counts;
@@ -97,7 +97,7 @@ std::vector<double> unigrams(const OpCall &op) {
   return counts;
 }
 
-void sampleUnigrams(OpCall &op) {
+void sampleUnigrams(OpKernelContext &op) {
   if (op.intAttribute("num_shards") != 1)
     unsupported("a sampler cannot have several shards");
   std::int64_t reserved = op.intAttribute("num_reserved_ids");
@@ -117,14 +117,14 @@ void sampleUnigrams(OpCall &op) {
               [&](std::int64_t label) { return weights[label] / totals.back(); }});
 }
 
-void sampleAll(OpCall &op) {
+void sampleAll(OpKernelContext &op) {
   std::int64_t wanted = sampleCount(op);
   op.setOutput(Tensor::ofInts(DType::I64, llvm::to_vector(llvm::seq(wanted))));
   op.setOutput(1, op.machine.filled(DType::F32, trueClasses(op).shape(), 1));
   op.setOutput(2, op.machine.filled(DType::F32, {wanted}, 1));
 }
 
-void findAccidentalHits(OpCall &op) {
+void findAccidentalHits(OpKernelContext &op) {
   requireRank(op.input(1), 1, "the candidates");
   std::map<std::int64_t, std::int64_t> placeOf;
   for (auto [place, label] : llvm::enumerate(op.input(1).ints()))

@@ -15,7 +15,7 @@ namespace {
 using Positions = std::vector<std::int64_t>;
 
 /// For each row, a text that equal rows share. A row with a NaN equals none, and has no text.
-std::vector<std::optional<std::string>> rowKeys(const Machine &machine, Tensor rows) {
+std::vector<std::optional<std::string>> rowKeys(const DeviceContext &machine, Tensor rows) {
   requireRoom(machine, rows.size(0), sizeof(std::string));
   std::vector<std::optional<std::string>> keys(rows.size(0), "");
   std::int64_t width = rows.shape().from(1).count();
@@ -37,7 +37,8 @@ std::vector<std::optional<std::string>> rowKeys(const Machine &machine, Tensor r
 }
 
 /// The slices of `tensor` at `indices` along `axis`.
-Tensor takeAlong(const OpCall &op, const Tensor &tensor, int axis, const Positions &indices) {
+Tensor takeAlong(const OpKernelContext &op, const Tensor &tensor, int axis,
+                 const Positions &indices) {
   std::int64_t inner = tensor.shape().from(axis + 1).count();
   Shape shape = tensor.shape().with(axis, std::ssize(indices));
   std::int64_t outer = shape.count() == 0 ? 0 : shape.before(axis).count();
@@ -51,16 +52,17 @@ Tensor takeAlong(const OpCall &op, const Tensor &tensor, int axis, const Positio
   return taken.finish(shape);
 }
 
-void unique(OpCall &op) {
+void unique(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   bool hasAxis = op.inputCount() > 1 && op.input(1).count() > 0;
   if (!hasAxis)
     requireRank(input, 1, "the input");
   int axis = hasAxis ? normalizeAxis(op.intInput(1), input.rank()) : 0;
   Shape axes(llvm::to_vector(llvm::seq<std::int64_t>(input.rank())));
-  Tensor rows = axis == 0
-                    ? input
-                    : op.machine.copyOf(View(input).transposed(Shape{axis} + axes.without(axis)));
+  Tensor rows =
+      axis == 0
+          ? input
+          : op.machine.copyOf(StridedView(input).transposed(Shape{axis} + axes.without(axis)));
 
   llvm::StringMap<std::int64_t> known;
   Positions firsts;
@@ -82,7 +84,7 @@ void unique(OpCall &op) {
     op.setOutput(2, Tensor::ofInts(op.outputType(2), counts));
 }
 
-void listDiff(OpCall &op) {
+void listDiff(OpKernelContext &op) {
   requireRank(op.input(0), 1, "the first list");
   requireRank(op.input(1), 1, "the second list");
   llvm::StringSet<> removed;
@@ -97,7 +99,7 @@ void listDiff(OpCall &op) {
   op.setOutput(1, Tensor::ofInts(op.outputType(1), kept));
 }
 
-void where(OpCall &op) {
+void where(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   TensorBuilder indices(op.machine, DType::I64);
   std::int64_t found = 0;
@@ -111,7 +113,7 @@ void where(OpCall &op) {
   op.setOutput(indices.finish({found, input.rank()}));
 }
 
-void invertPermutation(OpCall &op) {
+void invertPermutation(OpKernelContext &op) {
   requireRank(op.input(0), 1, "the permutation");
   Positions inverse(op.input(0).count(), -1);
   for (auto [position, target] : llvm::enumerate(op.input(0).ints())) {
@@ -122,7 +124,7 @@ void invertPermutation(OpCall &op) {
   op.setOutput(Tensor::ofInts(op.outputType(), inverse));
 }
 
-void dynamicPartition(OpCall &op) {
+void dynamicPartition(OpKernelContext &op) {
   const Tensor &data = op.input(0);
   const Tensor &partitions = op.input(1);
   require(data.rank() >= partitions.rank() &&
@@ -139,12 +141,12 @@ void dynamicPartition(OpCall &op) {
     op.setOutput(index, takeAlong(op, rows, 0, chosen));
 }
 
-std::int64_t inputOrAttributeK(const OpCall &op, int index) {
+std::int64_t inputOrAttributeK(const OpKernelContext &op, int index) {
   return op.inputCount() > index ? op.intInput(index) : op.intAttribute("k");
 }
 
 /// The result is sorted even if the op does not ask for that. Of equals, the first comes first.
-void topK(OpCall &op) {
+void topK(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   std::int64_t k = inputOrAttributeK(op, 1);
   std::int64_t width = input.size(-1);
@@ -169,7 +171,7 @@ void topK(OpCall &op) {
   op.setOutput(1, Tensor::ofInts(op.outputType(1), shape, indices));
 }
 
-void inTopK(OpCall &op) {
+void inTopK(OpKernelContext &op) {
   const Tensor &predictions = op.input(0);
   requireRank(predictions, 2, "the predictions");
   requireShape(op.input(1), {predictions.size(0)}, "the targets");
@@ -186,18 +188,18 @@ void inTopK(OpCall &op) {
   op.setOutput(Tensor::ofInts(DType::Bool, hits));
 }
 
-enum class Side : std::uint8_t { BeforeEquals, AfterEquals };
+enum class TieBreak : std::uint8_t { BeforeEquals, AfterEquals };
 
 /// Adds to `places` where each of `values` would go in `sorted`.
-void locate(llvm::ArrayRef<long double> sorted, const Tensor &values, Side side,
+void locate(llvm::ArrayRef<long double> sorted, const Tensor &values, TieBreak side,
             Positions &places) {
   for (long double value : exactNumbers(values))
-    places.push_back((side == Side::AfterEquals ? llvm::upper_bound(sorted, value)
-                                                : llvm::lower_bound(sorted, value)) -
+    places.push_back((side == TieBreak::AfterEquals ? llvm::upper_bound(sorted, value)
+                                                    : llvm::lower_bound(sorted, value)) -
                      sorted.begin());
 }
 
-void searchSorted(OpCall &op, Side side) {
+void searchSorted(OpKernelContext &op, TieBreak side) {
   const Tensor &values = op.input(1);
   requireRank(op.input(0), 2, "the sorted rows");
   requireShape(values, {op.input(0).size(0), -1}, "the values");
@@ -207,7 +209,7 @@ void searchSorted(OpCall &op, Side side) {
   op.setOutput(Tensor::ofInts(op.outputType(), values.shape(), places));
 }
 
-void bucketize(OpCall &op) {
+void bucketize(OpKernelContext &op) {
   std::vector<long double> boundaries;
   for (double boundary : op.floatsAttribute("boundaries"))
     boundaries.push_back(static_cast<float>(boundary));
@@ -216,18 +218,18 @@ void bucketize(OpCall &op) {
   const Tensor &input = op.input(0);
   Positions buckets;
   locate(boundaries, isInteger(input.dtype()) ? op.machine.cast(input, DType::F32) : input,
-         Side::AfterEquals, buckets);
+         TieBreak::AfterEquals, buckets);
   op.setOutput(Tensor::ofInts(DType::I32, input.shape(), buckets));
 }
 
 /// Each boundary is the top of its bucket, and the last bucket also takes what is above that.
-void bucketizeFeatures(OpCall &op) {
+void bucketizeFeatures(OpKernelContext &op) {
   for (int feature = 0; feature < op.outputCount(); ++feature) {
     std::vector<long double> boundaries = exactNumbers(op.input(op.outputCount() + feature));
     if (!boundaries.empty())
       boundaries.pop_back();
     Positions buckets;
-    locate(boundaries, op.input(feature), Side::BeforeEquals, buckets);
+    locate(boundaries, op.input(feature), TieBreak::BeforeEquals, buckets);
     op.setOutput(feature, Tensor::ofInts(DType::I32, buckets));
   }
 }
@@ -242,8 +244,8 @@ void addSearchOps(OpLibrary &ops) {
   ops.add("DynamicPartition", dynamicPartition);
   ops.add("TopK TopKV2", topK);
   ops.add("InTopK InTopKV2", inTopK);
-  ops.add("LowerBound", [](OpCall &op) { searchSorted(op, Side::BeforeEquals); });
-  ops.add("UpperBound", [](OpCall &op) { searchSorted(op, Side::AfterEquals); });
+  ops.add("LowerBound", [](OpKernelContext &op) { searchSorted(op, TieBreak::BeforeEquals); });
+  ops.add("UpperBound", [](OpKernelContext &op) { searchSorted(op, TieBreak::AfterEquals); });
   ops.add("Bucketize", bucketize);
   ops.add("BoostedTreesBucketize", bucketizeFeatures);
 }

@@ -12,7 +12,7 @@ namespace {
 
 using Positions = std::vector<std::int64_t>;
 
-Shape shapeInput(const OpCall &op, int index) {
+Shape shapeInput(const OpKernelContext &op, int index) {
   requireRank(op.input(index), 1, "the shape");
   return op.intsInput(index);
 }
@@ -33,7 +33,7 @@ Positions flatten(const Tensor &indices, const Shape &shape, bool mustBeInside) 
   return positions;
 }
 
-void toDense(OpCall &op) {
+void toDense(OpKernelContext &op) {
   const Tensor &indices = op.input(0);
   const Tensor &values = op.input(2);
   Shape shape = shapeInput(op, 1);
@@ -61,7 +61,7 @@ void toDense(OpCall &op) {
   }
 }
 
-void reshape(OpCall &op) {
+void reshape(OpKernelContext &op) {
   Shape from = shapeInput(op, 1);
   Shape to = shapeInput(op, 2);
   if (auto *unknown = llvm::find(to, -1); unknown != to.end()) {
@@ -83,7 +83,7 @@ void reshape(OpCall &op) {
   op.setOutput(indices.finish({std::ssize(positions), to.rank()}));
 }
 
-void fillEmptyRows(OpCall &op) {
+void fillEmptyRows(OpKernelContext &op) {
   const Tensor &values = op.input(1);
   Shape shape = shapeInput(op, 2);
   require(!shape.empty() && shape.front() >= 0, "the shape {0} has no rows", shape);
@@ -124,7 +124,7 @@ void fillEmptyRows(OpCall &op) {
   op.setOutput(3, Tensor::ofInts(DType::I64, destinations));
 }
 
-void fillEmptyRowsGradient(OpCall &op) {
+void fillEmptyRowsGradient(OpKernelContext &op) {
   const Tensor &gradient = op.input(1);
   requireRank(op.input(0), 1, "the index map");
   requireRank(gradient, 1, "the gradient");
@@ -153,7 +153,7 @@ std::vector<Shape> placesOf(const Tensor &indices, const Tensor &values, int ran
 }
 
 /// Sets the first two outputs to the indices and values of the `chosen` entries.
-void setEntries(OpCall &op, llvm::ArrayRef<Shape> places, const Tensor &values, int rank,
+void setEntries(OpKernelContext &op, llvm::ArrayRef<Shape> places, const Tensor &values, int rank,
                 llvm::ArrayRef<std::int64_t> chosen) {
   Positions coordinates;
   for (std::int64_t entry : chosen)
@@ -162,18 +162,19 @@ void setEntries(OpCall &op, llvm::ArrayRef<Shape> places, const Tensor &values, 
   op.setOutput(1, pick(op.machine, values, chosen, {std::ssize(chosen)}));
 }
 
-void setSortedEntries(OpCall &op, llvm::ArrayRef<Shape> places, const Tensor &values, int rank) {
+void setSortedEntries(OpKernelContext &op, llvm::ArrayRef<Shape> places, const Tensor &values,
+                      int rank) {
   auto order = llvm::to_vector(llvm::seq(values.count()));
   llvm::stable_sort(order, [&](std::int64_t a, std::int64_t b) { return places[a] < places[b]; });
   setEntries(op, places, values, rank, order);
 }
 
-void reorder(OpCall &op) {
+void reorder(OpKernelContext &op) {
   int rank = shapeInput(op, 2).rank();
   setSortedEntries(op, placesOf(op.input(0), op.input(1), rank), op.input(1), rank);
 }
 
-void concat(OpCall &op) {
+void concat(OpKernelContext &op) {
   int parts = op.inputCount() / 3;
   Shape shape = shapeInput(op, 2 * parts);
   int axis = normalizeAxis(op.intAttribute("concat_dim"), shape.rank());
@@ -194,7 +195,7 @@ void concat(OpCall &op) {
   op.setOutput(2, Tensor::ofInts(DType::I64, shape));
 }
 
-void slice(OpCall &op) {
+void slice(OpKernelContext &op) {
   Shape shape = shapeInput(op, 2);
   requireShape(op.input(3), {shape.rank()}, "the start");
   requireShape(op.input(4), {shape.rank()}, "the size");
@@ -230,7 +231,7 @@ Set setOf(const Tensor &row) {
   return members;
 }
 
-void combineSets(OpCall &op) {
+void combineSets(OpKernelContext &op) {
   const Tensor &first = op.input(0);
   require(first.rank() >= 2, "the sets must have a rank of at least 2, and are {0}", first);
   Shape places = first.shape().before(first.rank() - 1);

@@ -7,7 +7,7 @@ namespace tftidy::backend {
 /// Collects a sparse tensor whose last axis holds lists, such as the words of each sentence.
 class SparseLists {
 public:
-  SparseLists(const Machine &machine, DType dtype)
+  SparseLists(const DeviceContext &machine, DType dtype)
       : values(machine, dtype), indices(machine, DType::I64) {}
 
   /// Ends the list at `place`, which is what was added to `values` since the last one ended.
@@ -22,7 +22,7 @@ public:
 
   /// Sets the indices, the values and the shape as three outputs from `first` on, `step` apart.
   /// `places` is the shape without its last axis.
-  void setOutputs(OpCall &op, const Shape &places, int first = 0, int step = 1) {
+  void setOutputs(OpKernelContext &op, const Shape &places, int first = 0, int step = 1) {
     op.setOutput(first, indices.finish({ended, places.rank() + 1}));
     op.setOutput(first + step, values.finish());
     op.setOutput(first + (2 * step), Tensor::ofInts(DType::I64, places + Shape{longest}));

@@ -21,7 +21,7 @@ std::string printed(const std::string &format, auto number) {
 }
 
 /// The `printf` format that the attributes of an AsString describe.
-std::string formatFor(const OpCall &op, DType dtype) {
+std::string formatFor(const OpKernelContext &op, DType dtype) {
   StringRef fill = op.stringAttribute("fill");
   std::int64_t width = op.intAttribute("width");
   std::int64_t precision = op.intAttribute("precision");
@@ -50,7 +50,7 @@ std::string formatFor(const OpCall &op, DType dtype) {
   return format + (isScientific ? "e" : "f");
 }
 
-void asString(OpCall &op) {
+void asString(OpKernelContext &op) {
   Tensor input = op.input(0);
   bool isComplex = input.dtype() == DType::C64 || input.dtype() == DType::C128;
   if (isComplex)
@@ -93,8 +93,8 @@ std::string summarizeElement(const Tensor &element) {
 }
 
 /// Nested brackets, with `edge` entries at each end of every axis. A negative `edge` keeps all.
-void summarize(const OpCall &op, std::string &text, const Tensor &tensor, std::int64_t edge,
-               int depth = 0) {
+void summarize(const OpKernelContext &op, std::string &text, const Tensor &tensor,
+               std::int64_t edge, int depth = 0) {
   requireRoom(op.machine, text.size(), 1);
   if (tensor.rank() == 0) {
     text += summarizeElement(tensor);
@@ -116,7 +116,7 @@ void summarize(const OpCall &op, std::string &text, const Tensor &tensor, std::i
   text += "]";
 }
 
-void format(OpCall &op) {
+void format(OpKernelContext &op) {
   StringRef placeholder = op.stringAttribute("placeholder");
   require(!placeholder.empty(), "the placeholder is empty");
   llvm::SmallVector<StringRef> pieces;
@@ -148,7 +148,7 @@ std::uint64_t murmurHash(StringRef text) {
   return mix(mix(hash) * multiplier);
 }
 
-void hashToBuckets(OpCall &op, llvm::function_ref<std::uint64_t(StringRef)> hash) {
+void hashToBuckets(OpKernelContext &op, llvm::function_ref<std::uint64_t(StringRef)> hash) {
   std::int64_t buckets = op.intAttribute("num_buckets");
   require(buckets > 0, "there cannot be {0} buckets", buckets);
   std::vector<std::int64_t> ids;
@@ -157,7 +157,7 @@ void hashToBuckets(OpCall &op, llvm::function_ref<std::uint64_t(StringRef)> hash
   op.setOutput(Tensor::ofInts(DType::I64, op.input(0).shape(), ids));
 }
 
-void hashWithKey(OpCall &op) {
+void hashWithKey(OpKernelContext &op) {
   Shape words = op.intsAttribute("key");
   require(words.size() == 2, "the key must have two numbers, and has {0}", words.size());
   std::uint8_t key[16];
@@ -175,14 +175,14 @@ void hashWithKey(OpCall &op) {
 void addStringConversionOps(OpLibrary &ops) {
   ops.add("AsString", asString);
   ops.add("StringFormat", format);
-  ops.add("StringToNumber", [](OpCall &op) {
+  ops.add("StringToNumber", [](OpKernelContext &op) {
     TensorBuilder numbers(op.machine, op.outputType());
     for (const std::string &text : op.input(0).strings())
       addParsedNumber(numbers, op.outputType(), text);
     op.setOutput(numbers.finish(op.input(0).shape()));
   });
-  ops.add("StringToHashBucket", [](OpCall &op) { hashToBuckets(op, murmurHash); });
-  ops.add("StringToHashBucketFast", [](OpCall &op) {
+  ops.add("StringToHashBucket", [](OpKernelContext &op) { hashToBuckets(op, murmurHash); });
+  ops.add("StringToHashBucketFast", [](OpKernelContext &op) {
     hashToBuckets(op,
                   [](StringRef text) { return util::Fingerprint64(text.begin(), text.size()); });
   });

@@ -14,20 +14,21 @@ namespace {
 
 using llvm::StringRef;
 
-void mapStrings(OpCall &op, llvm::function_ref<std::string(const std::string &)> change) {
+void mapStrings(OpKernelContext &op, llvm::function_ref<std::string(const std::string &)> change) {
   TensorBuilder results(op.machine, DType::String);
   for (const std::string &text : op.input(0).strings())
     results.add(change(text));
   op.setOutput(results.finish(op.input(0).shape()));
 }
 
-void measureStrings(OpCall &op, llvm::function_ref<std::int64_t(const std::string &)> measure) {
+void measureStrings(OpKernelContext &op,
+                    llvm::function_ref<std::int64_t(const std::string &)> measure) {
   op.setOutput(Tensor::ofInts(op.outputType(), op.input(0).shape(),
                               llvm::map_to_vector(op.input(0).strings(), measure)));
 }
 
 /// Joins within the limit on memory: a loop that joins a string to itself doubles it on each trip.
-std::string joined(const OpCall &op, llvm::ArrayRef<StringRef> parts) {
+std::string joined(const OpKernelContext &op, llvm::ArrayRef<StringRef> parts) {
   StringRef separator = op.stringAttribute("separator");
   std::uint64_t size = 0;
   for (StringRef part : parts)
@@ -36,7 +37,7 @@ std::string joined(const OpCall &op, llvm::ArrayRef<StringRef> parts) {
   return llvm::join(parts, separator);
 }
 
-void join(OpCall &op) {
+void join(OpKernelContext &op) {
   std::vector<Tensor> inputs = op.inputs();
   Shape shape;
   for (const Tensor &input : inputs) {
@@ -53,7 +54,7 @@ void join(OpCall &op) {
   op.setOutput(results.finish(shape));
 }
 
-void reduceJoin(OpCall &op) {
+void reduceJoin(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   // The axis that is named first varies fastest within a result.
   Shape reduced;
@@ -71,7 +72,7 @@ void reduceJoin(OpCall &op) {
     if (isKept || op.flag("keep_dims"))
       shape.push_back(isKept ? size : 1);
   }
-  Tensor ordered = op.machine.copyOf(View(input).transposed(kept + reduced));
+  Tensor ordered = op.machine.copyOf(StridedView(input).transposed(kept + reduced));
   std::int64_t width = ordered.shape().from(kept.rank()).count();
   TensorBuilder results(op.machine, DType::String);
   for (std::int64_t index = 0; index < shape.count(); ++index)
@@ -80,7 +81,7 @@ void reduceJoin(OpCall &op) {
   op.setOutput(results.finish(shape));
 }
 
-void splitStrings(OpCall &op, llvm::function_ref<void(StringRef, TensorBuilder &)> split) {
+void splitStrings(OpKernelContext &op, llvm::function_ref<void(StringRef, TensorBuilder &)> split) {
   requireRank(op.input(0), 1, "the strings");
   SparseLists pieces(op.machine, DType::String);
   for (auto [row, text] : llvm::enumerate(op.input(0).strings())) {
@@ -90,7 +91,7 @@ void splitStrings(OpCall &op, llvm::function_ref<void(StringRef, TensorBuilder &
   pieces.setOutputs(op, op.input(0).shape());
 }
 
-void splitAtCharacters(OpCall &op) {
+void splitAtCharacters(OpKernelContext &op) {
   StringRef delimiters = op.input(1).onlyString();
   bool skipsEmpty = op.flag("skip_empty");
   splitStrings(op, [&](StringRef text, TensorBuilder &pieces) {
@@ -109,7 +110,7 @@ void splitAtCharacters(OpCall &op) {
 }
 
 /// As Python's `str.split` does.
-void splitAtSeparator(OpCall &op) {
+void splitAtSeparator(OpKernelContext &op) {
   StringRef separator = op.input(1).onlyString();
   int most = op.intAttribute("maxsplit") > 0 ? op.intAttribute("maxsplit") : -1;
   splitStrings(op, [&](StringRef text, TensorBuilder &pieces) {
@@ -128,7 +129,7 @@ void splitAtSeparator(OpCall &op) {
 }
 
 /// Where each unit of `text` starts, and then where it ends. A unit is a byte or a UTF-8 character.
-std::vector<std::size_t> unitOffsets(const OpCall &op, StringRef text) {
+std::vector<std::size_t> unitOffsets(const OpKernelContext &op, StringRef text) {
   bool isUtf8 = op.stringAttribute("unit") == "UTF8_CHAR";
   std::vector<std::size_t> offsets;
   for (auto [offset, byte] : llvm::enumerate(text.bytes()))
@@ -138,11 +139,11 @@ std::vector<std::size_t> unitOffsets(const OpCall &op, StringRef text) {
   return offsets;
 }
 
-void substr(OpCall &op) {
+void substr(OpKernelContext &op) {
   requireShape(op.input(2), op.input(1).shape(), "the lengths");
   Shape shape = broadcastShapes(op.input(0).shape(), op.input(1).shape());
   auto spread = [&](int index) {
-    return op.machine.copyOf(View(op.input(index)).broadcastTo(shape));
+    return op.machine.copyOf(StridedView(op.input(index)).broadcastTo(shape));
   };
   Tensor texts = spread(0);
   TensorBuilder results(op.machine, DType::String);
@@ -159,7 +160,7 @@ void substr(OpCall &op) {
   op.setOutput(results.finish(shape));
 }
 
-void changeCase(OpCall &op, std::string (StringRef::*change)() const) {
+void changeCase(OpKernelContext &op, std::string (StringRef::*change)() const) {
   mapStrings(op, [&](StringRef text) {
     if (!op.stringAttribute("encoding").empty() && !llvm::isASCII(text))
       unsupported("the case of letters outside ASCII cannot be changed");
@@ -168,18 +169,19 @@ void changeCase(OpCall &op, std::string (StringRef::*change)() const) {
 }
 
 /// The static forms of the regex ops have as attributes what the others have as inputs.
-std::string inputOrAttribute(const OpCall &op, int index, StringRef key) {
+std::string inputOrAttribute(const OpKernelContext &op, int index, StringRef key) {
   return op.inputCount() > 1 ? op.input(index).onlyString() : op.stringAttribute(key).str();
 }
 
 struct Pattern : RE2 {
-  explicit Pattern(const OpCall &op) : RE2(inputOrAttribute(op, 1, "pattern"), RE2::Quiet) {
+  explicit Pattern(const OpKernelContext &op)
+      : RE2(inputOrAttribute(op, 1, "pattern"), RE2::Quiet) {
     if (!ok())
       fail("{0} is not a regular expression", quote(pattern()));
   }
 };
 
-void replace(OpCall &op) {
+void replace(OpKernelContext &op) {
   Pattern pattern(op);
   std::string rewrite = inputOrAttribute(op, 2, "rewrite");
   mapStrings(op, [&](std::string text) {
@@ -220,22 +222,23 @@ void addStringOps(OpLibrary &ops) {
   ops.add("StringSplit", splitAtCharacters);
   ops.add("StringSplitV2", splitAtSeparator);
   ops.add("Substr", substr);
-  ops.add("StringLength", [](OpCall &op) {
+  ops.add("StringLength", [](OpKernelContext &op) {
     measureStrings(op, [&](StringRef text) { return unitOffsets(op, text).size() - 1; });
   });
-  ops.add("StringStrip",
-          [](OpCall &op) { mapStrings(op, [](StringRef text) { return text.trim().str(); }); });
-  ops.add("StringLower", [](OpCall &op) { changeCase(op, &StringRef::lower); });
-  ops.add("StringUpper", [](OpCall &op) { changeCase(op, &StringRef::upper); });
-  ops.add("RegexFullMatch StaticRegexFullMatch", [](OpCall &op) {
+  ops.add("StringStrip", [](OpKernelContext &op) {
+    mapStrings(op, [](StringRef text) { return text.trim().str(); });
+  });
+  ops.add("StringLower", [](OpKernelContext &op) { changeCase(op, &StringRef::lower); });
+  ops.add("StringUpper", [](OpKernelContext &op) { changeCase(op, &StringRef::upper); });
+  ops.add("RegexFullMatch StaticRegexFullMatch", [](OpKernelContext &op) {
     Pattern pattern(op);
     measureStrings(op, [&](const std::string &text) { return RE2::FullMatch(text, pattern); });
   });
   ops.add("RegexReplace StaticRegexReplace", replace);
-  ops.add("EncodeBase64", [](OpCall &op) {
+  ops.add("EncodeBase64", [](OpKernelContext &op) {
     mapStrings(op, [&](const std::string &bytes) { return encodeBase64(bytes, op.flag("pad")); });
   });
-  ops.add("DecodeBase64", [](OpCall &op) { mapStrings(op, decodeBase64); });
+  ops.add("DecodeBase64", [](OpKernelContext &op) { mapStrings(op, decodeBase64); });
 }
 
 } // namespace tftidy::backend

@@ -13,7 +13,7 @@ namespace {
 
 using tensorflow::Summary;
 
-void assertTrue(OpCall &op) {
+void assertTrue(OpKernelContext &op) {
   if (op.intInput(0))
     return;
   std::int64_t most = op.intAttribute("summarize");
@@ -24,11 +24,11 @@ void assertTrue(OpCall &op) {
   fail("the assertion is false:{0}", shown);
 }
 
-void give(OpCall &op, const Summary &summary) {
+void give(OpKernelContext &op, const Summary &summary) {
   op.setOutput(Tensor::ofString(summary.SerializeAsString()));
 }
 
-void summarizeScalars(OpCall &op) {
+void summarizeScalars(OpKernelContext &op) {
   requireShape(op.input(1), op.input(0).shape(), "the values");
   Summary summary;
   for (auto [tag, number] : llvm::zip_equal(op.input(0).strings(), op.input(1).numbers())) {
@@ -53,7 +53,7 @@ std::vector<double> bucketLimits() {
   return limits;
 }
 
-void summarizeHistogram(OpCall &op) {
+void summarizeHistogram(OpKernelContext &op) {
   Summary summary;
   Summary::Value &value = *summary.add_value();
   value.set_tag(op.input(0).onlyString());
@@ -93,7 +93,7 @@ void encode(const Tensor &tensor, tensorflow::TensorProto &proto) {
     proto.set_tensor_content(tensor.bytes().str());
 }
 
-void mergeSummaries(OpCall &op) {
+void mergeSummaries(OpKernelContext &op) {
   Summary merged;
   for (const Tensor &input : op.inputs()) {
     for (const std::string &encoded : input.strings()) {
@@ -114,19 +114,19 @@ void mergeSummaries(OpCall &op) {
 void addSummaryOps(OpLibrary &ops) {
   ops.add("Assert", assertTrue);
   // These print nothing: a model chooses neither what reaches the terminal nor a file to write.
-  ops.add("Print", [](OpCall &op) { op.setOutput(op.input(0)); });
-  ops.add("PrintV2", [](OpCall &op) { requireRank(op.input(0), 0, "the text"); });
+  ops.add("Print", [](OpKernelContext &op) { op.setOutput(op.input(0)); });
+  ops.add("PrintV2", [](OpKernelContext &op) { requireRank(op.input(0), 0, "the text"); });
 
   ops.add("ScalarSummary", summarizeScalars);
   ops.add("HistogramSummary", summarizeHistogram);
-  ops.add("TensorSummary", [](OpCall &op) {
+  ops.add("TensorSummary", [](OpKernelContext &op) {
     Summary summary;
     Summary::Value &value = *summary.add_value();
     value.set_node_name(op.node.name.str());
     encode(op.input(0), *value.mutable_tensor());
     give(op, summary);
   });
-  ops.add("TensorSummaryV2", [](OpCall &op) {
+  ops.add("TensorSummaryV2", [](OpKernelContext &op) {
     Summary summary;
     Summary::Value &value = *summary.add_value();
     value.set_tag(op.input(0).onlyString());

@@ -16,7 +16,7 @@ enum class Kind : std::uint8_t {
 
 class Table : public Object {
 public:
-  Table(const OpCall &op, Kind kind)
+  Table(const OpKernelContext &op, Kind kind)
       : kind(kind), keyType(op.typeAttribute("key_dtype")),
         valueType(op.typeAttribute("value_dtype")), machine(op.machine),
         isFilled(kind != Kind::Static) {
@@ -168,7 +168,7 @@ private:
     require(!llvm::is_contained(reservedKeys, key), "the empty and deleted keys cannot be used");
   }
 
-  const Machine &machine;
+  const DeviceContext &machine;
   bool isFilled;
   Shape keyShape;
   Shape valueShape;
@@ -176,9 +176,9 @@ private:
   llvm::StringMap<Entry> entries;
 };
 
-Table &tableOf(const OpCall &op) { return op.object<Table>(0, "a table"); }
+Table &tableOf(const OpKernelContext &op) { return op.object<Table>(0, "a table"); }
 
-Table &staticTableOf(const OpCall &op) {
+Table &staticTableOf(const OpKernelContext &op) {
   Table &table = tableOf(op);
   require(table.kind == Kind::Static, "only a HashTable has an initialiser");
   return table;
@@ -187,7 +187,7 @@ Table &staticTableOf(const OpCall &op) {
 /// Where the keys or the values of a table are in each line of a file.
 class Column {
 public:
-  Column(const OpCall &op, llvm::StringRef attribute, DType dtype)
+  Column(const OpKernelContext &op, llvm::StringRef attribute, DType dtype)
       : index(op.intAttribute(attribute)), offset(op.intAttribute("offset")), dtype(dtype),
         delimiter(op.stringAttribute("delimiter")), cells(op.machine, dtype) {
     require(delimiter.size() == 1, "the delimiter must be one character");
@@ -224,7 +224,7 @@ private:
   TensorBuilder cells;
 };
 
-void fillFromFile(OpCall &op) {
+void fillFromFile(OpKernelContext &op) {
   Table &table = staticTableOf(op);
   if (table.isReady())
     return;
@@ -252,30 +252,31 @@ void addTableOps(OpLibrary &ops) {
     ops.add(llvm::formatv("{0} {0}V2", name).str(), run);
   };
   auto addKind = [&](llvm::StringRef name, Kind kind) {
-    add(name, [=](OpCall &op) {
+    add(name, [=](OpKernelContext &op) {
       op.setHandle(op.shared("table", [&] { return std::make_shared<Table>(op, kind); }));
     });
     ops.add(("Anonymous" + name).str(),
-            [=](OpCall &op) { op.setHandle(std::make_shared<Table>(op, kind)); });
+            [=](OpKernelContext &op) { op.setHandle(std::make_shared<Table>(op, kind)); });
   };
   addKind("HashTable", Kind::Static);
   addKind("MutableHashTable", Kind::Mutable);
   addKind("MutableHashTableOfTensors", Kind::Mutable);
   addKind("MutableDenseHashTable", Kind::Dense);
 
-  add("InitializeTable", [](OpCall &op) {
+  add("InitializeTable", [](OpKernelContext &op) {
     requireRank(op.input(1), 1, "the keys");
     staticTableOf(op).fill(op.input(1), op.input(2));
   });
   add("InitializeTableFromTextFile", fillFromFile);
-  add("LookupTableImport", [](OpCall &op) { tableOf(op).fill(op.input(1), op.input(2)); });
-  add("LookupTableInsert", [](OpCall &op) { tableOf(op).insert(op.input(1), op.input(2)); });
-  ops.add("LookupTableRemoveV2", [](OpCall &op) { tableOf(op).remove(op.input(1)); });
+  add("LookupTableImport", [](OpKernelContext &op) { tableOf(op).fill(op.input(1), op.input(2)); });
+  add("LookupTableInsert",
+      [](OpKernelContext &op) { tableOf(op).insert(op.input(1), op.input(2)); });
+  ops.add("LookupTableRemoveV2", [](OpKernelContext &op) { tableOf(op).remove(op.input(1)); });
   add("LookupTableFind",
-      [](OpCall &op) { op.setOutput(tableOf(op).find(op.input(1), op.input(2))); });
+      [](OpKernelContext &op) { op.setOutput(tableOf(op).find(op.input(1), op.input(2))); });
   add("LookupTableSize",
-      [](OpCall &op) { op.setOutput(Tensor::ofInt(DType::I64, tableOf(op).size())); });
-  add("LookupTableExport", [](OpCall &op) {
+      [](OpKernelContext &op) { op.setOutput(Tensor::ofInt(DType::I64, tableOf(op).size())); });
+  add("LookupTableExport", [](OpKernelContext &op) {
     auto [keys, values] = tableOf(op).exported();
     requireDType(keys, op.outputType(0), "the keys");
     requireDType(values, op.outputType(1), "the values");

@@ -14,7 +14,7 @@ namespace {
 
 class TensorArray : public Object {
 public:
-  explicit TensorArray(const OpCall &op)
+  explicit TensorArray(const OpKernelContext &op)
       : dtype(op.typeAttribute("dtype")), elementShape(op.shapeAttribute("element_shape")),
         canGrow(op.flag("dynamic_size")), clearsAfterRead(op.flag("clear_after_read")),
         hasIdenticalShapes(op.flag("identical_element_shapes")) {
@@ -24,7 +24,7 @@ public:
 
   std::int64_t size() const { return std::ssize(slots); }
 
-  void write(const OpCall &op, std::int64_t index, const Tensor &value) {
+  void write(const OpKernelContext &op, std::int64_t index, const Tensor &value) {
     if (canGrow && index >= size())
       resize(op.machine, static_cast<std::uint64_t>(index) + 1);
     Slot &slot = at(index);
@@ -40,7 +40,7 @@ public:
     slot.shape = value.shape();
   }
 
-  Tensor read(Machine &machine, std::int64_t index) {
+  Tensor read(DeviceContext &machine, std::int64_t index) {
     Slot &slot = at(index);
     require(!slot.wasRead || !clearsAfterRead,
             "element {0} is read twice, which needs `clear_after_read` to be false", index);
@@ -104,7 +104,7 @@ private:
     return slots[index];
   }
 
-  void resize(const Machine &machine, std::uint64_t newSize) {
+  void resize(const DeviceContext &machine, std::uint64_t newSize) {
     requireRoom(machine, newSize, sizeof(Slot));
     slots.resize(newSize);
   }
@@ -117,7 +117,7 @@ private:
   std::map<std::string, std::shared_ptr<TensorArray>> gradients;
 };
 
-TensorArray &arrayOf(const OpCall &op) {
+TensorArray &arrayOf(const OpKernelContext &op) {
   auto &array = op.object<TensorArray>(0, "a TensorArray");
   require(!array.isClosed, "the TensorArray is closed");
   return array;
@@ -128,12 +128,12 @@ std::vector<std::int64_t> allIndices(std::int64_t size) {
   return {indices.begin(), indices.end()};
 }
 
-std::vector<std::int64_t> indicesOf(const OpCall &op) {
+std::vector<std::int64_t> indicesOf(const OpKernelContext &op) {
   requireRank(op.input(1), 1, "the indices");
   return op.input(1).ints();
 }
 
-std::vector<Tensor> readAll(const OpCall &op, llvm::ArrayRef<std::int64_t> indices) {
+std::vector<Tensor> readAll(const OpKernelContext &op, llvm::ArrayRef<std::int64_t> indices) {
   TensorArray &array = arrayOf(op);
   require(array.dtype == op.outputType(), "the TensorArray holds {0}, and is read as {1}",
           array.dtype, op.outputType());
@@ -143,7 +143,7 @@ std::vector<Tensor> readAll(const OpCall &op, llvm::ArrayRef<std::int64_t> indic
   return values;
 }
 
-void gather(OpCall &op, llvm::ArrayRef<std::int64_t> indices) {
+void gather(OpKernelContext &op, llvm::ArrayRef<std::int64_t> indices) {
   TensorArray &array = arrayOf(op);
   array.elementShape = array.elementShape.merged(op.shapeAttribute("element_shape"));
   std::vector<Tensor> values = readAll(op, indices);
@@ -152,7 +152,7 @@ void gather(OpCall &op, llvm::ArrayRef<std::int64_t> indices) {
   op.setOutput(stack(op.machine, array.dtype, shape, values));
 }
 
-void concat(OpCall &op) {
+void concat(OpKernelContext &op) {
   std::vector<Tensor> values = readAll(op, allIndices(arrayOf(op).size()));
   std::vector<std::int64_t> lengths;
   lengths.reserve(values.size());
@@ -166,9 +166,9 @@ void concat(OpCall &op) {
 }
 
 /// The flow has no value: it only orders the ops on an array.
-void passFlow(OpCall &op) { op.setOutput(op.input(op.inputCount() - 1)); }
+void passFlow(OpKernelContext &op) { op.setOutput(op.input(op.inputCount() - 1)); }
 
-void scatter(OpCall &op, llvm::ArrayRef<std::int64_t> indices, const Tensor &value) {
+void scatter(OpKernelContext &op, llvm::ArrayRef<std::int64_t> indices, const Tensor &value) {
   require(std::ssize(indices) == value.size(0), "there are {0} indices for the rows of {1}",
           indices.size(), value);
   Tensor rows = snapshotOf(op.machine, value);
@@ -177,21 +177,21 @@ void scatter(OpCall &op, llvm::ArrayRef<std::int64_t> indices, const Tensor &val
   passFlow(op);
 }
 
-void requireToFill(const OpCall &op, std::int64_t count) {
+void requireToFill(const OpKernelContext &op, std::int64_t count) {
   const TensorArray &array = arrayOf(op);
   require(count == array.size() || (count > array.size() && array.canGrow),
           "there are {0} values for a TensorArray of size {1}", count, array.size());
   requireRoom(op.machine, count, sizeof(Tensor));
 }
 
-void setHandleAndFlow(OpCall &op, std::shared_ptr<TensorArray> array) {
+void setHandleAndFlow(OpKernelContext &op, std::shared_ptr<TensorArray> array) {
   op.setHandle(std::move(array));
   if (op.outputCount() > 1)
     op.setOutput(1, Tensor::ofNumber(DType::F32, 0));
 }
 
 struct Stack : Object {
-  explicit Stack(const OpCall &op)
+  explicit Stack(const OpKernelContext &op)
       : dtype(op.typeAttribute("elem_type")), capacity(op.inputCount() > 0 ? op.intInput(0) : -1) {}
   std::vector<Tensor> contents() const override { return values; }
 
@@ -201,7 +201,7 @@ struct Stack : Object {
   std::vector<Tensor> values;
 };
 
-Stack &stackOf(const OpCall &op) {
+Stack &stackOf(const OpKernelContext &op) {
   auto &found = op.object<Stack>(0, "a stack");
   require(!found.isClosed, "the stack is closed");
   return found;
@@ -213,53 +213,55 @@ void addTensorArrayOps(OpLibrary &ops) {
   auto add = [&](llvm::StringRef stem, const OpFunction &run) {
     ops.add(llvm::formatv("TensorArray{0} TensorArray{0}V2 TensorArray{0}V3", stem).str(), run);
   };
-  add("", [](OpCall &op) { setHandleAndFlow(op, std::make_shared<TensorArray>(op)); });
-  add("Grad", [](OpCall &op) {
+  add("", [](OpKernelContext &op) { setHandleAndFlow(op, std::make_shared<TensorArray>(op)); });
+  add("Grad", [](OpKernelContext &op) {
     setHandleAndFlow(op, arrayOf(op).gradient(op.stringAttribute("source"), Shape()));
   });
-  ops.add("TensorArrayGradWithShape", [](OpCall &op) {
+  ops.add("TensorArrayGradWithShape", [](OpKernelContext &op) {
     setHandleAndFlow(
         op, arrayOf(op).gradient(op.stringAttribute("source"), PartialShape::decode(op.input(2))));
   });
-  add("Write", [](OpCall &op) {
+  add("Write", [](OpKernelContext &op) {
     arrayOf(op).write(op, op.intInput(1), op.input(2));
     passFlow(op);
   });
-  add("Read", [](OpCall &op) { op.setOutput(readAll(op, op.intInput(1)).front()); });
-  add("Gather", [](OpCall &op) { gather(op, indicesOf(op)); });
-  ops.add("TensorArrayPack", [](OpCall &op) { gather(op, allIndices(arrayOf(op).size())); });
-  add("Scatter", [](OpCall &op) { scatter(op, indicesOf(op), op.input(2)); });
-  ops.add("TensorArrayUnpack", [](OpCall &op) {
+  add("Read", [](OpKernelContext &op) { op.setOutput(readAll(op, op.intInput(1)).front()); });
+  add("Gather", [](OpKernelContext &op) { gather(op, indicesOf(op)); });
+  ops.add("TensorArrayPack",
+          [](OpKernelContext &op) { gather(op, allIndices(arrayOf(op).size())); });
+  add("Scatter", [](OpKernelContext &op) { scatter(op, indicesOf(op), op.input(2)); });
+  ops.add("TensorArrayUnpack", [](OpKernelContext &op) {
     requireToFill(op, op.input(1).size(0));
     scatter(op, allIndices(op.input(1).size(0)), op.input(1));
   });
   add("Concat", concat);
-  add("Split", [](OpCall &op) {
+  add("Split", [](OpKernelContext &op) {
     std::vector<Tensor> parts = splitRows(snapshotOf(op.machine, op.input(1)), op.input(2));
     requireToFill(op, std::ssize(parts));
     for (auto [index, part] : llvm::enumerate(parts))
       arrayOf(op).write(op, index, part);
     passFlow(op);
   });
-  add("Size", [](OpCall &op) { op.setOutput(Tensor::ofInt(DType::I32, arrayOf(op).size())); });
-  add("Close", [](OpCall &op) { arrayOf(op).close(); });
+  add("Size",
+      [](OpKernelContext &op) { op.setOutput(Tensor::ofInt(DType::I32, arrayOf(op).size())); });
+  add("Close", [](OpKernelContext &op) { arrayOf(op).close(); });
 
-  ops.add("Stack StackV2", [](OpCall &op) { op.setHandle(std::make_shared<Stack>(op)); });
-  ops.add("StackPush StackPushV2", [](OpCall &op) {
+  ops.add("Stack StackV2", [](OpKernelContext &op) { op.setHandle(std::make_shared<Stack>(op)); });
+  ops.add("StackPush StackPushV2", [](OpKernelContext &op) {
     Stack &target = stackOf(op);
     requireDType(op.input(1), target.dtype, "the element");
     require(std::ssize(target.values) != target.capacity, "the stack is full, with {0} elements",
             target.capacity);
     op.setOutput(target.values.emplace_back(op.input(1)));
   });
-  ops.add("StackPop StackPopV2", [](OpCall &op) {
+  ops.add("StackPop StackPopV2", [](OpKernelContext &op) {
     std::vector<Tensor> &values = stackOf(op).values;
     require(!values.empty(), "the stack is empty");
     requireDType(values.back(), op.outputType(), "the element");
     op.setOutput(std::move(values.back()));
     values.pop_back();
   });
-  ops.add("StackClose StackCloseV2", [](OpCall &op) { stackOf(op).isClosed = true; });
+  ops.add("StackClose StackCloseV2", [](OpKernelContext &op) { stackOf(op).isClosed = true; });
 }
 
 } // namespace tftidy::backend

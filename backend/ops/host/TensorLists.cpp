@@ -10,7 +10,7 @@
 namespace tftidy::backend {
 namespace {
 
-const TensorList &listOf(const OpCall &op) { return op.object<TensorList>(0, "a list"); }
+const TensorList &listOf(const OpKernelContext &op) { return op.object<TensorList>(0, "a list"); }
 
 const TensorList &listIn(const std::shared_ptr<Object> &object) {
   const auto *list = dynamic_cast<const TensorList *>(object.get());
@@ -18,12 +18,12 @@ const TensorList &listIn(const std::shared_ptr<Object> &object) {
   return *list;
 }
 
-PartialShape shapeInput(const OpCall &op, int index) {
+PartialShape shapeInput(const OpKernelContext &op, int index) {
   return PartialShape::decode(op.input(index));
 }
 
 /// MLIR may leave `element_dtype` out, and have it in the type of the list.
-DType elementType(const OpCall &op) {
+DType elementType(const OpKernelContext &op) {
   if (op.has("element_dtype"))
     return op.typeAttribute("element_dtype");
   mlir::Type type = op.outputCount() > 0 ? op.node.outputs.front().type : nullptr;
@@ -32,7 +32,7 @@ DType elementType(const OpCall &op) {
 }
 
 /// Input 0, whose elements the op gives as `output`.
-const TensorList &listToRead(const OpCall &op, int output = 0) {
+const TensorList &listToRead(const OpKernelContext &op, int output = 0) {
   const TensorList &list = listOf(op);
   require(list.dtype == op.outputType(output), "the list holds {0}, and is read as {1}", list.dtype,
           op.outputType(output));
@@ -54,14 +54,15 @@ PartialShape inferShape(const TensorList &list, PartialShape shape) {
   return shape;
 }
 
-Tensor itemOrZeros(const OpCall &op, const TensorList &list, std::int64_t index, int shapeIndex) {
+Tensor itemOrZeros(const OpKernelContext &op, const TensorList &list, std::int64_t index,
+                   int shapeIndex) {
   if (Tensor value = list.get(index))
     return value;
   PartialShape shape = inferShape(list, list.elementShape.merged(shapeInput(op, shapeIndex)));
   return op.machine.filled(list.dtype, shape.complete("to read one that was never set"), 0);
 }
 
-void gather(OpCall &op, llvm::ArrayRef<std::int64_t> indices, int shapeIndex) {
+void gather(OpKernelContext &op, llvm::ArrayRef<std::int64_t> indices, int shapeIndex) {
   const TensorList &list = listToRead(op);
   PartialShape known = list.elementShape.merged(shapeInput(op, shapeIndex));
   std::vector<Tensor> values;
@@ -79,14 +80,14 @@ void gather(OpCall &op, llvm::ArrayRef<std::int64_t> indices, int shapeIndex) {
   op.setOutput(stack(op.machine, list.dtype, shape, values));
 }
 
-void stackAll(OpCall &op) {
+void stackAll(OpKernelContext &op) {
   std::int64_t size = listOf(op).size();
   std::int64_t expected = op.intAttribute("num_elements");
   require(expected == -1 || expected == size, "the list has {0} elements, not {1}", size, expected);
   gather(op, llvm::to_vector(llvm::seq(size)), 1);
 }
 
-void concat(OpCall &op) {
+void concat(OpKernelContext &op) {
   const TensorList &list = listToRead(op);
   bool isV2 = op.inputCount() > 1;
   PartialShape shape =
@@ -126,7 +127,7 @@ void concat(OpCall &op) {
 }
 
 /// Sets the output to `list` with the rows of `value` at `indices`. It grows to hold them.
-void scatter(OpCall &op, TensorList list, const Tensor &value, const Tensor &indices) {
+void scatter(OpKernelContext &op, TensorList list, const Tensor &value, const Tensor &indices) {
   requireShape(indices, {value.size(0)}, "the indices");
   Tensor rows = snapshotOf(op.machine, value);
   for (auto [row, index] : llvm::enumerate(indices.ints())) {
@@ -137,7 +138,7 @@ void scatter(OpCall &op, TensorList list, const Tensor &value, const Tensor &ind
   op.setOutput(toVariant(std::move(list)));
 }
 
-void scatterIntoNew(OpCall &op) {
+void scatterIntoNew(OpKernelContext &op) {
   TensorList list(op.input(0).dtype(), shapeInput(op, 2));
   if (op.inputCount() > 3 && op.intInput(3) != -1) {
     list.resize(op.machine, op.intInput(3));
@@ -147,7 +148,7 @@ void scatterIntoNew(OpCall &op) {
   scatter(op, std::move(list), op.input(0), op.input(1));
 }
 
-void fromTensor(OpCall &op) {
+void fromTensor(OpKernelContext &op) {
   Tensor rows = snapshotOf(op.machine, op.input(0));
   TensorList list(rows.dtype(), shapeInput(op, 1));
   list.resize(op.machine, rows.size(0));
@@ -156,7 +157,7 @@ void fromTensor(OpCall &op) {
   op.setOutput(toVariant(std::move(list)));
 }
 
-void split(OpCall &op) {
+void split(OpKernelContext &op) {
   TensorList list(op.input(0).dtype(), shapeInput(op, 1));
   list.elementShape.withoutFirstAxis().merged(PartialShape(op.input(0).shape()).withoutFirstAxis());
   for (Tensor &part : splitRows(snapshotOf(op.machine, op.input(0)), op.input(2)))
@@ -164,14 +165,14 @@ void split(OpCall &op) {
   op.setOutput(toVariant(std::move(list)));
 }
 
-TensorList pushed(const OpCall &op, TensorList list, const Tensor &value) {
+TensorList pushed(const OpKernelContext &op, TensorList list, const Tensor &value) {
   require(list.capacity < 0 || list.size() < list.capacity, "the list is full, with {0} elements",
           list.size());
   list.push(op.machine, admitted(list, value));
   return list;
 }
 
-void pushBatch(OpCall &op) {
+void pushBatch(OpKernelContext &op) {
   Tensor rows = snapshotOf(op.machine, op.input(1));
   requireShape(op.input(0), {rows.size(0)}, "the lists");
   Tensor lists = op.allocateOutput(0, op.input(0).shape());
@@ -179,7 +180,7 @@ void pushBatch(OpCall &op) {
     result = std::make_shared<TensorList>(pushed(op, listIn(given), rows.row(index)));
 }
 
-void concatLists(OpCall &op) {
+void concatLists(OpKernelContext &op) {
   requireShape(op.input(1), op.input(0).shape(), "the second lists");
   Tensor lists = op.allocateOutput(0, op.input(0).shape());
   for (auto [result, first, second] :
@@ -194,7 +195,7 @@ void concatLists(OpCall &op) {
   }
 }
 
-void setItem(OpCall &op) {
+void setItem(OpKernelContext &op) {
   TensorList list = listOf(op);
   std::int64_t index = op.intInput(1);
   if (op.flag("resize_if_index_out_of_bounds") && index >= list.size())
@@ -203,7 +204,7 @@ void setItem(OpCall &op) {
   op.setOutput(toVariant(std::move(list)));
 }
 
-void popBack(OpCall &op) {
+void popBack(OpKernelContext &op) {
   TensorList list = listToRead(op, 1);
   require(list.size() > 0, "the list is empty");
   op.setOutput(1, itemOrZeros(op, list, list.size() - 1, 1));
@@ -211,7 +212,7 @@ void popBack(OpCall &op) {
   op.setOutput(toVariant(std::move(list)));
 }
 
-void getOptional(OpCall &op) {
+void getOptional(OpKernelContext &op) {
   const auto &values = op.object<Optional>(0, "an optional").values;
   require(values.has_value(), "the optional has no value");
   require(std::ssize(*values) == op.outputCount(), "the optional holds {0} tensors, not {1}",
@@ -225,17 +226,17 @@ void getOptional(OpCall &op) {
 } // namespace
 
 void addTensorListOps(OpLibrary &ops) {
-  ops.add("EmptyTensorList", [](OpCall &op) {
+  ops.add("EmptyTensorList", [](OpKernelContext &op) {
     TensorList list(elementType(op), shapeInput(op, 0));
     list.capacity = op.intInput(1);
     op.setOutput(toVariant(std::move(list)));
   });
-  ops.add("TensorListReserve", [](OpCall &op) {
+  ops.add("TensorListReserve", [](OpKernelContext &op) {
     TensorList list(elementType(op), shapeInput(op, 0));
     list.resize(op.machine, op.intInput(1));
     op.setOutput(toVariant(std::move(list)));
   });
-  ops.add("TensorListResize", [](OpCall &op) {
+  ops.add("TensorListResize", [](OpKernelContext &op) {
     TensorList list = listOf(op);
     list.resize(op.machine, op.intInput(1));
     op.setOutput(toVariant(std::move(list)));
@@ -244,27 +245,31 @@ void addTensorListOps(OpLibrary &ops) {
   ops.add("TensorListSplit", split);
   ops.add("TensorListScatter TensorListScatterV2", scatterIntoNew);
   ops.add("TensorListScatterIntoExistingList",
-          [](OpCall &op) { scatter(op, listOf(op), op.input(1), op.input(2)); });
+          [](OpKernelContext &op) { scatter(op, listOf(op), op.input(1), op.input(2)); });
   ops.add("TensorListSetItem", setItem);
-  ops.add("TensorListPushBack",
-          [](OpCall &op) { op.setOutput(toVariant(pushed(op, listOf(op), op.input(1)))); });
+  ops.add("TensorListPushBack", [](OpKernelContext &op) {
+    op.setOutput(toVariant(pushed(op, listOf(op), op.input(1))));
+  });
   ops.add("TensorListPushBackBatch", pushBatch);
   ops.add("TensorListConcatLists", concatLists);
 
-  ops.add("TensorListGetItem",
-          [](OpCall &op) { op.setOutput(itemOrZeros(op, listToRead(op), op.intInput(1), 2)); });
+  ops.add("TensorListGetItem", [](OpKernelContext &op) {
+    op.setOutput(itemOrZeros(op, listToRead(op), op.intInput(1), 2));
+  });
   ops.add("TensorListPopBack", popBack);
-  ops.add("TensorListGather", [](OpCall &op) { gather(op, op.input(1).ints(), 2); });
+  ops.add("TensorListGather", [](OpKernelContext &op) { gather(op, op.input(1).ints(), 2); });
   ops.add("TensorListStack", stackAll);
   ops.add("TensorListConcat TensorListConcatV2", concat);
   ops.add("TensorListLength",
-          [](OpCall &op) { op.setOutput(Tensor::ofInt(DType::I32, listOf(op).size())); });
-  ops.add("TensorListElementShape",
-          [](OpCall &op) { op.setOutput(listOf(op).elementShape.encode(op.outputType())); });
+          [](OpKernelContext &op) { op.setOutput(Tensor::ofInt(DType::I32, listOf(op).size())); });
+  ops.add("TensorListElementShape", [](OpKernelContext &op) {
+    op.setOutput(listOf(op).elementShape.encode(op.outputType()));
+  });
 
-  ops.add("OptionalNone", [](OpCall &op) { op.setOutput(toVariant(Optional())); });
-  ops.add("OptionalFromValue", [](OpCall &op) { op.setOutput(toVariant(Optional(op.inputs()))); });
-  ops.add("OptionalHasValue", [](OpCall &op) {
+  ops.add("OptionalNone", [](OpKernelContext &op) { op.setOutput(toVariant(Optional())); });
+  ops.add("OptionalFromValue",
+          [](OpKernelContext &op) { op.setOutput(toVariant(Optional(op.inputs()))); });
+  ops.add("OptionalHasValue", [](OpKernelContext &op) {
     op.setOutput(Tensor::ofBool(op.object<Optional>(0, "an optional").values.has_value()));
   });
   ops.add("OptionalGetValue", getOptional);

@@ -27,7 +27,7 @@ std::int64_t listedElements(const tensorflow::TensorProto &data) {
 }
 
 SavedSlice decodeSlice(SavedTensorSlices::Slice &stored,
-                       const SavedTensorSlices::Description &whole, const Machine &machine) {
+                       const SavedTensorSlices::Description &whole, const DeviceContext &machine) {
   Shape fullShape;
   for (const auto &axis : whole.shape().dim())
     fullShape.push_back(axis.size());
@@ -50,7 +50,7 @@ SavedSlice decodeSlice(SavedTensorSlices::Slice &stored,
           })};
 }
 
-llvm::Error readShard(llvm::StringRef table, const Machine &machine, SavedFile &saved) {
+llvm::Error readShard(llvm::StringRef table, const DeviceContext &machine, SavedFile &saved) {
   std::map<std::string, SavedTensorSlices::Description> described;
   return readSortedTable(table, [&](llvm::StringRef, llvm::StringRef value) -> llvm::Error {
     std::optional<RunFailure> failure = attempt([&] {
@@ -95,7 +95,7 @@ std::vector<std::string> v1ShardsOf(llvm::StringRef name) {
   return shards;
 }
 
-SavedFile readV1Checkpoint(llvm::ArrayRef<std::string> shards, const Machine &machine) {
+SavedFile readV1Checkpoint(llvm::ArrayRef<std::string> shards, const DeviceContext &machine) {
   SavedFile saved;
   for (const std::string &path : shards) {
     std::unique_ptr<llvm::MemoryBuffer> table = openTable(path);

@@ -2,7 +2,7 @@
 // (util/saved_tensor_slice.proto).
 #pragma once
 
-#include "backend/executor/Machine.h"
+#include "backend/executor/DeviceContext.h"
 #include "formats/checkpoint/ArraySlice.h"
 
 #include <map>
@@ -21,6 +21,6 @@ using SavedFile = std::map<std::string, std::vector<SavedSlice>>;
 std::vector<std::string> v1ShardsOf(llvm::StringRef name);
 
 /// Fails with the kind `Machine` if a shard is missing or damaged.
-SavedFile readV1Checkpoint(llvm::ArrayRef<std::string> shards, const Machine &machine);
+SavedFile readV1Checkpoint(llvm::ArrayRef<std::string> shards, const DeviceContext &machine);
 
 } // namespace tftidy::backend

@@ -18,7 +18,7 @@ void TensorList::set(std::int64_t index, Tensor value) {
   (*chunk)[index % chunkSize] = std::move(value);
 }
 
-void TensorList::resize(const Machine &machine, std::int64_t newSize) {
+void TensorList::resize(const DeviceContext &machine, std::int64_t newSize) {
   require(newSize >= 0, "a list cannot have the size {0}", newSize);
   requireRoom(machine, newSize, sizeof(Tensor));
   for (std::int64_t index = newSize; index < length && index % chunkSize != 0; ++index)
@@ -27,7 +27,7 @@ void TensorList::resize(const Machine &machine, std::int64_t newSize) {
   chunks.resize(llvm::divideCeil(newSize, chunkSize));
 }
 
-void TensorList::push(const Machine &machine, Tensor value) {
+void TensorList::push(const DeviceContext &machine, Tensor value) {
   resize(machine, length + 1);
   set(length - 1, std::move(value));
 }
@@ -46,7 +46,7 @@ std::vector<Tensor> Optional::contents() const {
   return tensors;
 }
 
-static std::shared_ptr<Object> addObjects(const OpCall &op, const Object *first,
+static std::shared_ptr<Object> addObjects(const OpKernelContext &op, const Object *first,
                                           const Object *second) {
   const auto *list = dynamic_cast<const TensorList *>(first);
   if (const auto *other = dynamic_cast<const TensorList *>(second); list && other) {
@@ -73,7 +73,7 @@ static std::shared_ptr<Object> addObjects(const OpCall &op, const Object *first,
   return sum;
 }
 
-Tensor addVariants(const OpCall &op, const Tensor &first, const Tensor &second) {
+Tensor addVariants(const OpKernelContext &op, const Tensor &first, const Tensor &second) {
   requireShape(second, first.shape(), "each term");
   Tensor sum = op.allocate(DType::Variant, first.shape());
   for (auto [total, a, b] : llvm::zip_equal(sum.objects(), first.objects(), second.objects()))
@@ -81,7 +81,7 @@ Tensor addVariants(const OpCall &op, const Tensor &first, const Tensor &second) 
   return sum;
 }
 
-Tensor addTensors(const OpCall &op, const Tensor &first, const Tensor &second) {
+Tensor addTensors(const OpKernelContext &op, const Tensor &first, const Tensor &second) {
   requireDType(second, first.dtype(), "each term");
   if (first.dtype() == DType::Variant)
     return addVariants(op, first, second);
@@ -90,12 +90,12 @@ Tensor addTensors(const OpCall &op, const Tensor &first, const Tensor &second) {
                             {first, second});
 }
 
-static Tensor zerosLike(const OpCall &op, const Tensor &tensor) {
+static Tensor zerosLike(const OpKernelContext &op, const Tensor &tensor) {
   return tensor.dtype() == DType::Variant ? zerosLikeVariant(op, tensor)
                                           : op.machine.filled(tensor.dtype(), tensor.shape(), 0);
 }
 
-static std::shared_ptr<Object> zerosLike(const OpCall &op, const Object *object) {
+static std::shared_ptr<Object> zerosLike(const OpKernelContext &op, const Object *object) {
   if (const auto *list = dynamic_cast<const TensorList *>(object)) {
     auto zeros = std::make_shared<TensorList>(*list);
     for (std::int64_t index = 0; index < list->size(); ++index)
@@ -112,7 +112,7 @@ static std::shared_ptr<Object> zerosLike(const OpCall &op, const Object *object)
   return zeros;
 }
 
-Tensor zerosLikeVariant(const OpCall &op, const Tensor &tensor) {
+Tensor zerosLikeVariant(const OpKernelContext &op, const Tensor &tensor) {
   Tensor zeros = op.allocate(DType::Variant, tensor.shape());
   for (auto [zero, object] : llvm::zip_equal(zeros.objects(), tensor.objects()))
     zero = zerosLike(op, object.get());

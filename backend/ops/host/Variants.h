@@ -1,7 +1,7 @@
 // The values that a variant can hold, and the arithmetic that gradients need on them.
 #pragma once
 
-#include "backend/executor/OpCall.h"
+#include "backend/executor/OpKernelContext.h"
 #include "backend/ops/host/PartialShape.h"
 
 #include <array>
@@ -19,8 +19,8 @@ public:
   Tensor get(std::int64_t index) const;
   /// Fails if there is no such index.
   void set(std::int64_t index, Tensor value);
-  void resize(const Machine &machine, std::int64_t newSize);
-  void push(const Machine &machine, Tensor value);
+  void resize(const DeviceContext &machine, std::int64_t newSize);
+  void push(const DeviceContext &machine, Tensor value);
 
   std::vector<Tensor> contents() const override;
 
@@ -50,10 +50,10 @@ Tensor toVariant(Value value) {
 }
 
 /// These take variants that hold lists or optionals.
-Tensor addVariants(const OpCall &op, const Tensor &first, const Tensor &second);
-Tensor zerosLikeVariant(const OpCall &op, const Tensor &tensor);
+Tensor addVariants(const OpKernelContext &op, const Tensor &first, const Tensor &second);
+Tensor zerosLikeVariant(const OpKernelContext &op, const Tensor &tensor);
 
 /// The sum of two tensors of one dtype and shape, be they numbers or variants.
-Tensor addTensors(const OpCall &op, const Tensor &first, const Tensor &second);
+Tensor addTensors(const OpKernelContext &op, const Tensor &first, const Tensor &second);
 
 } // namespace tftidy::backend

@@ -6,20 +6,20 @@ namespace {
 
 using S = Scalar;
 
-Tensor sum(OpCall &op, const Tensor &a, const Tensor &b) {
+Tensor sum(OpKernelContext &op, const Tensor &a, const Tensor &b) {
   if (a.dtype() == DType::Variant)
     return addVariants(op, a, b);
   if (a.dtype() != DType::String)
     return op.machine.compute(a.dtype(), [](S x, S y) { return x + y; }, {a, b});
   Shape shape = broadcastShapes(a.shape(), b.shape());
-  Tensor joined = op.machine.copyOf(View(a).broadcastTo(shape));
-  Tensor tails = op.machine.copyOf(View(b).broadcastTo(shape));
+  Tensor joined = op.machine.copyOf(StridedView(a).broadcastTo(shape));
+  Tensor tails = op.machine.copyOf(StridedView(b).broadcastTo(shape));
   for (auto [text, tail] : llvm::zip(joined.strings(), tails.strings()))
     text += tail;
   return joined;
 }
 
-void addN(OpCall &op) {
+void addN(OpKernelContext &op) {
   Tensor total = op.input(0);
   for (const Tensor &term : op.inputs(1)) {
     requireShape(term, total.shape(), "each term");
@@ -30,7 +30,7 @@ void addN(OpCall &op) {
 
 /// An integer divisor of zero is an error.
 OpFunction division(Formula formula) {
-  return [divide = elementwise(formula)](OpCall &op) {
+  return [divide = elementwise(formula)](OpKernelContext &op) {
     const Tensor &divisor = op.input(1);
     if (isInteger(divisor.dtype()) && op.input(0).count() > 0)
       require(!llvm::is_contained(divisor.ints(), 0), "it divides an integer by zero");
@@ -57,7 +57,7 @@ S power(S x, S y) {
 
 S shiftAmount(S y) { return min(max(y, 0), (8 * widthOf(y.dtype())) - 1); }
 
-void cast(OpCall &op) {
+void cast(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   DType dtype = op.outputType();
   if (op.flag("Truncate") && isFloat(dtype) && isFloat(input.dtype()) &&
@@ -72,7 +72,8 @@ void addArithmeticOps(OpLibrary &ops) {
   auto add = [&](llvm::StringRef names, Formula formula) { ops.add(names, elementwise(formula)); };
 
   ops.add("Cast", cast);
-  ops.add("Add AddV2", [](OpCall &op) { op.setOutput(sum(op, op.input(0), op.input(1))); });
+  ops.add("Add AddV2",
+          [](OpKernelContext &op) { op.setOutput(sum(op, op.input(0), op.input(1))); });
   ops.add("AddN AccumulateNV2", addN);
   add("Sub", [](S x, S y) { return x - y; });
   add("Mul", [](S x, S y) { return x * y; });
@@ -90,7 +91,7 @@ void addArithmeticOps(OpLibrary &ops) {
           }));
   add("DivNoNan", [](S x, S y) { return select(y == 0, 0, x / y); });
   add("Xdivy", [](S x, S y) { return select(x == 0, 0, x / y); });
-  ops.add("Pow", [raise = elementwise([](S x, S y) { return power(x, y); })](OpCall &op) {
+  ops.add("Pow", [raise = elementwise([](S x, S y) { return power(x, y); })](OpKernelContext &op) {
     if (isInteger(op.input(1).dtype()))
       require(!anyOf(
                   op.machine, [](S y) { return y < 0; }, op.input(1)),

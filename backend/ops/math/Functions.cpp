@@ -13,11 +13,11 @@ S sigmoid(S x) { return 1 / (1 + exp(-x)); }
 
 /// The op whose formula takes its inputs and then its `alpha`.
 OpFunction withAlpha(Formula formula) {
-  return [formula](OpCall &op) {
-    llvm::SmallVector<View, 3> inputs;
+  return [formula](OpKernelContext &op) {
+    llvm::SmallVector<StridedView, 3> inputs;
     for (const Tensor &input : op.inputs(0, formula.arity - 1))
       inputs.emplace_back(input);
-    inputs.push_back(View::number(op.outputType(), op.floatAttribute("alpha")));
+    inputs.push_back(StridedView::number(op.outputType(), op.floatAttribute("alpha")));
     op.setOutput(op.machine.compute(op.outputType(), formula, inputs));
   };
 }

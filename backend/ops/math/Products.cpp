@@ -4,30 +4,31 @@ namespace tftidy::backend {
 namespace {
 
 /// The matrices of `tensor`, one for each point of `batch`, as an operand of a `MatrixProduct`.
-View matricesOf(Machine &machine, Tensor tensor, const Shape &batch, bool isTransposed) {
+StridedView matricesOf(DeviceContext &machine, Tensor tensor, const Shape &batch,
+                       bool isTransposed) {
   Shape matrix = tensor.shape().from(tensor.rank() - 2);
   std::int64_t own = tensor.shape().before(tensor.rank() - 2).count();
   if (own != 1 && own != batch.count())
-    tensor = machine.copyOf(View(tensor).broadcastTo(batch + matrix));
-  View view = View(tensor.reshaped(Shape{own == 1 ? 1 : batch.count()} + matrix))
-                  .broadcastTo(Shape{batch.count()} + matrix);
+    tensor = machine.copyOf(StridedView(tensor).broadcastTo(batch + matrix));
+  StridedView view = StridedView(tensor.reshaped(Shape{own == 1 ? 1 : batch.count()} + matrix))
+                         .broadcastTo(Shape{batch.count()} + matrix);
   return isTransposed ? view.transposed({0, 2, 1}) : view;
 }
 
-Tensor multiply(Machine &machine, const Tensor &a, const Tensor &b, bool transposesA,
+Tensor multiply(DeviceContext &machine, const Tensor &a, const Tensor &b, bool transposesA,
                 bool transposesB) {
   require(a.rank() >= 2 && b.rank() >= 2 && a.dtype() == b.dtype() &&
               a.size(transposesA ? -2 : -1) == b.size(transposesB ? -1 : -2),
           "{0} and {1} cannot be multiplied", a, b);
   Shape batch = broadcastShapes(a.shape().before(a.rank() - 2), b.shape().before(b.rank() - 2));
-  View left = matricesOf(machine, a, batch, transposesA);
-  View right = matricesOf(machine, b, batch, transposesB);
+  StridedView left = matricesOf(machine, a, batch, transposesA);
+  StridedView right = matricesOf(machine, b, batch, transposesB);
   Tensor result = machine.allocate(a.dtype(), {batch.count(), left.sizes[1], right.sizes[2]});
   machine.multiply({left, right, result});
   return result.reshaped(batch + result.shape().from(1));
 }
 
-void setProduct(OpCall &op, const char *flagA, const char *flagB) {
+void setProduct(OpKernelContext &op, const char *flagA, const char *flagB) {
   DType wide = computeTypeOf(op.outputType());
   Tensor product = multiply(op.machine, op.machine.cast(op.input(0), wide),
                             op.machine.cast(op.input(1), wide), op.flag(flagA), op.flag(flagB));
@@ -50,9 +51,9 @@ struct Labelled {
   bool has(char label) const { return llvm::is_contained(labels, label); }
 
   /// With one axis for each of `order`. A repeated label takes the diagonal.
-  View arrange(const View &view, llvm::StringRef order,
-               const std::map<char, std::int64_t> &sizes) const {
-    View arranged = view;
+  StridedView arrange(const StridedView &view, llvm::StringRef order,
+                      const std::map<char, std::int64_t> &sizes) const {
+    StridedView arranged = view;
     arranged.sizes.clear();
     arranged.strides.assign(order.size(), 0);
     for (auto [axis, label] : llvm::enumerate(order)) {
@@ -67,7 +68,7 @@ struct Labelled {
   std::string labels;
 };
 
-void einsum(OpCall &op) {
+void einsum(OpKernelContext &op) {
   auto [left, right] = op.stringAttribute("equation").split("->");
   std::vector<Labelled> inputs;
   std::map<char, std::int64_t> sizes;
@@ -105,7 +106,7 @@ void einsum(OpCall &op) {
                           output.arrange(result, batch + summed, sizes));
   } else {
     auto matrices = [&](int index, const std::string &outer, const std::string &inner) {
-      View view = inputs[index].arrange(op.input(index), batch + outer + inner, sizes);
+      StridedView view = inputs[index].arrange(op.input(index), batch + outer + inner, sizes);
       return op.machine.cast(op.machine.copyOf(view), wide)
           .reshaped({shapeOf(batch).count(), shapeOf(outer).count(), shapeOf(inner).count()});
     };
@@ -120,13 +121,13 @@ void einsum(OpCall &op) {
 } // namespace
 
 void addProductOps(OpLibrary &ops) {
-  ops.add("MatMul SparseMatMul", [](OpCall &op) {
+  ops.add("MatMul SparseMatMul", [](OpKernelContext &op) {
     requireRank(op.input(0), 2, "the left operand");
     requireRank(op.input(1), 2, "the right operand");
     setProduct(op, "transpose_a", "transpose_b");
   });
   ops.add("BatchMatMul BatchMatMulV2 BatchMatMulV3",
-          [](OpCall &op) { setProduct(op, "adj_x", "adj_y"); });
+          [](OpKernelContext &op) { setProduct(op, "adj_x", "adj_y"); });
   ops.add("Einsum", einsum);
 }
 

@@ -43,7 +43,7 @@ S normal(S first, S second) {
 }
 
 /// A stateless op takes its key from those of its inputs that are named for that.
-std::uint64_t keyOf(const OpCall &op) {
+std::uint64_t keyOf(const OpKernelContext &op) {
   if (op.node.op->isStateful)
     return op.seed();
   std::uint64_t key = 0;
@@ -55,9 +55,10 @@ std::uint64_t keyOf(const OpCall &op) {
 }
 
 /// `formula` takes the place, the key and then `parameters`.
-Tensor draw(OpCall &op, DType dtype, const Shape &shape, Formula formula,
-            llvm::ArrayRef<View> parameters = {}) {
-  llvm::SmallVector<View, 4> inputs = {View::positions(shape), View::bits(DType::U64, keyOf(op))};
+Tensor draw(OpKernelContext &op, DType dtype, const Shape &shape, Formula formula,
+            llvm::ArrayRef<StridedView> parameters = {}) {
+  llvm::SmallVector<StridedView, 4> inputs = {StridedView::positions(shape),
+                                              StridedView::bits(DType::U64, keyOf(op))};
   llvm::append_range(inputs, parameters);
   Tensor result = op.allocate(dtype, shape);
   op.machine.map(formula, inputs, {result});
@@ -65,25 +66,26 @@ Tensor draw(OpCall &op, DType dtype, const Shape &shape, Formula formula,
 }
 
 OpFunction distribution(Formula formula) {
-  return
-      [formula](OpCall &op) { op.setOutput(draw(op, op.outputType(), op.intsInput(0), formula)); };
+  return [formula](OpKernelContext &op) {
+    op.setOutput(draw(op, op.outputType(), op.intsInput(0), formula));
+  };
 }
 
 S wideBits(S place, S key) {
   return (scramble(place, key).to(DType::U64) << 32) | scramble(place, ~key).to(DType::U64);
 }
 
-void randomUniform(OpCall &op) {
+void randomUniform(OpKernelContext &op) {
   // With finer steps than the dtype has, a number could round up to 1.
   DType dtype = op.outputType();
   double steps = widthOf(dtype) == 2 ? 0x1p7 : 0x1p24;
   op.setOutput(draw(
       op, dtype, op.intsInput(0),
       [](S place, S key, S steps) { return uniform(scramble(place, key), steps); },
-      View::number(DType::F32, steps)));
+      StridedView::number(DType::F32, steps)));
 }
 
-void randomInteger(OpCall &op) {
+void randomInteger(OpKernelContext &op) {
   int last = op.inputCount() - 1;
   require(op.intInput(last - 1) < op.intInput(last) || op.intsInput(0).count() == 0,
           "its range is empty");
@@ -95,7 +97,7 @@ void randomInteger(OpCall &op) {
                     {op.input(last - 1).reshaped({}), op.input(last).reshaped({})}));
 }
 
-void shuffle(OpCall &op) {
+void shuffle(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   if (input.rank() == 0)
     return op.setOutput(input);
@@ -109,7 +111,7 @@ void shuffle(OpCall &op) {
 }
 
 /// The class whose logit is largest once Gumbel noise is added.
-void multinomial(OpCall &op) {
+void multinomial(OpKernelContext &op) {
   const Tensor &logits = op.input(0);
   requireRank(logits, 2, "the logits");
   Shape shape = {logits.size(0), op.intInput(1), logits.size(1)};
@@ -119,18 +121,18 @@ void multinomial(OpCall &op) {
         S noise = uniform(scramble(place, key), 0x1p23) + 0x1p-24;
         return logit.to(DType::F32) - log(-log(noise));
       },
-      View(logits).withAxis(1));
+      StridedView(logits).withAxis(1));
   Tensor best =
       op.machine.reduce(DType::F32, shape.with(2, 1), Reducer::Max, Formula::identity(), {noisy});
   op.setOutput(op.machine
                    .reduce(op.outputType(), best.shape(), Reducer::Max,
                            [](S x, S top, S place) { return select(x == top, place, 0); },
-                           {noisy, best, View::coordinates(shape, 2)})
+                           {noisy, best, StridedView::coordinates(shape, 2)})
                    .reshaped(shape.before(2)));
 }
 
 /// The state of a generator is a counter and a key. Only the counter moves.
-void readAndSkip(OpCall &op) {
+void readAndSkip(OpKernelContext &op) {
   Variable &state = op.variable(0);
   std::vector<std::int64_t> words = state.read().ints();
   require(words.size() >= 3, "the state of a generator has three numbers");
@@ -155,7 +157,7 @@ void addRandomOps(OpLibrary &ops) {
   ops.add("RandomShuffle StatelessShuffle", shuffle);
   ops.add("Multinomial StatelessMultinomial", multinomial);
   ops.add("RngReadAndSkip", readAndSkip);
-  ops.add("StatelessRandomGetKeyCounter", [](OpCall &op) {
+  ops.add("StatelessRandomGetKeyCounter", [](OpKernelContext &op) {
     auto key = static_cast<std::int64_t>(keyOf(op));
     op.setOutput(0, Tensor::ofInts(DType::U64, {key}));
     op.setOutput(1, Tensor::ofInts(DType::U64, {0, 0}));

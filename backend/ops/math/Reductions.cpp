@@ -9,7 +9,7 @@ constexpr auto square = [](S x) { return x * x; };
 
 /// The shapes that reducing input 0 over the axes of input 1 gives.
 struct Reduced {
-  explicit Reduced(const OpCall &op) : kept(op.input(0).shape()) {
+  explicit Reduced(const OpKernelContext &op) : kept(op.input(0).shape()) {
     llvm::SmallVector<bool> isReduced(kept.size());
     for (std::int64_t axis : op.input(1).ints())
       isReduced[normalizeAxis(axis, kept.rank())] = true;
@@ -27,7 +27,7 @@ struct Reduced {
 };
 
 OpFunction reduction(Reducer reducer) {
-  return [reducer](OpCall &op) {
+  return [reducer](OpKernelContext &op) {
     const Tensor &input = op.input(0);
     Reduced shapes(op);
     Tensor total = shapes.termCount == 1 ? input
@@ -37,7 +37,7 @@ OpFunction reduction(Reducer reducer) {
   };
 }
 
-void mean(OpCall &op) {
+void mean(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   Reduced shapes(op);
   if (shapes.termCount == 1)
@@ -46,29 +46,29 @@ void mean(OpCall &op) {
   if (isInteger(wide))
     wide = isUnsigned(wide) ? DType::U64 : DType::I64;
   Tensor total = op.machine.reduce(wide, shapes.kept, Reducer::Sum, Formula::identity(), {input});
-  op.setOutput(
-      op.machine.compute(input.dtype(), [](S sum, S terms) { return sum / terms; },
-                         {total.reshaped(shapes.result), View::number(wide, shapes.termCount)}));
+  op.setOutput(op.machine.compute(
+      input.dtype(), [](S sum, S terms) { return sum / terms; },
+      {total.reshaped(shapes.result), StridedView::number(wide, shapes.termCount)}));
 }
 
-Tensor sumOfSquares(OpCall &op, const Shape &shape) {
+Tensor sumOfSquares(OpKernelContext &op, const Shape &shape) {
   return op.machine.reduce(computeTypeOf(op.outputType()), shape, Reducer::Sum, square,
                            {op.input(0)});
 }
 
 /// The first place of the extreme. As in TensorFlow, a NaN is never it unless all are.
 OpFunction placeOfExtreme(Reducer reducer, Formula ignoringNan) {
-  return [=](OpCall &op) {
+  return [=](OpKernelContext &op) {
     const Tensor &input = op.input(0);
     int axis = normalizeAxis(op.intInput(1), input.rank());
     require(input.size(axis) > 0, "axis {0} of {1} is empty", axis, input);
     Shape kept = input.shape().with(axis, 1);
-    View size = View::bits(DType::I64, input.size(axis));
+    StridedView size = StridedView::bits(DType::I64, input.size(axis));
     Tensor extreme = op.machine.reduce(input.dtype(), kept, reducer, ignoringNan, {input});
     Tensor first = op.machine.reduce(
         DType::I64, kept, Reducer::Min,
         [](S x, S best, S place, S none) { return select(x == best, place, none); },
-        {input, extreme, View::coordinates(input.shape(), axis), size});
+        {input, extreme, StridedView::coordinates(input.shape(), axis), size});
     op.setOutput(op.machine.compute(op.outputType(),
                                     [](S place, S none) { return select(place == none, 0, place); },
                                     {first.reshaped(kept.without(axis)), size}));
@@ -76,10 +76,10 @@ OpFunction placeOfExtreme(Reducer reducer, Formula ignoringNan) {
 }
 
 template <Reducer Kind>
-void scan(OpCall &op) {
-  View input = op.input(0);
+void scan(OpKernelContext &op) {
+  StridedView input = op.input(0);
   int axis = normalizeAxis(op.intInput(1), input.rank());
-  View result = op.allocateOutput(0, input.sizes);
+  StridedView result = op.allocateOutput(0, input.sizes);
   if (op.flag("reverse")) {
     input = input.reversed(axis);
     result = result.reversed(axis);
@@ -91,7 +91,7 @@ void scan(OpCall &op) {
         S after = Kind == Reducer::Sum ? before + x : before * x;
         return std::array{after, select(isExclusive, before, after)};
       },
-      {input, View::number(DType::Bool, op.flag("exclusive"))}, {running, result});
+      {input, StridedView::number(DType::Bool, op.flag("exclusive"))}, {running, result});
 }
 
 } // namespace
@@ -103,13 +103,13 @@ void addReductionOps(OpLibrary &ops) {
   ops.add("Max Any", reduction(Reducer::Max));
   ops.add("Min All", reduction(Reducer::Min));
   ops.add("Mean", mean);
-  ops.add("EuclideanNorm", [](OpCall &op) {
+  ops.add("EuclideanNorm", [](OpKernelContext &op) {
     Reduced shapes(op);
     op.setOutput(op.machine.compute(
         op.outputType(), [](S x) { return sqrt(isFloat(x.dtype()) ? x : x.to(DType::F64)); },
         {sumOfSquares(op, shapes.kept).reshaped(shapes.result)}));
   });
-  ops.add("L2Loss", [](OpCall &op) {
+  ops.add("L2Loss", [](OpKernelContext &op) {
     op.setOutput(
         op.machine.compute(op.outputType(), [](S x) { return x / 2; }, {sumOfSquares(op, {})}));
   });

@@ -36,7 +36,7 @@ double finiteNeutral(Reducer reducer, DType dtype) {
   return std::clamp(neutralOf(reducer, dtype), -largest, largest);
 }
 
-Tensor reduceRows(Machine &machine, const Tensor &rows, const Ids &ids, std::int64_t segments,
+Tensor reduceRows(DeviceContext &machine, const Tensor &rows, const Ids &ids, std::int64_t segments,
                   Reducer reducer) {
   Tensor totals =
       machine.filled(rows.dtype(), {segments, rows.size(1)}, finiteNeutral(reducer, rows.dtype()));
@@ -46,7 +46,7 @@ Tensor reduceRows(Machine &machine, const Tensor &rows, const Ids &ids, std::int
 }
 
 /// Divides each row by what its segment's size says, and clears those of empty segments.
-Tensor scaleRows(Machine &machine, const Tensor &rows, const Ids &ids, Scaling scaling) {
+Tensor scaleRows(DeviceContext &machine, const Tensor &rows, const Ids &ids, Scaling scaling) {
   std::vector<double> divisors(rows.size(0));
   for (std::int64_t id : ids) {
     requireIndex(id, rows.size(0));
@@ -61,7 +61,7 @@ Tensor scaleRows(Machine &machine, const Tensor &rows, const Ids &ids, Scaling s
                          {rows, column});
 }
 
-void unsorted(OpCall &op, Reducer reducer) {
+void unsorted(OpKernelContext &op, Reducer reducer) {
   const Tensor &data = op.input(0);
   int idRank = op.input(1).rank();
   Tensor rows = asMatrix(data, idRank);
@@ -79,7 +79,8 @@ void unsorted(OpCall &op, Reducer reducer) {
                    .reshaped(Shape{segments} + data.shape().from(idRank)));
 }
 
-void sorted(OpCall &op, const Tensor &rows, int idInput, Reducer reducer, Scaling scaling) {
+void sorted(OpKernelContext &op, const Tensor &rows, int idInput, Reducer reducer,
+            Scaling scaling) {
   requireShape(op.input(idInput), {rows.size(0)}, "the segment ids");
   Ids ids = op.input(idInput).ints();
   require(llvm::is_sorted(ids), "the segment ids are not sorted");
@@ -92,13 +93,13 @@ void sorted(OpCall &op, const Tensor &rows, int idInput, Reducer reducer, Scalin
   op.setOutput(totals.reshaped(op.input(0).shape().with(0, segments)));
 }
 
-void sparse(OpCall &op, Scaling scaling) {
+void sparse(OpKernelContext &op, Scaling scaling) {
   Tensor rows = asMatrix(op.input(0), 1);
   sorted(op, gatherRows(op.machine, rows, checkedIndices(op.input(1), rows.size(0))), 2,
          Reducer::Sum, scaling);
 }
 
-void sparseGradient(OpCall &op, Scaling scaling) {
+void sparseGradient(OpKernelContext &op, Scaling scaling) {
   requireShape(op.input(2), op.input(1).shape(), "the segment ids");
   Tensor shares = scaleRows(op.machine, asMatrix(op.input(0), 1), op.input(2).ints(), scaling);
   Tensor rows = gatherRows(op.machine, shares, checkedIndices(op.input(2), shares.size(0)));
@@ -114,12 +115,12 @@ void addSegmentOps(OpLibrary &ops) {
                                                 {"Max", Reducer::Max},
                                                 {"Min", Reducer::Min}};
   for (const auto &[name, reducer] : reducers) {
-    ops.add("UnsortedSegment" + name, [reducer](OpCall &op) { unsorted(op, reducer); });
-    ops.add("Segment" + name, [reducer](OpCall &op) {
+    ops.add("UnsortedSegment" + name, [reducer](OpKernelContext &op) { unsorted(op, reducer); });
+    ops.add("Segment" + name, [reducer](OpKernelContext &op) {
       sorted(op, asMatrix(op.input(0), 1), 1, reducer, Scaling::None);
     });
   }
-  ops.add("SegmentMean", [](OpCall &op) {
+  ops.add("SegmentMean", [](OpKernelContext &op) {
     sorted(op, asMatrix(op.input(0), 1), 1, Reducer::Sum, Scaling::Count);
   });
 
@@ -127,9 +128,9 @@ void addSegmentOps(OpLibrary &ops) {
       {"Sum", Scaling::None}, {"Mean", Scaling::Count}, {"SqrtN", Scaling::RootOfCount}};
   for (const auto &[name, scaling] : scalings) {
     ops.add(say("SparseSegment{0} SparseSegment{0}WithNumSegments", name),
-            [scaling](OpCall &op) { sparse(op, scaling); });
+            [scaling](OpKernelContext &op) { sparse(op, scaling); });
     ops.add(say("SparseSegment{0}Grad", name),
-            [scaling](OpCall &op) { sparseGradient(op, scaling); });
+            [scaling](OpKernelContext &op) { sparseGradient(op, scaling); });
   }
 }
 

@@ -8,7 +8,7 @@ using Unknown = Convolution::Unknown;
 
 /// The convolution that an op computes, or of which it computes a gradient.
 struct Problem {
-  Problem(OpCall &op, Unknown unknown, bool isDepthwise)
+  Problem(OpKernelContext &op, Unknown unknown, bool isDepthwise)
       : op(op), machine(op.machine), dtype(computeTypeOf(op.outputType())),
         filterShape(unknown == Unknown::Filter ? op.intsInput(1) : op.input(1).shape()),
         format(op, filterShape.rank()), inputShape(findInputShape(unknown)),
@@ -52,7 +52,7 @@ struct Problem {
     return tensors.unknown == Unknown::Input ? tensors.input : tensors.filter;
   }
 
-  void clearResult() const { machine.copy(result(), View::number(dtype, 0)); }
+  void clearResult() const { machine.copy(result(), StridedView::number(dtype, 0)); }
 
   void setOutput() const {
     Tensor output = result();
@@ -63,8 +63,8 @@ struct Problem {
     op.setOutput(machine.cast(output, op.outputType()));
   }
 
-  OpCall &op;
-  Machine &machine;
+  OpKernelContext &op;
+  DeviceContext &machine;
   DType dtype;
   Shape filterShape;
   ImageFormat format;
@@ -75,7 +75,7 @@ struct Problem {
 
 /// Lays out each window as a row of a matrix, for each group, which leaves a matrix product.
 void convolveAsProduct(const Problem &problem) {
-  Machine &machine = problem.machine;
+  DeviceContext &machine = problem.machine;
   const auto &[unknown, input, filter, output, axes] = problem.tensors;
   int last = input.rank() - 1;
   std::int64_t perGroup = filter.size(-2);
@@ -89,15 +89,17 @@ void convolveAsProduct(const Problem &problem) {
     Shape groupsLate =
         Shape(llvm::to_vector(llvm::seq<std::int64_t>(1, last + 1))) + Shape{0, last + 1};
     problem.windows.forEachTap([&](const Tap &tap) {
-      visit(tap.ofOutput(View(patches).select(-2, tap.number).transposed(groupsLate)),
-            tap.ofInput(View(input).split(last, {groups, perGroup})));
+      visit(tap.ofOutput(StridedView(patches).select(-2, tap.number).transposed(groupsLate)),
+            tap.ofInput(StridedView(input).split(last, {groups, perGroup})));
     });
   };
-  View rows = patches.reshaped({groups, output.shape().before(last).count(), taps * perGroup});
+  StridedView rows =
+      patches.reshaped({groups, output.shape().before(last).count(), taps * perGroup});
   auto grouped = [&](const Tensor &tensor) {
-    return View(asMatrix(tensor, tensor.rank() - 1)).split(1, byGroup).transposed({1, 0, 2});
+    return StridedView(asMatrix(tensor, tensor.rank() - 1)).split(1, byGroup).transposed({1, 0, 2});
   };
-  auto multiplyInto = [&](const View &target, const View &left, const View &right) {
+  auto multiplyInto = [&](const StridedView &target, const StridedView &left,
+                          const StridedView &right) {
     Tensor product = machine.allocate(problem.dtype, target.sizes);
     machine.multiply({left, right, product});
     machine.copy(target, product);
@@ -106,11 +108,12 @@ void convolveAsProduct(const Problem &problem) {
   if (unknown == Unknown::Input) {
     machine.multiply({grouped(output), grouped(filter).transposed({0, 2, 1}), rows});
     problem.clearResult();
-    return forEachPatch([&](const View &patch, const View &image) {
+    return forEachPatch([&](const StridedView &patch, const StridedView &image) {
       machine.accumulate(Reducer::Sum, Formula::identity(), patch, image);
     });
   }
-  forEachPatch([&](const View &patch, const View &image) { machine.copy(patch, image); });
+  forEachPatch(
+      [&](const StridedView &patch, const StridedView &image) { machine.copy(patch, image); });
   if (unknown == Unknown::Output)
     multiplyInto(grouped(output), rows, grouped(filter));
   else
@@ -118,7 +121,7 @@ void convolveAsProduct(const Problem &problem) {
 }
 
 template <Unknown Wanted>
-void convolve(OpCall &op) {
+void convolve(OpKernelContext &op) {
   Problem problem(op, Wanted, /*isDepthwise=*/false);
   const Convolution &tensors = problem.tensors;
   if (tensors.input.count() == 0 || tensors.filter.count() == 0 || tensors.output.count() == 0)
@@ -129,16 +132,16 @@ void convolve(OpCall &op) {
 }
 
 template <Unknown Wanted>
-void convolveDepthwise(OpCall &op) {
+void convolveDepthwise(OpKernelContext &op) {
   Problem problem(op, Wanted, /*isDepthwise=*/true);
   const Convolution &tensors = problem.tensors;
   Shape channels = problem.filterShape.from(problem.filterShape.rank() - 2);
   problem.clearResult();
   problem.windows.forEachTap([&](const Tap &tap) {
     // In the order of `Unknown`.
-    llvm::SmallVector<View, 3> views = {
-        tap.ofOutput(View(tensors.output).split(-1, channels)),
-        tap.ofInput(View(tensors.input).withAxis(-1)),
+    llvm::SmallVector<StridedView, 3> views = {
+        tap.ofOutput(StridedView(tensors.output).split(-1, channels)),
+        tap.ofInput(StridedView(tensors.input).withAxis(-1)),
         tensors.filter.reshaped(Shape{problem.windows.tapCount()} + channels).row(tap.number)};
     std::swap(views[static_cast<int>(Wanted)], views.back());
     op.machine.accumulate(

@@ -11,17 +11,17 @@ S sigmoid(S x) { return 1 / (1 + exp(-x)); }
 
 /// The four blocks of columns in a matrix of gates.
 struct Gates {
-  View input;
-  View candidate;
-  View forget;
-  View output;
+  StridedView input;
+  StridedView candidate;
+  StridedView forget;
+  StridedView output;
 };
 
 /// Inputs 0 to 8, which both ops have, in the dtype in which they are computed with.
 class Lstm {
 public:
   /// The V2 ops have the forget gate ahead of the candidate.
-  Lstm(OpCall &op, bool isV2)
+  Lstm(OpKernelContext &op, bool isV2)
       : op(op), machine(op.machine), isV2(isV2), dtype(computeTypeOf(op.outputType())),
         length(op.intInput(0)), x(operand(1)), firstState(operand(2)), firstOutput(operand(3)),
         weights(operand(4)), biases(operand(8)) {
@@ -44,8 +44,10 @@ public:
       result = zeros(sequenceShape());
     const auto &[i, cs, f, o, ci, co, h] = results;
     double clip = op.floatAttribute("cell_clip");
-    View limit = View::number(dtype, clip > 0 ? clip : std::numeric_limits<double>::infinity());
-    View forgetBias = View::number(dtype, isV2 ? 0 : op.floatAttribute("forget_bias"));
+    StridedView limit =
+        StridedView::number(dtype, clip > 0 ? clip : std::numeric_limits<double>::infinity());
+    StridedView forgetBias =
+        StridedView::number(dtype, isV2 ? 0 : op.floatAttribute("forget_bias"));
     for (std::int64_t t = 0; t < length; ++t) {
       Tensor state = t == 0 ? firstState : cs.row(t - 1);
       Tensor sums = machine.compute(dtype, [](S sum, S bias) { return sum + bias; },
@@ -54,7 +56,7 @@ public:
       auto gate = [](S sum, S cell, S peephole, S bias) {
         return sigmoid(sum + bias + (cell * peephole));
       };
-      View noBias = View::number(dtype, 0);
+      StridedView noBias = StridedView::number(dtype, 0);
       machine.map(gate, {gates.input, state, peepholes[0], noBias}, {i.row(t)});
       machine.map(gate, {gates.forget, state, peepholes[1], forgetBias}, {f.row(t)});
       machine.map([](S sum) { return tanh(sum); }, {gates.candidate}, {ci.row(t)});
@@ -112,10 +114,10 @@ public:
                      S wcf) { return (grad * forget) + (dIn * wci) + (dForget * wcf); },
                   {dcs, f.row(t), d.input, peepholes[0], d.forget, peepholes[1]}, {stateGrad});
 
-      View dJoined = product(dGates, View(weights).transposed({1, 0}));
+      StridedView dJoined = product(dGates, StridedView(weights).transposed({1, 0}));
       machine.copy(xGrad.row(t), dJoined.slice(1, 0, x.size(2)));
       machine.copy(outputGrad, dJoined.slice(1, x.size(2), cells));
-      machine.map(sum, {product(View(joined(t, h)).transposed({1, 0}), dGates)}, {wGrad});
+      machine.map(sum, {product(StridedView(joined(t, h)).transposed({1, 0}), dGates)}, {wGrad});
       machine.accumulate(Reducer::Sum, Formula::identity(), {dGates}, bGrad);
       if (op.flag("use_peephole")) {
         machine.accumulate(Reducer::Sum, times, {d.input, state}, wciGrad);
@@ -131,7 +133,7 @@ private:
   Tensor zeros(const Shape &shape) const { return machine.filled(dtype, shape, 0); }
   Shape sequenceShape() const { return x.shape().with(2, cells); }
 
-  Gates gatesOf(const View &matrix) const {
+  Gates gatesOf(const StridedView &matrix) const {
     auto block = [&](int index) { return matrix.slice(1, index * cells, cells); };
     return {block(0), block(isV2 ? 2 : 1), block(isV2 ? 1 : 2), block(3)};
   }
@@ -139,12 +141,13 @@ private:
   /// The input at time `t`, and beside it the output of the time before.
   Tensor joined(std::int64_t t, const Tensor &outputs) const {
     Tensor both = op.allocate(dtype, {x.size(1), weights.size(0)});
-    machine.copy(View(both).slice(1, 0, x.size(2)), x.row(t));
-    machine.copy(View(both).slice(1, x.size(2), cells), t == 0 ? firstOutput : outputs.row(t - 1));
+    machine.copy(StridedView(both).slice(1, 0, x.size(2)), x.row(t));
+    machine.copy(StridedView(both).slice(1, x.size(2), cells),
+                 t == 0 ? firstOutput : outputs.row(t - 1));
     return both;
   }
 
-  Tensor product(const View &left, const View &right) const {
+  Tensor product(const StridedView &left, const StridedView &right) const {
     Tensor result = op.allocate(dtype, {1, left.sizes[0], right.sizes[1]});
     machine.multiply({left.withAxis(0), right.withAxis(0), result});
     return result.row(0);
@@ -155,8 +158,8 @@ private:
       op.setOutput(index, machine.cast(result, op.outputType(index)));
   }
 
-  OpCall &op;
-  Machine &machine;
+  OpKernelContext &op;
+  DeviceContext &machine;
   bool isV2;
   DType dtype;
   std::int64_t length;
@@ -172,10 +175,10 @@ private:
 } // namespace
 
 void addLstmOps(OpLibrary &ops) {
-  ops.add("BlockLSTM", [](OpCall &op) { Lstm(op, /*isV2=*/false).forward(); });
-  ops.add("BlockLSTMV2", [](OpCall &op) { Lstm(op, /*isV2=*/true).forward(); });
-  ops.add("BlockLSTMGrad", [](OpCall &op) { Lstm(op, /*isV2=*/false).backward(); });
-  ops.add("BlockLSTMGradV2", [](OpCall &op) { Lstm(op, /*isV2=*/true).backward(); });
+  ops.add("BlockLSTM", [](OpKernelContext &op) { Lstm(op, /*isV2=*/false).forward(); });
+  ops.add("BlockLSTMV2", [](OpKernelContext &op) { Lstm(op, /*isV2=*/true).forward(); });
+  ops.add("BlockLSTMGrad", [](OpKernelContext &op) { Lstm(op, /*isV2=*/false).backward(); });
+  ops.add("BlockLSTMGradV2", [](OpKernelContext &op) { Lstm(op, /*isV2=*/true).backward(); });
 }
 
 } // namespace tftidy::backend

@@ -12,62 +12,62 @@ constexpr auto normalise = [](S x, S mean, S factor, S offset) {
 
 /// The images of one op, seen with their channels last.
 struct Channels {
-  Channels(OpCall &op, const Tensor &images)
+  Channels(OpKernelContext &op, const Tensor &images)
       : op(op), format(op, images.rank()), shape(images.shape()),
         count(format.channelsLast(shape).back()), dtype(computeTypeOf(images.dtype())),
-        pointCount(View::number(dtype, count == 0 ? 0 : images.count() / count)) {}
+        pointCount(StridedView::number(dtype, count == 0 ? 0 : images.count() / count)) {}
 
-  View imagesAt(int index) const {
+  StridedView imagesAt(int index) const {
     requireShape(op.input(index), shape, "each image operand");
     return format.channelsLast(op.input(index));
   }
-  View newImages() const { return format.channelsLast(op.allocateOutput(0, shape)); }
+  StridedView newImages() const { return format.channelsLast(op.allocateOutput(0, shape)); }
 
   const Tensor &vectorAt(int index) const {
     requireShape(op.input(index), {count}, "a value for each channel");
     return op.input(index);
   }
 
-  Tensor sum(Formula term, llvm::ArrayRef<View> inputs) const {
+  Tensor sum(Formula term, llvm::ArrayRef<StridedView> inputs) const {
     return op.machine.reduce(dtype, {count}, Reducer::Sum, term, inputs);
   }
-  Tensor compute(Formula formula, llvm::ArrayRef<View> inputs) const {
+  Tensor compute(Formula formula, llvm::ArrayRef<StridedView> inputs) const {
     return op.machine.compute(dtype, formula, inputs);
   }
-  Tensor average(Formula term, llvm::ArrayRef<View> inputs) const {
+  Tensor average(Formula term, llvm::ArrayRef<StridedView> inputs) const {
     return compute([](S total, S points) { return total / points; },
                    {sum(term, inputs), pointCount});
   }
   /// `scale / sqrt(variance + epsilon)`.
-  Tensor factor(const View &scale, const Tensor &variance,
+  Tensor factor(const StridedView &scale, const Tensor &variance,
                 const char *epsilonKey = "epsilon") const {
     return compute([](S scale, S variance, S epsilon) { return scale / sqrt(variance + epsilon); },
-                   {scale, variance, View::number(dtype, op.floatAttribute(epsilonKey))});
+                   {scale, variance, StridedView::number(dtype, op.floatAttribute(epsilonKey))});
   }
 
-  OpCall &op;
+  OpKernelContext &op;
   ImageFormat format;
   Shape shape;
   std::int64_t count;
   DType dtype;
-  View pointCount;
+  StridedView pointCount;
 };
 
-void biasAdd(OpCall &op) {
+void biasAdd(OpKernelContext &op) {
   Channels channels(op, op.input(0));
   op.machine.map([](S x, S bias) { return x + bias; }, {channels.imagesAt(0), channels.vectorAt(1)},
                  channels.newImages());
 }
 
-void biasAddGrad(OpCall &op) {
+void biasAddGrad(OpKernelContext &op) {
   Channels channels(op, op.input(0));
   op.setOutput(
       op.machine.cast(channels.sum(Formula::identity(), channels.imagesAt(0)), op.outputType()));
 }
 
-void batchNorm(OpCall &op) {
+void batchNorm(OpKernelContext &op) {
   Channels channels(op, op.input(0));
-  View x = channels.imagesAt(0);
+  StridedView x = channels.imagesAt(0);
   bool isTraining = op.flag("is_training");
   Tensor mean = isTraining ? channels.average(Formula::identity(), x)
                            : op.machine.copyOf(channels.vectorAt(3));
@@ -87,7 +87,7 @@ void batchNorm(OpCall &op) {
     if (isTraining && weight != 1)
       running[k] = channels.compute(
           [](S old, S fresh, S weight) { return (1 - weight) * old + weight * fresh; },
-          {channels.vectorAt(3 + k), running[k], View::number(channels.dtype, weight)});
+          {channels.vectorAt(3 + k), running[k], StridedView::number(channels.dtype, weight)});
     op.setOutput(1 + k, running[k]);
   }
   op.setOutput(3, mean);
@@ -96,12 +96,12 @@ void batchNorm(OpCall &op) {
     op.setOutput(5, op.machine.filled(channels.dtype, {}, 0));
 }
 
-void batchNormGrad(OpCall &op) {
+void batchNormGrad(OpKernelContext &op) {
   Channels channels(op, op.input(0));
-  View grad = channels.imagesAt(0);
-  View x = channels.imagesAt(1);
+  StridedView grad = channels.imagesAt(0);
+  StridedView x = channels.imagesAt(1);
   const Tensor &mean = channels.vectorAt(3);
-  Tensor inverse = channels.factor(View::number(channels.dtype, 1), channels.vectorAt(4));
+  Tensor inverse = channels.factor(StridedView::number(channels.dtype, 1), channels.vectorAt(4));
   Tensor offsetGrad = channels.sum(Formula::identity(), grad);
   Tensor scaleGrad =
       channels.sum([](S grad, S x, S mean, S inverse) { return grad * (x - mean) * inverse; },
@@ -123,10 +123,10 @@ void batchNormGrad(OpCall &op) {
   op.allocateOutput(4, {0});
 }
 
-void globalNormalization(OpCall &op) {
+void globalNormalization(OpKernelContext &op) {
   Channels channels(op, op.input(0));
-  View scale = op.flag("scale_after_normalization") ? View(channels.vectorAt(4))
-                                                    : View::number(channels.dtype, 1);
+  StridedView scale = op.flag("scale_after_normalization") ? StridedView(channels.vectorAt(4))
+                                                           : StridedView::number(channels.dtype, 1);
   op.machine.map(normalise,
                  {channels.imagesAt(0), channels.vectorAt(1),
                   channels.factor(scale, channels.vectorAt(2), "variance_epsilon"),
@@ -135,37 +135,37 @@ void globalNormalization(OpCall &op) {
 }
 
 /// For each channel, the sum of `term` over those within `depth_radius` of it.
-Tensor sumOverNeighbours(OpCall &op, Formula term, const Tensor &images) {
+Tensor sumOverNeighbours(OpKernelContext &op, Formula term, const Tensor &images) {
   std::int64_t channels = images.size(-1);
   std::int64_t radius = std::clamp<std::int64_t>(op.intAttribute("depth_radius"), 0, channels);
   Tensor sums = op.machine.filled(computeTypeOf(images.dtype()), images.shape(), 0);
   for (std::int64_t shift = -radius; shift <= radius; ++shift) {
     std::int64_t size = channels - std::abs(shift);
     op.machine.accumulate(Reducer::Sum, term,
-                          View(images).slice(-1, std::max<std::int64_t>(shift, 0), size),
-                          View(sums).slice(-1, std::max<std::int64_t>(-shift, 0), size));
+                          StridedView(images).slice(-1, std::max<std::int64_t>(shift, 0), size),
+                          StridedView(sums).slice(-1, std::max<std::int64_t>(-shift, 0), size));
   }
   return sums;
 }
 
-View numberOf(const OpCall &op, const char *key) {
-  return View::number(computeTypeOf(op.outputType()), op.floatAttribute(key));
+StridedView numberOf(const OpKernelContext &op, const char *key) {
+  return StridedView::number(computeTypeOf(op.outputType()), op.floatAttribute(key));
 }
 
-Tensor responseNorms(OpCall &op, const Tensor &images) {
+Tensor responseNorms(OpKernelContext &op, const Tensor &images) {
   Tensor squares = sumOverNeighbours(op, [](S x) { return x * x; }, images);
   return op.machine.compute(squares.dtype(),
                             [](S sum, S bias, S alpha) { return bias + alpha * sum; },
                             {squares, numberOf(op, "bias"), numberOf(op, "alpha")});
 }
 
-void localResponse(OpCall &op) {
+void localResponse(OpKernelContext &op) {
   op.setOutput(
       op.machine.compute(op.outputType(), [](S x, S norm, S beta) { return x * pow(norm, -beta); },
                          {op.input(0), responseNorms(op, op.input(0)), numberOf(op, "beta")}));
 }
 
-void localResponseGrad(OpCall &op) {
+void localResponseGrad(OpKernelContext &op) {
   Tensor norms = responseNorms(op, op.input(1));
   Tensor ratios =
       op.machine.compute(norms.dtype(), [](S grad, S y, S norm) { return grad * y / norm; },

@@ -7,13 +7,13 @@ using S = Scalar;
 
 struct Pool {
   /// The V2 forms take the window and the strides as their last two inputs.
-  Pool(const OpCall &op, const Shape &inputShape)
+  Pool(const OpKernelContext &op, const Shape &inputShape)
       : format(op, inputShape.rank()), channels(format.channelsLast(inputShape).back()),
         windows(op, format, format.channelsLast(inputShape), windowOf(op),
                 op.has("strides") ? op.intsAttribute("strides")
                                   : op.intsInput(op.inputCount() - 1)) {}
 
-  Shape windowOf(const OpCall &op) const {
+  Shape windowOf(const OpKernelContext &op) const {
     Shape sizes = format.channelsLast(op.has("ksize") ? op.intsAttribute("ksize")
                                                       : op.intsInput(op.inputCount() - 2));
     if (sizes.front() != 1 || sizes.back() != 1)
@@ -22,14 +22,14 @@ struct Pool {
   }
 
   Shape outputShape() const { return format.inOwnOrder(windows.outputShape(channels)); }
-  View ofInput(const Tap &tap, const View &images) const {
+  StridedView ofInput(const Tap &tap, const StridedView &images) const {
     return tap.ofInput(format.channelsLast(images));
   }
-  View ofOutput(const Tap &tap, const View &images) const {
+  StridedView ofOutput(const Tap &tap, const StridedView &images) const {
     return tap.ofOutput(format.channelsLast(images));
   }
 
-  Tensor reduce(Machine &machine, const Tensor &input, DType dtype, Reducer reducer) const {
+  Tensor reduce(DeviceContext &machine, const Tensor &input, DType dtype, Reducer reducer) const {
     Tensor total = machine.filled(dtype, outputShape(), neutralOf(reducer, dtype));
     windows.forEachTap([&](const Tap &tap) {
       machine.accumulate(reducer, Formula::identity(), ofInput(tap, input), ofOutput(tap, total));
@@ -38,11 +38,11 @@ struct Pool {
   }
 
   /// Divides each point by the number of inputs in its window, which leaves out padding.
-  Tensor divideByCounts(Machine &machine, const Tensor &totals, DType dtype) const {
+  Tensor divideByCounts(DeviceContext &machine, const Tensor &totals, DType dtype) const {
     Shape shape = format.inOwnOrder(windows.outputShape(1).with(0, 1));
     Tensor counts = machine.filled(computeTypeOf(dtype), shape, 0);
     windows.forEachTap([&](const Tap &tap) {
-      machine.accumulate(Reducer::Sum, Formula::identity(), View::number(counts.dtype(), 1),
+      machine.accumulate(Reducer::Sum, Formula::identity(), StridedView::number(counts.dtype(), 1),
                          ofOutput(tap, counts));
     });
     return machine.compute(dtype, [](S sum, S count) { return sum / count; }, {totals, counts});
@@ -53,13 +53,13 @@ struct Pool {
   Windows windows;
 };
 
-void maxPool(OpCall &op) {
+void maxPool(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   op.setOutput(Pool(op, input.shape()).reduce(op.machine, input, input.dtype(), Reducer::Max));
 }
 
 /// The gradient goes to the first element of each window that is its largest.
-void maxPoolGrad(OpCall &op) {
+void maxPoolGrad(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   Pool pool(op, input.shape());
   requireShape(op.input(1), pool.outputShape(), "the pooled values");
@@ -77,14 +77,14 @@ void maxPoolGrad(OpCall &op) {
   op.setOutput(result);
 }
 
-void avgPool(OpCall &op) {
+void avgPool(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   Pool pool(op, input.shape());
   Tensor totals = pool.reduce(op.machine, input, computeTypeOf(input.dtype()), Reducer::Sum);
   op.setOutput(pool.divideByCounts(op.machine, totals, input.dtype()));
 }
 
-void avgPoolGrad(OpCall &op) {
+void avgPoolGrad(OpKernelContext &op) {
   DType wide = computeTypeOf(op.outputType());
   Tensor result = op.machine.filled(wide, op.intsInput(0), 0);
   Pool pool(op, result.shape());

@@ -6,7 +6,7 @@ namespace {
 
 using S = Scalar;
 
-void quantizeAndDequantize(OpCall &op) {
+void quantizeAndDequantize(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   if (op.intAttribute("axis") != -1)
     unsupported("it has a range for each channel");
@@ -33,9 +33,9 @@ void quantizeAndDequantize(OpCall &op) {
         S scaled = select(clamps, min(max(x, lowest * step), highest * step), x) * scale;
         return select(roundsUp, floor(scaled + 0.5), rint(scaled)) * step;
       },
-      {input, bound(1, Reducer::Min), bound(2, Reducer::Max), View::number(wide, lowest),
-       View::number(wide, highest), View::number(DType::Bool, op.flag("range_given")),
-       View::number(DType::Bool, op.stringAttribute("round_mode") == "HALF_UP")}));
+      {input, bound(1, Reducer::Min), bound(2, Reducer::Max), StridedView::number(wide, lowest),
+       StridedView::number(wide, highest), StridedView::number(DType::Bool, op.flag("range_given")),
+       StridedView::number(DType::Bool, op.stringAttribute("round_mode") == "HALF_UP")}));
 }
 
 /// The range, moved so that zero is one of its steps.
@@ -53,21 +53,21 @@ struct Nudged {
 };
 
 /// The first `own` inputs, the two ends of the range, and its first and last step.
-llvm::SmallVector<View, 6> operandsOf(const OpCall &op, int own) {
+llvm::SmallVector<StridedView, 6> operandsOf(const OpKernelContext &op, int own) {
   std::int64_t bits = op.intAttribute("num_bits");
   require(bits >= 2 && bits <= 16, "it cannot round to {0} bits", bits);
-  llvm::SmallVector<View, 6> operands;
+  llvm::SmallVector<StridedView, 6> operands;
   for (const Tensor &input : op.inputs(0, op.has("min") ? own : own + 2))
     operands.emplace_back(input);
   if (op.has("min"))
     for (const char *key : {"min", "max"})
-      operands.push_back(View::number(DType::F32, op.floatAttribute(key)));
-  operands.push_back(View::number(DType::F32, op.flag("narrow_range")));
-  operands.push_back(View::number(DType::F32, (1 << bits) - 1));
+      operands.push_back(StridedView::number(DType::F32, op.floatAttribute(key)));
+  operands.push_back(StridedView::number(DType::F32, op.flag("narrow_range")));
+  operands.push_back(StridedView::number(DType::F32, (1 << bits) - 1));
   return operands;
 }
 
-void fakeQuant(OpCall &op) {
+void fakeQuant(OpKernelContext &op) {
   op.setOutput(op.machine.compute(
       DType::F32,
       [](S x, S low, S high, S lowest, S highest) {
@@ -86,8 +86,8 @@ constexpr auto gradientPart = [](S grad, S x, S low, S high, S lowest, S highest
   return select(select((low == 0) & (high == 0), 0, side) == Side, grad, 0);
 };
 
-void fakeQuantGradient(OpCall &op) {
-  llvm::SmallVector<View, 6> operands = operandsOf(op, 2);
+void fakeQuantGradient(OpKernelContext &op) {
+  llvm::SmallVector<StridedView, 6> operands = operandsOf(op, 2);
   op.setOutput(op.machine.compute(DType::F32, gradientPart<0>, operands));
   if (op.outputCount() == 1)
     return;

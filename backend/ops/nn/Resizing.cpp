@@ -14,7 +14,7 @@ struct Term {
   std::vector<double> weights;
 };
 
-llvm::SmallVector<Term, 2> termsFor(const OpCall &op, std::int64_t from, std::int64_t to) {
+llvm::SmallVector<Term, 2> termsFor(const OpKernelContext &op, std::int64_t from, std::int64_t to) {
   require(from > 0 && to > 0 && to <= 1 << 24, "images of size {0} cannot be resized to {1}", from,
           to);
   bool alignsCorners = op.flag("align_corners");
@@ -41,30 +41,32 @@ llvm::SmallVector<Term, 2> termsFor(const OpCall &op, std::int64_t from, std::in
 }
 
 /// A gradient goes the other way: from the resized image's size back to `size`.
-Tensor resizeAxis(OpCall &op, const Tensor &images, int axis, std::int64_t size, bool isGradient) {
+Tensor resizeAxis(OpKernelContext &op, const Tensor &images, int axis, std::int64_t size,
+                  bool isGradient) {
   DType dtype = op.outputType() == DType::F64 ? DType::F64 : DType::F32;
   std::int64_t resized = isGradient ? images.size(axis) : size;
   llvm::SmallVector<Term, 2> terms = termsFor(op, isGradient ? size : images.size(axis), resized);
   Shape along = Shape(4, 1).with(axis, resized);
   if (terms.size() == 1 && !isGradient) {
     Tensor result = op.allocate(images.dtype(), images.shape().with(axis, size));
-    View places = Tensor::ofInts(DType::I64, along, terms[0].places);
-    op.machine.copy(result, View(images).indexed(axis, size), &places);
+    StridedView places = Tensor::ofInts(DType::I64, along, terms[0].places);
+    op.machine.copy(result, StridedView(images).indexed(axis, size), &places);
     return result;
   }
   Tensor result = op.machine.filled(dtype, images.shape().with(axis, size), 0);
   for (const Term &term : terms) {
     Tensor weights = op.allocate(dtype, along);
     weights.setNumbers(term.weights);
-    op.machine.mapIndexed([](S x, S weight, S sum) { return sum + x.to(weight.dtype()) * weight; },
-                          Tensor::ofInts(DType::I64, along, term.places),
-                          {isGradient ? images : View(images).indexed(axis, resized), weights},
-                          isGradient ? View(result).indexed(axis, resized) : result);
+    op.machine.mapIndexed(
+        [](S x, S weight, S sum) { return sum + x.to(weight.dtype()) * weight; },
+        Tensor::ofInts(DType::I64, along, term.places),
+        {isGradient ? images : StridedView(images).indexed(axis, resized), weights},
+        isGradient ? StridedView(result).indexed(axis, resized) : result);
   }
   return result;
 }
 
-void resize(OpCall &op, const Shape &sizes, bool isGradient) {
+void resize(OpKernelContext &op, const Shape &sizes, bool isGradient) {
   requireRank(op.input(0), 4, "the images");
   require(sizes.rank() == 2, "it needs a height and a width");
   Tensor wide = resizeAxis(op, op.input(0), 2, sizes[1], isGradient);
@@ -75,10 +77,12 @@ void resize(OpCall &op, const Shape &sizes, bool isGradient) {
 
 void addResizingOps(OpLibrary &ops) {
   ops.add("ResizeBilinear ResizeNearestNeighbor",
-          [](OpCall &op) { resize(op, op.intsInput(1), false); });
-  ops.add("ResizeNearestNeighborGrad", [](OpCall &op) { resize(op, op.intsInput(1), true); });
-  ops.add("ResizeBilinearGrad",
-          [](OpCall &op) { resize(op, {op.input(1).size(1), op.input(1).size(2)}, true); });
+          [](OpKernelContext &op) { resize(op, op.intsInput(1), false); });
+  ops.add("ResizeNearestNeighborGrad",
+          [](OpKernelContext &op) { resize(op, op.intsInput(1), true); });
+  ops.add("ResizeBilinearGrad", [](OpKernelContext &op) {
+    resize(op, {op.input(1).size(1), op.input(1).size(2)}, true);
+  });
 }
 
 } // namespace tftidy::backend

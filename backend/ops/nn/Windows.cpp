@@ -2,7 +2,7 @@
 
 namespace tftidy::backend {
 
-ImageFormat::ImageFormat(const OpCall &op, int rank)
+ImageFormat::ImageFormat(const OpKernelContext &op, int rank)
     : isChannelsFirst(op.stringAttribute("data_format").starts_with("NC")) {
   if (op.stringAttribute("data_format").contains("VECT"))
     unsupported("its format packs the channels");
@@ -12,7 +12,7 @@ ImageFormat::ImageFormat(const OpCall &op, int rank)
     std::rotate(order.begin() + 1, order.begin() + 2, order.end());
 }
 
-View ImageFormat::channelsLast(const View &images) const {
+StridedView ImageFormat::channelsLast(const StridedView &images) const {
   require(images.rank() == order.rank(), "images must have rank {0}, and not the shape {1}",
           order.rank(), images.sizes);
   return images.transposed(order);
@@ -30,13 +30,13 @@ Shape ImageFormat::inOwnOrder(const Shape &numbers) const {
   return own;
 }
 
-View Tap::select(View images, const Shape &starts, bool isStrided) const {
+StridedView Tap::select(StridedView images, const Shape &starts, bool isStrided) const {
   for (int k = 0; k < sizes.rank(); ++k)
     images = images.slice(k + 1, starts[k], sizes[k], isStrided ? strides[k] : 1);
   return images;
 }
 
-Windows::Windows(const OpCall &op, const ImageFormat &format, const Shape &input,
+Windows::Windows(const OpKernelContext &op, const ImageFormat &format, const Shape &input,
                  const Shape &windowSizes, const Shape &givenStrides)
     : batch(input[0]) {
   int rank = input.rank();

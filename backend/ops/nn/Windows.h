@@ -8,9 +8,9 @@ namespace tftidy::backend {
 /// The op's `data_format`. Ops work on views that are [batch, space..., channels].
 class ImageFormat {
 public:
-  ImageFormat(const OpCall &op, int rank);
+  ImageFormat(const OpKernelContext &op, int rank);
 
-  View channelsLast(const View &images) const;
+  StridedView channelsLast(const StridedView &images) const;
   /// The same for sizes, and for attributes with a number for each axis.
   Shape channelsLast(const Shape &numbers) const;
   /// And back.
@@ -26,14 +26,18 @@ private:
 /// input there, and not padding. So an op needs no padded copy, and no two points of a tap meet.
 class Tap {
 public:
-  View ofInput(View images) const { return select(std::move(images), inputStarts, true); }
-  View ofOutput(View images) const { return select(std::move(images), outputStarts, false); }
+  StridedView ofInput(StridedView images) const {
+    return select(std::move(images), inputStarts, true);
+  }
+  StridedView ofOutput(StridedView images) const {
+    return select(std::move(images), outputStarts, false);
+  }
 
   std::int64_t number = 0; ///< In row-major order.
 
 private:
   friend struct Windows;
-  View select(View images, const Shape &starts, bool isStrided) const;
+  StridedView select(StridedView images, const Shape &starts, bool isStrided) const;
 
   Shape inputStarts;
   Shape outputStarts;
@@ -44,8 +48,8 @@ private:
 struct Windows {
   /// `input` has its channels last. `strides` is as the op gives it; padding and dilations come
   /// from its attributes.
-  Windows(const OpCall &op, const ImageFormat &format, const Shape &input, const Shape &windowSizes,
-          const Shape &strides);
+  Windows(const OpKernelContext &op, const ImageFormat &format, const Shape &input,
+          const Shape &windowSizes, const Shape &strides);
 
   Shape outputShape(std::int64_t channels) const;
   std::int64_t tapCount() const;

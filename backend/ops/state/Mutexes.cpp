@@ -15,7 +15,7 @@ struct Mutex : Object {
   std::weak_ptr<Object> holder;
 };
 
-void acquire(OpCall &op) {
+void acquire(OpKernelContext &op) {
   auto &mutex = op.object<Mutex>(0, "a mutex");
   if (!mutex.holder.expired())
     return op.wait("the mutex is locked");
@@ -27,11 +27,11 @@ void acquire(OpCall &op) {
 } // namespace
 
 void addMutexOps(OpLibrary &ops) {
-  ops.add("MutexV2", [](OpCall &op) {
+  ops.add("MutexV2", [](OpKernelContext &op) {
     op.setHandle(op.shared("mutex", [] { return std::make_shared<Mutex>(); }));
   });
   ops.add("MutexLock", acquire);
-  ops.add("ConsumeMutexLock", [](OpCall &op) { op.object<Lock>(0, "a lock"); });
+  ops.add("ConsumeMutexLock", [](OpKernelContext &op) { op.object<Lock>(0, "a lock"); });
 }
 
 } // namespace tftidy::backend

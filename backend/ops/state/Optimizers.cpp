@@ -7,7 +7,7 @@ namespace {
 
 using S = Scalar;
 
-void apply(OpCall &op, Formula rule) {
+void apply(OpKernelContext &op, Formula rule) {
   llvm::ArrayRef<ArgDef> arguments = op.node.op->inputs;
   require(std::ssize(arguments) == op.inputCount(), "it takes {0}",
           count(arguments.size(), "input"));
@@ -24,14 +24,15 @@ void apply(OpCall &op, Formula rule) {
     rows = checkedIndices(op.input(indices - arguments.begin()), op.variable(0).read().size(0));
   }
 
-  llvm::SmallVector<View, 8> inputs;
-  llvm::SmallVector<View, 4> variables;
+  llvm::SmallVector<StridedView, 8> inputs;
+  llvm::SmallVector<StridedView, 4> variables;
   for (auto [index, argument] : llvm::enumerate(arguments)) {
     std::string what = quote(argument.name);
     if (isVariable(argument)) {
       Tensor value = op.variable(index).beginUpdate(op.machine);
       requireShape(value, shape, what);
-      variables.push_back(isSparse ? View(asMatrix(value, 1)).indexed(0, rows.count()) : value);
+      variables.push_back(isSparse ? StridedView(asMatrix(value, 1)).indexed(0, rows.count())
+                                   : value);
     } else if (argument.name == "grad" || argument.name == "delta") {
       requireShape(op.input(index), isSparse ? shape.with(0, rows.count()) : shape, what);
       inputs.emplace_back(isSparse ? asMatrix(op.input(index), 1) : op.input(index));
@@ -41,7 +42,7 @@ void apply(OpCall &op, Formula rule) {
     }
   }
   if (isSparse)
-    op.machine.mapIndexed(rule, View(rows).withAxis(1), inputs, variables);
+    op.machine.mapIndexed(rule, StridedView(rows).withAxis(1), inputs, variables);
   else
     op.machine.map(rule, inputs, variables);
   op.forwardRef();
@@ -174,7 +175,7 @@ void addOptimizerOps(OpLibrary &ops) {
                        Formula ifSet, Formula ifClear) {
     for (llvm::StringRef prefix : llvm::split(prefixes, ' '))
       ops.add((prefix + name).str(),
-              [=](OpCall &op) { apply(op, op.flag(flag) ? ifSet : ifClear); });
+              [=](OpKernelContext &op) { apply(op, op.flag(flag) ? ifSet : ifClear); });
   };
   auto add = [&](llvm::StringRef prefixes, llvm::StringRef name, Formula rule) {
     addEither(prefixes, name, "", rule, rule);

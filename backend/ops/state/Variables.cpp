@@ -7,20 +7,20 @@ namespace {
 using Kind = Variable::Kind;
 
 /// Old writers spell an unknown shape as an empty one.
-std::optional<Shape> declaredShape(const OpCall &op) {
+std::optional<Shape> declaredShape(const OpKernelContext &op) {
   std::optional<Shape> shape = op.shapeAttribute("shape");
   if (!shape || llvm::is_contained(*shape, -1) || (shape->empty() && op.node.is(ops::Variable)))
     return std::nullopt;
   return shape;
 }
 
-DType heldType(const OpCall &op) {
+DType heldType(const OpKernelContext &op) {
   llvm::ArrayRef<mlir::TensorType> subtypes = tf_type::subtypesOf(op.node.outputs.front().type);
   return op.has("dtype") || subtypes.empty() ? op.typeAttribute("dtype")
                                              : dtypeOf(subtypes.front());
 }
 
-void refVariable(OpCall &op) {
+void refVariable(OpKernelContext &op) {
   DType dtype = op.outputType();
   Tensor &ref = op.session.memo(op.node);
   if (!ref)
@@ -30,7 +30,7 @@ void refVariable(OpCall &op) {
   op.setOutput(ref);
 }
 
-void resourceVariable(OpCall &op) {
+void resourceVariable(OpKernelContext &op) {
   constexpr llvm::StringLiteral anonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
   require(op.outputCount() == 1, "it must have one output");
   auto make = [&] {
@@ -46,7 +46,7 @@ void resourceVariable(OpCall &op) {
   op.setOutput(handle);
 }
 
-void temporaryVariable(OpCall &op) {
+void temporaryVariable(OpKernelContext &op) {
   std::optional<Shape> shape = op.shapeAttribute("shape");
   require(shape.has_value(), "it has no shape");
   auto variable = std::make_shared<Variable>(Kind::Ref, op.node.name.str(), op.outputType());
@@ -54,7 +54,7 @@ void temporaryVariable(OpCall &op) {
   op.setOutput(Tensor::ofObject(DType::Ref, std::move(variable)));
 }
 
-void read(OpCall &op) {
+void read(OpKernelContext &op) {
   for (int index = 0; index < op.outputCount(); ++index) {
     const Tensor &value = op.variable(index).read();
     requireDType(value, op.outputType(index), "the variable that it reads");
@@ -63,7 +63,7 @@ void read(OpCall &op) {
 }
 
 OpFunction update(Formula formula) {
-  return [formula](OpCall &op) {
+  return [formula](OpKernelContext &op) {
     Tensor value = op.variable(0).beginUpdate(op.machine);
     requireShape(op.input(1), value.shape(), "the update");
     op.machine.map(formula, {op.input(1)}, {value});
@@ -71,7 +71,7 @@ OpFunction update(Formula formula) {
   };
 }
 
-void countUpTo(OpCall &op) {
+void countUpTo(OpKernelContext &op) {
   Variable &counter = op.variable(0);
   requireRank(counter.read(), 0, "the counter");
   std::int64_t before = counter.read().onlyInt();
@@ -86,18 +86,20 @@ void addVariableOps(OpLibrary &ops) {
   ops.add("Variable VariableV2", refVariable);
   ops.add("VarHandleOp", resourceVariable);
   ops.add("TemporaryVariable", temporaryVariable);
-  ops.add("DestroyTemporaryVariable", [](OpCall &op) { op.setOutput(op.input(0)); });
-  ops.add("DestroyResourceOp", [](OpCall &op) {
+  ops.add("DestroyTemporaryVariable", [](OpKernelContext &op) { op.setOutput(op.input(0)); });
+  ops.add("DestroyResourceOp", [](OpKernelContext &op) {
     if (auto *variable = dynamic_cast<Variable *>(op.input(0).onlyObject().get()))
       variable->destroy();
   });
-  ops.add("DisableCopyOnRead", [](OpCall &) {});
-  ops.add("IsVariableInitialized VarIsInitializedOp",
-          [](OpCall &op) { op.setOutput(Tensor::ofBool(op.variable(0).isInitialized())); });
+  ops.add("DisableCopyOnRead", [](OpKernelContext &) {});
+  ops.add("IsVariableInitialized VarIsInitializedOp", [](OpKernelContext &op) {
+    op.setOutput(Tensor::ofBool(op.variable(0).isInitialized()));
+  });
   ops.add("ReadVariableOp _ReadVariablesOp", read);
-  ops.add("VariableShape", [](OpCall &op) { setInts(op, 0, op.variable(0).read().shape()); });
+  ops.add("VariableShape",
+          [](OpKernelContext &op) { setInts(op, 0, op.variable(0).read().shape()); });
 
-  ops.add("Assign AssignVariableOp", [](OpCall &op) {
+  ops.add("Assign AssignVariableOp", [](OpKernelContext &op) {
     op.variable(0).assign(op.machine, op.input(1), op.flag("validate_shape"));
     op.forwardRef();
   });

@@ -1,1 +1,1 @@
-#include "converter/Losses.h"
+#include "converter/ConversionWarnings.h"

@@ -1,1 +1,1 @@
-#include "formats/Pieces.h"
+#include "formats/protobuf/Rope.h"

@@ -1,2 +1,2 @@
-#include "importers/Program.h"
-#include "importers/protobuf/OpLibrary.h"
+#include "importers/ImportedModule.h"
+#include "importers/protobuf/CustomOps.h"

@@ -1,6 +1,6 @@
 // The emulated GPU against the CPU, at the sizes that change how a launch is dealt out.
 #include "backend/cpu/CpuDevice.h"
-#include "backend/executor/Machine.h"
+#include "backend/executor/DeviceContext.h"
 #include "backend/gpu/GpuDevice.h"
 #include "backend/gpu/Listing.h"
 #include "backend/gpu/Pool.h"
@@ -69,7 +69,7 @@ struct GpuKernels : testing::Test {
   }
   ~GpuKernels() override { expectAssembles(listing.print(80)); }
   /// Returns the mappings of the GPU's launches.
-  std::vector<Mapping> expectAgreement(llvm::function_ref<Tensor(Machine &)> work) {
+  std::vector<Mapping> expectAgreement(llvm::function_ref<Tensor(DeviceContext &)> work) {
     mappings.clear();
     EXPECT_TRUE(work(gpu).bytes() == work(cpu).bytes());
     EXPECT_THAT(gpu.tally().declined, testing::IsEmpty());
@@ -77,7 +77,7 @@ struct GpuKernels : testing::Test {
   }
 
   Mapping sumOf(const Shape &shape, const Shape &kept) {
-    return expectAgreement([&](Machine &machine) {
+    return expectAgreement([&](DeviceContext &machine) {
              return machine.reduce(DType::F32, kept, Reducer::Sum, Formula::identity(),
                                    {sample(shape)});
            })
@@ -86,12 +86,12 @@ struct GpuKernels : testing::Test {
 
   Listing listing{Listing::Stage::Ptx};
   std::vector<Mapping> mappings;
-  Machine cpu{makeCpuDevice(false), nullptr, gigabyte};
-  Machine gpu{makeCpuDevice(false), makeGpuDevice(makeEmulator(gigabyte), {}), gigabyte};
+  DeviceContext cpu{makeCpuDevice(false), nullptr, gigabyte};
+  DeviceContext gpu{makeCpuDevice(false), makeGpuDevice(makeEmulator(gigabyte), {}), gigabyte};
 };
 
 TEST_F(GpuKernels, UnrollsLargeMapsAndEndsThemExactly) {
-  EXPECT_TRUE(expectAgreement([](Machine &machine) {
+  EXPECT_TRUE(expectAgreement([](DeviceContext &machine) {
                 return machine.compute(DType::F32, product,
                                        {sample({7, 1, 1009}), sample({77, 1})});
               })
@@ -116,11 +116,11 @@ TEST_F(GpuKernels, SharesShortReductions) {
 
 TEST_F(GpuKernels, TilesProductsInEveryLayout) {
   auto matrices = [](std::int64_t rows, std::int64_t columns, bool isTransposed) {
-    return isTransposed ? View(sample({2, columns, rows})).transposed({0, 2, 1})
-                        : View(sample({2, rows, columns}));
+    return isTransposed ? StridedView(sample({2, columns, rows})).transposed({0, 2, 1})
+                        : StridedView(sample({2, rows, columns}));
   };
   for (int layout = 0; layout < 4; ++layout)
-    EXPECT_THAT(expectAgreement([&](Machine &machine) {
+    EXPECT_THAT(expectAgreement([&](DeviceContext &machine) {
                   Tensor result(DType::F32, {2, 70, 129});
                   machine.multiply(
                       {matrices(70, 35, layout & 1), matrices(35, 129, layout & 2), result});
@@ -131,11 +131,11 @@ TEST_F(GpuKernels, TilesProductsInEveryLayout) {
 
 TEST_F(GpuKernels, AppliesRepeatedIndicesInOrder) {
   for (std::int64_t width : {1, 37})
-    EXPECT_EQ(expectAgreement([&](Machine &machine) {
+    EXPECT_EQ(expectAgreement([&](DeviceContext &machine) {
                 Tensor table = sample({400, width});
                 machine.mapIndexed([](S x, S old) { return old * 0.5 + x; },
                                    sample({3000, 1}, DType::I64, 400), {sample({3000, width})},
-                                   View(table).indexed(0, 3000));
+                                   StridedView(table).indexed(0, 3000));
                 return table;
               })
                   .back()
@@ -163,8 +163,9 @@ TEST(GpuMapping, DividesByMultiplying) {
 TEST(GpuMapping, StaysWithinTheLimitsOfALaunchAtAnySizeThatACardHolds) {
   for (const Shape &kept :
        {Shape{1, 1}, Shape{1, 1 << 18}, Shape{1 << 18, 1}, Shape{1 << 18, 1 << 18}}) {
-    Launch launch(Formula::identity(), Reducer::Sum, View(Tensor(DType::U8, {1 << 18, 1 << 18})),
-                  View(Tensor(DType::U8, kept)));
+    Launch launch(Formula::identity(), Reducer::Sum,
+                  StridedView(Tensor(DType::U8, {1 << 18, 1 << 18})),
+                  StridedView(Tensor(DType::U8, kept)));
     Distribution plan = *distribute(launch, launch.spec());
     EXPECT_LE(plan.grid.x, LaunchLimits::gridX);
     EXPECT_LE(plan.grid.y, LaunchLimits::gridY);
@@ -204,7 +205,7 @@ TEST_F(GpuEmulator, CountsIn64BitsAsIn32) {
     for (bool isWide : {false, true}) {
       Tensor result = sample({reducer == Reducer::None ? 40 : 1, 9, 11});
       run(
-          {product, reducer, {sample({40, 1, 11}), sample({40, 9, 11})}, View(result)},
+          {product, reducer, {sample({40, 1, 11}), sample({40, 9, 11})}, StridedView(result)},
           [&](Mapping &mapping) { mapping.isWide = isWide; }, unchanged);
       results[isWide] = result.numbers();
     }
@@ -213,11 +214,11 @@ TEST_F(GpuEmulator, CountsIn64BitsAsIn32) {
 }
 
 TEST_F(GpuEmulator, SeesAnOverrunOfOneElement) {
-  View shifted = sample({10});
+  StridedView shifted = sample({10});
   shifted.offset = 1;
   EXPECT_THAT(failureOf([&] {
-                run({Formula::identity(), Reducer::None, shifted, View(sample({10}))}, unchanged,
-                    unchanged);
+                run({Formula::identity(), Reducer::None, shifted, StridedView(sample({10}))},
+                    unchanged, unchanged);
               }),
               HasSubstr("it went outside a tensor"));
 }
@@ -228,7 +229,8 @@ TEST_F(GpuEmulator, SeesAMissingBarrier) {
       op->erase();
   };
   EXPECT_THAT(failureOf([&] {
-                run({Formula::identity(), Reducer::Sum, View(sample({100})), View(sample({1}))},
+                run({Formula::identity(), Reducer::Sum, StridedView(sample({100})),
+                     StridedView(sample({1}))},
                     unchanged, dropBarriers);
               }),
               HasSubstr("two threads raced in shared memory"));

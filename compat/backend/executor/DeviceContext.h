@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using Machine = DeviceContext;
+
+} // namespace tftidy::backend

@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using Plan = ExecutionPlan;
+
+} // namespace tftidy::backend

@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using OpCall = OpKernelContext;
+
+} // namespace tftidy::backend

@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using Entrances = NameResolver;
+
+} // namespace tftidy::backend

@@ -1,0 +1,6 @@
+namespace tftidy::backend {
+
+using Subject = LoadedModel;
+using Player = ScenarioRunner;
+
+} // namespace tftidy::backend

@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using View = StridedView;
+
+} // namespace tftidy::backend

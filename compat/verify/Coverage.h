@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using Evidence = Coverage;
+
+} // namespace tftidy::backend

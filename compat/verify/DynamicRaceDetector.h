@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using Hazards = DynamicRaceDetector;
+
+} // namespace tftidy::backend

@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using Side = ModelUnderTest;
+
+} // namespace tftidy::backend

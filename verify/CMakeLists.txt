@@ -1,0 +1,1 @@
+tftidy_library(verify tftidy_backend)

@@ -1,0 +1,141 @@
+#include "verify/Coverage.h"
+
+#include "verify/StepDiscovery.h"
+
+namespace tftidy::backend {
+
+using Status = Verification::Step::Status;
+using Verdict = Verification::Verdict;
+
+Coverage::Coverage(const TestPlan &trials, const Graph &fixed, Verification &report)
+    : trials(trials), report(report) {
+  covered.reserve(fixed.nodes.size());
+  report.steps = trials.leftOut;
+  report.notes = trials.notes;
+}
+
+void Coverage::addEqual(const Trial &trial, const ModelUnderTest &original, const Outcome &before,
+                        const Outcome &after) {
+  std::size_t values = 0;
+  bool isGiven = trials.isGiven(trial);
+  // Generated inputs may well give a NaN, or make training diverge after some steps were compared.
+  // The steps that were compared before still count.
+  auto weigh = [&](const std::string &what, const Tensor &value, bool spoilsAll) {
+    if (!hasNan(value)) {
+      values += value.count() > 0 && !holdsObjects(value.dtype());
+      return true;
+    }
+    addNote(what + " holds NaNs in both graphs, which shows nothing");
+    if (spoilsAll && nanHolder.empty())
+      nanHolder = what;
+    return false;
+  };
+  bool isClean = true;
+  for (auto [name, value] : llvm::zip(trial.step.fetches, before.fetches))
+    isClean &= weigh(quote(name), value, isGiven);
+  for (const auto &[name, variable] : original.variables()) {
+    if (!after.state.contains(name) || !variable->isInitialized() ||
+        std::exchange(weighedVersions[name], variable->version + 1) == variable->version + 1)
+      continue;
+    if (weigh(name, variable->read(), isGiven || !goesBeyondPreparation))
+      comparedVariables.insert(name);
+    else
+      isClean &= !before.usedVariables.contains(name);
+  }
+  values += llvm::count_if(before.nodesRun, changesTableOrQueue);
+
+  if (!isClean)
+    return record(trial, Status::Skipped, "it gave NaNs");
+  // The user may mean to fetch an empty tensor. From generated inputs, one shows nothing.
+  if (values == 0 && !trial.step.fetches.empty() && !isGiven)
+    return record(trial, Status::Skipped, "it gave only empty tensors");
+  report.valueCount += values;
+  goesBeyondPreparation |= values > 0 && !trial.isPreparation;
+  if (!trial.isPreparation)
+    usedVariables.insert(before.usedVariables.begin(), before.usedVariables.end());
+  covered.insert_range(before.nodesRun);
+  covered.insert_range(after.nodesRun);
+  comparedSteps.insert(trial.step.title);
+  record(trial, Status::Compared, "");
+}
+
+void Coverage::addUncompared(const Trial &trial, const RunFailure &failure) {
+  record(trial, failure.kind == RunFailure::Kind::Graph ? Status::FailedAlike : Status::Skipped,
+         failure.message());
+}
+
+void Coverage::record(const Trial &trial, Status status, const std::string &detail) {
+  auto same = llvm::find_if(report.steps, [&](const Verification::Step &step) {
+    return step.title == trial.step.title && step.status == status;
+  });
+  if (same == report.steps.end())
+    report.steps.push_back({trial.step.title, status, detail, 1});
+  else
+    ++same->runs;
+}
+
+void Coverage::addNote(const std::string &note) {
+  if (!llvm::is_contained(report.notes, note))
+    report.notes.push_back(note);
+}
+
+std::string Coverage::unmetObligation() const {
+  std::vector<const Obligation *> unmet;
+  auto isCovered = [&](const Node *node) { return covered.contains(node); };
+  for (const Obligation &obligation : trials.obligations)
+    if (!comparedSteps.contains(obligation.title) &&
+        (obligation.isUnconditional || !llvm::all_of(obligation.changedNodes, isCovered)))
+      unmet.push_back(&obligation);
+  if (unmet.empty())
+    return "";
+  const std::string &title = unmet.front()->title;
+  std::string reason = "could not compare " + title;
+  if (unmet.size() > 1)
+    reason += say(" (nor {0})", count(unmet.size() - 1, "other step"));
+  reason += ", where the graphs differ";
+  auto step = llvm::find_if(report.steps, [&](const auto &each) { return each.title == title; });
+  return step == report.steps.end() ? reason : reason + ": " + step->detail;
+}
+
+std::string Coverage::unrunEdit(const ModelUnderTest &original, const Changes &changes) const {
+  for (const Node *node : original.player.subject.graph.nodes)
+    if (changes.isEdited(*node) && !covered.contains(node) && !original.loaders.contains(node))
+      return say("{0} ({1}) is not the same in the fixed graph, and no compared step ran it", *node,
+                 node->op->name);
+  return "";
+}
+
+void Coverage::conclude(const ModelUnderTest &original, const ModelUnderTest &fixed,
+                        const Changes &changes) {
+  // Where a graph does nothing but set its variables, their values are all that there is to see.
+  bool onlyPrepares =
+      trials.leftOut.empty() && llvm::all_of(trials.trials, std::mem_fn(&Trial::isPreparation));
+  for (const auto &[name, variable] : original.variables()) {
+    ++report.variables.total;
+    if (!comparedVariables.contains(name) || (!onlyPrepares && !usedVariables.contains(name)))
+      report.variables.missed.push_back(variable->name);
+  }
+  for (const Node *node : fixed.player.subject.graph.nodes) {
+    if (!node->isOp() || !changes.contains(*node))
+      continue;
+    ++report.rewrittenNodes.total;
+    if (!covered.contains(node) && (report.valueCount == 0 || !fixed.loaders.contains(node)))
+      report.rewrittenNodes.missed.push_back(node->hasName ? node->name.str() : spell(*node));
+  }
+  if (report.verdict == Verdict::Different)
+    return;
+
+  if (!nanHolder.empty())
+    report.reason = nanHolder + " holds NaNs, which could hide any difference";
+  else if (std::string unmet = unmetObligation(); !unmet.empty())
+    report.reason = unmet;
+  else if (report.valueCount == 0)
+    report.reason = "no value was compared";
+  else if (!goesBeyondPreparation && !onlyPrepares)
+    report.reason = "only the first values of the variables were compared";
+  else
+    report.reason = unrunEdit(original, changes);
+  report.verdict = report.reason.empty() ? Verdict::Equal : Verdict::Inconclusive;
+}
+
+} // namespace tftidy::backend

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "verify/ModelUnderTest.h"
+
+#include <set>
+
+namespace tftidy::backend {
+
+/// Records which changed nodes, variables and obligations the compared steps have covered. The
+/// verdict is Equal only if that coverage is complete.
+class Coverage {
+public:
+  Coverage(const TestPlan &trials, const Graph &fixed, Verification &report);
+
+  void addEqual(const Trial &trial, const ModelUnderTest &original, const Outcome &before,
+                const Outcome &after);
+  void addUncompared(const Trial &trial, const RunFailure &failure);
+  void addNote(const std::string &note);
+
+  /// Fills in the coverage, and the verdict unless that is already a difference.
+  void conclude(const ModelUnderTest &original, const ModelUnderTest &fixed,
+                const Changes &changes);
+
+private:
+  void record(const Trial &trial, Verification::Step::Status status, const std::string &detail);
+  /// Why the verdict cannot be Equal; empty if every obligation is met.
+  std::string unmetObligation() const;
+  std::string unrunEdit(const ModelUnderTest &original, const Changes &changes) const;
+
+  const TestPlan &trials;
+  Verification &report;
+  llvm::DenseSet<const Node *> covered; ///< The nodes of either graph that a compared step ran.
+  std::set<std::string> comparedSteps;
+  std::map<std::string, std::uint64_t> weighedVersions;
+  std::set<std::string> comparedVariables;
+  std::set<std::string> usedVariables; ///< By a compared step that does more than prepare.
+  std::string nanHolder;
+  bool goesBeyondPreparation = false;
+};
+
+} // namespace tftidy::backend

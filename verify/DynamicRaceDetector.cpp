@@ -1,0 +1,77 @@
+#include "verify/DynamicRaceDetector.h"
+
+namespace tftidy::backend {
+
+const Object *variableBehind(const Tensor &input) {
+  if (input.dtype() != DType::Ref && input.dtype() != DType::Resource)
+    return input.buffer().liveViewOf;
+  return input.count() == 1 ? dynamic_cast<const Variable *>(input.onlyObject().get()) : nullptr;
+}
+
+void DynamicRaceDetector::beginStep() {
+  histories.clear();
+  found.clear();
+}
+
+void DynamicRaceDetector::note(const Session &session, const NodeRun &run) {
+  const OpSchema &semantics = run.node.op->semantics;
+  bool looks = run.node.isOp() && !run.node.call && semantics.effects[0] != Effect::None &&
+               semantics.effects[0] != Effect::Probe && !run.node.is(ops::VariableShape) &&
+               llvm::is_contained({Role::Compute, Role::Cast, Role::Choice}, semantics.role);
+  for (const Tensor &input : looks ? run.inputs : llvm::ArrayRef<Tensor>()) {
+    const Object *variable = variableBehind(input);
+    if (!variable)
+      continue;
+    Access access{{session.callers.begin(), session.callers.end()}, run.occasion};
+    access.path.push_back(&run.node);
+    History &history = histories[variable];
+    if (history.write)
+      check(*history.write, access);
+    if (llvm::is_contained(session.written, variable)) {
+      for (const Access &read : history.readsSince)
+        check(read, access);
+      history = {.write = std::move(access)};
+    } else if (auto same = llvm::find_if(history.readsSince,
+                                         [&](auto &read) { return read.path == access.path; });
+               same != history.readsSince.end()) {
+      same->occasion = access.occasion;
+    } else {
+      history.readsSince.push_back(std::move(access));
+    }
+  }
+}
+
+void DynamicRaceDetector::check(const Access &earlier, const Access &later) {
+  auto [first, second] = std::ranges::mismatch(earlier.path, later.path);
+  // One call runs its bodies one after another.
+  if (first == earlier.path.end() || second == later.path.end() ||
+      (*first)->body != (*second)->body)
+    return;
+  if (!hasPath(**first, **second, earlier.occasion != later.occasion) &&
+      !llvm::is_contained(found, *first))
+    found.push_back(*first);
+}
+
+bool DynamicRaceDetector::hasPath(const Node &from, const Node &to, bool crossesTrips) {
+  auto [entry, isNew] = paths.try_emplace({&from, &to, crossesTrips}, true);
+  if (!isNew)
+    return entry->second;
+  llvm::DenseSet<const Node *> seen;
+  // Breadth-first search. Each node has the number of loops entered, whose iterations have all run.
+  std::vector<std::pair<const Node *, int>> frontier = {{&to, 0}};
+  for (std::size_t next = 0; next < frontier.size(); ++next) { // NOLINT(modernize-loop-convert)
+    const Node &node = *frontier[next].first;
+    int depth = frontier[next].second + (node.role() == Role::Exit) - (node.role() == Role::Enter);
+    if (&node == &from || edgesLeft < 0)
+      return true;
+    if (crossesTrips || depth != 0 || node.role() != Role::NextIteration)
+      node.forEachPredecessor([&](const Node &before) {
+        --edgesLeft;
+        if (seen.insert(&before).second)
+          frontier.emplace_back(&before, depth);
+      });
+  }
+  return entry->second = false;
+}
+
+} // namespace tftidy::backend

@@ -1,0 +1,301 @@
+#include "verify/InputSearch.h"
+
+#include "verify/InputMutations.h"
+#include "verify/Outcome.h"
+#include "verify/SizeSearch.h"
+#include "verify/StandIns.h"
+#include "verify/StepDiscovery.h"
+
+namespace tftidy::backend {
+namespace {
+
+constexpr int mostTries = 60;
+
+/// True for a dequeue, or the like on an accumulator.
+bool takesElements(const Node &node) {
+  return node.op->semantics.effects[0] == Effect::Take && !node.inputs.empty();
+}
+
+bool isBlockedDequeue(const RunFailure &failure) {
+  return failure.kind == RunFailure::Kind::Blocked && takesElements(*failure.node);
+}
+
+/// True for an op that takes a string apart, or opens the file that it names.
+bool parsesStrings(const Node &node) {
+  return !node.call && !node.inputs.empty() && !node.outputs.empty() && !isRestore(&node) &&
+         node.role() == Role::Compute && !node.inputs.front().value->isRef() &&
+         findDType(node.inputs.front().value->dtype) == DType::String;
+}
+
+/// True if the node may well run in TensorFlow on real inputs.
+bool isNoFaultOfGraph(const RunFailure &failure) {
+  return isBlockedDequeue(failure) || failure.kind == RunFailure::Kind::Unsupported ||
+         (!failure.isOfFetch && parsesStrings(*failure.node));
+}
+
+bool isLookup(const NodeRun &run) {
+  const OpSchema &semantics = run.node.op->semantics;
+  return semantics.takes == StateKind::Table && semantics.effects[0] == Effect::Read &&
+         run.inputs.size() > 1;
+}
+
+bool empties(const NodeRun &run) {
+  return !run.inputs.empty() && !run.outputs.empty() && run.outputs.front() &&
+         run.outputs.front().rank() > 2 && run.outputs.front().count() == 0 && run.inputs.front() &&
+         run.inputs.front().count() > 0;
+}
+
+/// True if what fills the queue of a dequeue is run by threads of the user's, or cannot be run.
+bool endsPipeline(const Node &dequeue, const LoadedModel &model) {
+  const Value &queue = *dequeue.inputs.front().value;
+  return llvm::any_of(model.graph.references,
+                      [&](const Reference &r) {
+                        return r.owner == "queue_runners" && r.node == queue.node;
+                      }) ||
+         llvm::any_of(queue.uses, [&](const Use &use) {
+           return use.node->op->semantics.effects[0] == Effect::Put &&
+                  !unrunnableNodes(model.graph, {.targets = {use.node}}, model.ops).empty();
+         });
+}
+
+} // namespace
+
+ScenarioStep InputSpec::instantiate(DeviceContext &machine, std::uint64_t seed,
+                                    unsigned round) const {
+  ScenarioStep made = step;
+  for (const auto &[name, guess] : inputs) {
+    Tensor value = guess.make(machine, seed, round);
+    if (!name.empty()) {
+      made.feeds.push_back({name, std::move(value)});
+      continue;
+    }
+    const Node &node = *guess.value->node;
+    for (ScenarioStep::StandIn &standIn : made.standIns)
+      if (standIn.node == node.name && standIn.isOp == node.isOp() &&
+          standIn.function == node.body->functionName)
+        standIn.outputs[guess.value->port] = value;
+  }
+  return made;
+}
+
+InputSearch::InputSearch(const LoadedModel &model, const Changes &changes, std::uint64_t seed)
+    : model(model), changes(changes), seed(seed), current(std::in_place, model) {}
+
+std::optional<RunFailure> InputSearch::prepare(const ScenarioStep &step) {
+  std::optional<RunFailure> failure = attempt([&] {
+    current->check(step);
+    current->play(step, seed);
+  });
+  if (!failure)
+    preparations.push_back(step);
+  return failure;
+}
+
+InputSpec InputSearch::firstRecipe(const ScenarioStep &step,
+                                   llvm::ArrayRef<const Node *> standIns) {
+  const NameResolver &resolver = current->entrances;
+  ExecutionPlan::Ends ends = resolver.resolve(step);
+  InputSpec spec{.step = step};
+  spec.step.feeds.clear();
+  llvm::DenseMap<const Value *, std::string> declared;
+  for (auto [feed, value] : llvm::zip(step.feeds, ends.feeds))
+    declared[value] = feed.name;
+
+  llvm::DenseSet<const void *> seen(llvm::from_range,
+                                    llvm::drop_begin(ends.feeds, step.feeds.size()));
+  llvm::SmallVector<const Node *> pending(ends.targets.begin(), ends.targets.end());
+  auto need = [&](const Value &value) {
+    if (!seen.insert(&value).second)
+      return;
+    const Node &node = *value.node;
+    const Node &maker = makerOf(node);
+    bool isStoodIn = !declared.contains(&value) &&
+                     (llvm::is_contained(standIns, &maker) || !canRun(maker, model.ops)) &&
+                     isGenerated(value) && canCutAt(maker, model.graph, changes);
+    bool isOpen = node.role() == Role::Placeholder || node.kind == NodeKind::Argument || isStoodIn;
+    std::string name = declared.contains(&value) ? declared[&value] : resolver.nameOf(value);
+    if ((!isOpen && !declared.contains(&value)) || name.empty())
+      return pending.push_back(&node);
+
+    // A model may restore only what it has saved, so both get the same name.
+    if (llvm::any_of(model.graph.references, [&](const Reference &r) {
+          return r.kind == ReferenceKind::SaverFilename && r.node == &node;
+        }))
+      return spec.step.feeds.push_back({name, Tensor::ofString("model")});
+    spec.inputs.emplace_back(name, guessFor(value));
+    if (declared.contains(&value))
+      spec.inputs.back().second.fitToKey(name);
+    else if (node.role() == Role::Placeholder)
+      spec.undeclared.push_back(&node);
+    if (isStoodIn && !llvm::is_contained(spec.standIns, &maker))
+      spec.standIns.push_back(&maker);
+  };
+  for (const Value *fetch : ends.fetches)
+    need(*fetch);
+  while (!pending.empty()) {
+    const Node &node = *pending.pop_back_val();
+    if (!seen.insert(&node).second)
+      continue;
+    for (const Input &input : node.inputs)
+      need(*input.value);
+    for (const Node *control : node.controls) {
+      if (control->role() == Role::Placeholder && !control->outputs.empty())
+        need(control->outputs.front());
+      else
+        pending.push_back(control);
+    }
+  }
+  addStandIns(spec, standIns);
+  return spec;
+}
+
+InputGuess InputSearch::guessFor(const Value &value) const {
+  auto known = learnt.find(&value);
+  return known == learnt.end() ? InputGuess(value) : known->second;
+}
+
+/// Adds a stand-in for each op that the step needs and that cannot run, once its inputs are fed.
+void InputSearch::addStandIns(InputSpec &spec, llvm::ArrayRef<const Node *> stuck) {
+  ScenarioStep step = spec.step;
+  for (const std::string &name : llvm::make_first_range(spec.inputs))
+    step.feeds.push_back({name, {}});
+  for (const Node *node : nodesRunBy(model.graph, current->entrances.resolve(step))) {
+    const Node &maker = makerOf(*node);
+    if ((!llvm::is_contained(stuck, &maker) && canRun(maker, model.ops)) ||
+        !canStandIn(maker, changes, takesElements(maker) && canRun(maker, model.ops)))
+      continue;
+    spec.step.standIns.push_back(standInFor(*node));
+    for (const Value &output : node->outputs)
+      if (isGenerated(output))
+        spec.inputs.emplace_back("", guessFor(output));
+    if (!llvm::is_contained(spec.standIns, &maker))
+      spec.standIns.push_back(&maker);
+  }
+}
+
+void InputSearch::learnFrom(const ScenarioStep &step) {
+  std::ignore = attempt([&] {
+    for (auto [feed, value] : llvm::zip(step.feeds, current->entrances.resolve(step).feeds)) {
+      InputGuess guess(*value);
+      guess.shape = feed.value.shape();
+      guess.fixedValue = feed.value;
+      learnt.insert_or_assign(value, guess);
+    }
+  });
+}
+
+InputSearch::Result InputSearch::tryOut(InputSpec spec) {
+  Result result{.recipe = std::move(spec)};
+  bool hasWritten = false;
+  current->session.onRun = [&](const NodeRun &run) {
+    ++result.opCount;
+    for (const Tensor &input : run.inputs)
+      result.elementCount += input ? input.count() : 0;
+    hasWritten |= !current->session.written.empty();
+    result.hasEmptied |= empties(run);
+    if (isLookup(run) && !llvm::is_contained(llvm::make_first_range(result.lookups), &run.node))
+      result.lookups.emplace_back(&run.node, run.inputs.front().onlyObject());
+  };
+  result.failure = attempt([&] {
+    ScenarioStep step = result.recipe.instantiate(model.machine, seed, 0);
+    current->check(step);
+    for (auto [name, value] : llvm::zip(step.fetches, current->play(step, seed)))
+      if (hasNan(value))
+        result.nanFetches.push_back(name);
+    result.givesNans = !result.nanFetches.empty();
+  });
+  current->session.onRun = nullptr;
+  // A NaN in a variable would spoil every later try.
+  if (hasWritten && llvm::any_of(current->session.objects(), [](const auto &entry) {
+        return llvm::any_of(entry.second->contents(), hasNan);
+      })) {
+    result.givesNans = true;
+    current.emplace(model);
+    for (const ScenarioStep &step : preparations)
+      current->play(step, seed);
+  }
+  return result;
+}
+
+/// Hill climbing: a mutation is kept if the step then runs more ops.
+InputSearch::Result InputSearch::improve(Result best) {
+  int triesLeft = mostTries;
+  for (bool hasImproved = true; hasImproved && !best.isGood();) {
+    hasImproved = false;
+    if (best.failure && best.failure->kind != RunFailure::Kind::Graph)
+      break;
+    if (std::optional<Result> resized =
+            searchImageSize(best, [&](InputSpec spec) { return tryOut(std::move(spec)); })) {
+      best = std::move(*resized);
+      hasImproved = true;
+      continue;
+    }
+    for (InputSpec &candidate : mutationsFor(best.recipe, best.failure)) {
+      if (triesLeft-- <= 0)
+        return best;
+      Result result = tryOut(std::move(candidate));
+      // Images that are too small leave nothing to compare.
+      if (result.hasEmptied && !best.hasEmptied && !result.failure)
+        continue;
+      if (result.isGood() || (best.failure && (!result.failure || result.opCount > best.opCount))) {
+        best = std::move(result);
+        hasImproved = true;
+        break;
+      }
+    }
+  }
+  return best;
+}
+
+/// Generated keys are in no table, so they would reach only its default, which may be no index.
+InputSearch::Result InputSearch::useVocabularies(Result best) {
+  llvm::DenseSet<const Node *> tried;
+  while (true) {
+    auto next = llvm::find_if(best.lookups, [&](auto &use) { return !tried.contains(use.first); });
+    if (next == best.lookups.end())
+      return best;
+    tried.insert(next->first);
+    std::vector<Tensor> entries = next->second->contents();
+    if (entries.empty() || entries.front().rank() != 1 || entries.front().count() == 0 ||
+        (best.isGood() && entries.front().dtype() != DType::String))
+      continue;
+    std::optional<InputSpec> spec =
+        withVocabulary(best.recipe, *next->first, entries.front(), best.isGood());
+    if (!spec)
+      continue;
+    Result result = improve(tryOut(std::move(*spec)));
+    if (result.isGood() || (best.failure && result.opCount >= best.opCount))
+      best = std::move(result);
+  }
+}
+
+InputSearch::Result InputSearch::findInputs(const ScenarioStep &step) {
+  return findInputs(step, /*isLastResort=*/false);
+}
+
+InputSearch::Result InputSearch::findInputsWithMoreStandIns(const ScenarioStep &step) {
+  return findInputs(step, /*isLastResort=*/true);
+}
+
+InputSearch::Result InputSearch::findInputs(const ScenarioStep &step, bool isLastResort) {
+  std::vector<const Node *> standIns;
+  while (true) {
+    Result result;
+    if (std::optional<RunFailure> failure =
+            attempt([&] { result.recipe = firstRecipe(step, standIns); }))
+      return {.recipe = {.step = step}, .failure = failure};
+    result = useVocabularies(improve(tryOut(std::move(result.recipe))));
+    if (!result.failure)
+      for (const InputGuess &guess : llvm::make_second_range(result.recipe.inputs))
+        learnt.insert_or_assign(guess.value, guess);
+
+    const Node *stuck = result.failure ? result.failure->node : nullptr;
+    if (!stuck || llvm::is_contained(standIns, stuck) || standIns.size() == mostTries ||
+        !(isLastResort ? isNoFaultOfGraph(*result.failure)
+                       : isBlockedDequeue(*result.failure) && endsPipeline(*stuck, model)))
+      return result;
+    standIns.push_back(stuck);
+  }
+}
+
+} // namespace tftidy::backend

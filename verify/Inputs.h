@@ -1,0 +1,53 @@
+// Generated values for the tensors that a step must be fed.
+#pragma once
+
+#include "analyzer/view/Graph.h"
+#include "backend/executor/DeviceContext.h"
+
+namespace tftidy::backend {
+
+/// The size that an axis gets where the graph leaves it open.
+constexpr std::int64_t openSize = 3;
+
+/// What one input should look like. Running the graph corrects it.
+struct InputGuess {
+  /// From the tensor's declared type and its users. Fails as unsupported for handles and variants.
+  explicit InputGuess(const Value &value);
+
+  /// The parts of a sparse input of a signature must agree: it gets one value in each row.
+  void fitToKey(llvm::StringRef key);
+
+  /// True if the graph leaves the size of the axis open.
+  bool isOpen(int axis) const;
+
+  /// Equal arguments give equal values. Booleans and some scalars alternate with `round`.
+  Tensor make(DeviceContext &machine, std::uint64_t seed, unsigned round) const;
+
+  const Value *value;
+  DType dtype;
+  /// Nothing if even the rank is open. An open size is -1.
+  std::optional<Shape> declared;
+  Shape shape;
+  /// Integers are in `[low, high)`, and the first is the largest: lengths must often fill an axis.
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+  /// Floats are in (-1, 1) if so, and else in (0, 1).
+  bool isSigned = true;
+  /// If set, the value in every round.
+  Tensor fixedValue;
+  /// If set, the keys of a table in which the input is looked up. Its elements are drawn from them.
+  Tensor vocabulary;
+  /// True if every other round has elements that are not in the vocabulary.
+  bool triesUnknownKeys = false;
+};
+
+/// The value of an input that is one constant integer.
+std::optional<std::int64_t> constantIn(const Input &input);
+
+/// The shape that the graph states for a tensor or for what a variable holds, if it states one.
+std::optional<Shape> declaredShapeOf(const Value &value);
+
+/// The first user that `accepts`, of the tensor or of a copy, cast or reshape of it.
+const Use *findUse(const Value &value, llvm::function_ref<bool(const Use &)> accepts);
+
+} // namespace tftidy::backend
