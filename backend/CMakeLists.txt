@@ -1,6 +1,6 @@
 llvm_map_components_to_libnames(llvm_libraries orcjit passes native NVPTX)
 
-tftidy_library(backend tftidy_analyzer tftidy_exporters tftidy_formats ${llvm_libraries} ${CMAKE_DL_LIBS}
+tftidy_library(backend tftidy_analyzer tftidy_tensor tftidy_formats ${llvm_libraries} ${CMAKE_DL_LIBS}
   ${RE2_LIBRARY} ${FARMHASH_LIBRARY}
   MLIRAffineToStandard MLIRArithToLLVM MLIRBuiltinToLLVMIRTranslation MLIRControlFlowToLLVM
   MLIRFuncToLLVM MLIRLinalgTransforms MLIRLLVMToLLVMIRTranslation MLIRMathToLLVM MLIRMathTransforms

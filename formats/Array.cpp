@@ -1,5 +1,6 @@
 #include "formats/Array.h"
 
+#include "formats/Limits.h"
 #include "formats/proto/tensor.pb.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -48,14 +49,12 @@ std::string storedTypeName(tensorflow::DataType dtype) {
 }
 
 std::optional<std::int64_t> checkedElementCount(llvm::ArrayRef<std::int64_t> shape) {
-  constexpr std::size_t maxRank = 254; // TensorFlow's limit.
-  constexpr std::int64_t maxCount = INT64_MAX / 16;
-  if (shape.size() > maxRank)
+  if (shape.size() > limits::tensorRank)
     return std::nullopt;
   std::int64_t count = 1;
   for (std::int64_t size : shape)
     if (size < 0 || llvm::MulOverflow(count, std::max<std::int64_t>(size, 1), count) ||
-        count > maxCount)
+        count > limits::tensorElements)
       return std::nullopt;
   return llvm::is_contained(shape, 0) ? 0 : count;
 }

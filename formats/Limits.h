@@ -15,6 +15,11 @@ constexpr std::uint64_t gzipRatio = 200;
 /// Messages within messages. Protobuf's binary parser, and so TensorFlow, stops at the same depth.
 constexpr unsigned messageDepth = 100;
 
+/// `TensorShape::MaxDimensions` in framework/tensor_shape.h.
+constexpr int tensorRank = 254;
+/// So that a tensor's size in bytes fits an int64, whatever its dtype.
+constexpr std::int64_t tensorElements = INT64_MAX / 64;
+
 /// Distinct unknown fields that are listed for one text file.
 constexpr unsigned listedUnknownFields = 100;
 

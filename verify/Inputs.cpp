@@ -144,11 +144,11 @@ InputGuess::InputGuess(const Value &value)
 }
 
 void InputGuess::fitToKey(llvm::StringRef key) {
-  constexpr std::int64_t highestRank = 8;
+  constexpr std::int64_t mostAxes = 8;
   std::int64_t rank = declared && !declared->empty() && declared->back() > 0 ? declared->back() : 2;
   if (key.ends_with(".values") && !declared)
     shape = {openSize};
-  if (dtype != DType::I64 || rank > highestRank)
+  if (dtype != DType::I64 || rank > mostAxes)
     return;
   if (key.ends_with(".dense_shape"))
     fixedValue = Tensor::ofInts(dtype, Shape(rank, 1).with(0, openSize));

@@ -2,6 +2,7 @@
 
 #include "analyzer/state/Views.h"
 #include "tensor/DenseElements.h"
+#include "tensor/PartialShape.h"
 
 namespace tftidy {
 namespace {
@@ -10,7 +11,7 @@ using Integers = llvm::SmallVector<std::int64_t>;
 using StaticShape = llvm::ArrayRef<std::int64_t>;
 
 /// Two for each axis of a tensor of the highest rank, as paddings have.
-constexpr std::int64_t mostIntegers = 508;
+constexpr std::int64_t mostIntegers = std::int64_t{2} * highestRank;
 constexpr unsigned longestRefChain = 32;
 
 std::optional<Integers> integersOf(const Node &node, unsigned index) {

@@ -1,5 +1,7 @@
 #include "analyzer/state/Resource.h"
 
+#include "tensor/DeclaredShape.h"
+
 namespace tftidy {
 
 Contents Contents::declaredBy(const Node &declaration) {
@@ -17,14 +19,11 @@ Contents Contents::declaredBy(const Node &declaration) {
   else
     contents.dtype = declaration.typeAttribute("dtype");
 
-  if (auto ranked = mlir::dyn_cast_if_present<mlir::RankedTensorType>(held)) {
+  if (auto ranked = mlir::dyn_cast_if_present<mlir::RankedTensorType>(held))
     contents.shape = ranked.getShape();
-  } else if (auto shape = tf_type::asShapeAttr(declaration.attribute("shape"));
-             shape && shape.hasRank()) {
-    // The oldest op has one spelling for a scalar and for an unknown shape.
-    if (!declaration.is(ops::Variable) || !shape.getShape().empty())
-      contents.shape = shape.getShape();
-  }
+  else
+    contents.shape =
+        declaredShape(declaration.op->name, declaration.attribute("shape"), /*versions=*/nullptr);
   return contents;
 }
 

@@ -5,26 +5,23 @@
 #include "analyzer/structure/Topology.h"
 #include "analyzer/view/Prefetched.h"
 #include "dialects/tfpb/Tfpb.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "mlir/IR/TypeUtilities.h"
+#include "tensor/DeclaredShape.h"
 
 namespace tftidy {
 namespace {
 
 constexpr std::int64_t unknownSize = mlir::ShapedType::kDynamic;
-constexpr std::int64_t highestRank = 254;
 
-Shape shapeOf(mlir::Attribute attribute) {
+PartialShapeRef shapeOf(mlir::Attribute attribute) {
   tf_type::ShapeAttr shape = tf_type::asShapeAttr(attribute);
   if (auto tensor = mlir::dyn_cast_if_present<tfpb::TensorAttr>(attribute))
     shape = tensor.getShape();
   if (auto elements = mlir::dyn_cast_if_present<mlir::ElementsAttr>(attribute))
     return elements.getShapedType().getShape();
-  return shape && shape.hasRank() ? Shape(shape.getShape()) : std::nullopt;
+  return shape && shape.hasRank() ? PartialShapeRef(shape.getShape()) : std::nullopt;
 }
 
-Shape statedShape(const Value &output) {
+PartialShapeRef statedShape(const Value &output) {
   if (auto ranked = mlir::dyn_cast<mlir::RankedTensorType>(output.type))
     return ranked.getShape();
   auto recorded =
@@ -34,29 +31,18 @@ Shape statedShape(const Value &output) {
 
 } // namespace
 
-bool areCompatible(Shape first, Shape second) {
-  return !first || !second || mlir::succeeded(mlir::verifyCompatibleShape(*first, *second));
-}
-
-std::string toString(Shape shape) {
-  if (!shape)
-    return "unknown";
-  auto spell = [](std::int64_t size) { return size == unknownSize ? "?" : std::to_string(size); };
-  return "[" + llvm::join(llvm::map_to_vector(*shape, spell), ", ") + "]";
-}
-
 Shapes::Shapes(Analyses &analyses) : shapes(analyses.graph) {
   for (const Body *body : analyses.get<CallGraph>().calleesFirst()) {
     for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(*body))) {
       for (const Value &output : node->outputs) {
-        Shape stated = statedShape(output);
+        PartialShapeRef stated = statedShape(output);
         shapes[output] = stated ? stated : infer(output, analyses);
       }
     }
   }
 }
 
-Shape Shapes::fromConstant(const Value &sizes) {
+PartialShapeRef Shapes::fromConstant(const Value &sizes) {
   auto elements = sizes.node->role() == Role::Constant
                       ? sizes.node->attribute<mlir::DenseIntElementsAttr>("value")
                       : nullptr;
@@ -69,7 +55,7 @@ Shape Shapes::fromConstant(const Value &sizes) {
   return llvm::ArrayRef(shape).copy(storage);
 }
 
-Shape Shapes::broadcast(llvm::ArrayRef<Input> inputs) {
+PartialShapeRef Shapes::broadcast(llvm::ArrayRef<Input> inputs) {
   llvm::ArrayRef<std::int64_t> result;
   for (const Input &input : inputs) {
     if (!of(*input.value))
@@ -79,19 +65,15 @@ Shape Shapes::broadcast(llvm::ArrayRef<Input> inputs) {
       std::swap(other, result);
     if (other == result.take_back(other.size()))
       continue;
-    llvm::MutableArrayRef<std::int64_t> merged = result.copy(storage);
-    for (auto [size, otherSize] : llvm::zip(llvm::reverse(merged), llvm::reverse(other))) {
-      if (size == 1 || (size == unknownSize && otherSize != 1))
-        size = otherSize;
-      else if (otherSize != 1 && otherSize != unknownSize && otherSize != size)
-        return std::nullopt;
-    }
-    result = merged;
+    std::optional<Dimensions> merged = broadcastDimensions(result, other);
+    if (!merged)
+      return std::nullopt;
+    result = llvm::ArrayRef(*merged).copy(storage);
   }
   return result;
 }
 
-Shape Shapes::infer(const Value &output, Analyses &analyses) {
+PartialShapeRef Shapes::infer(const Value &output, Analyses &analyses) {
   const Node &node = *output.node;
   const OpSchema &semantics = node.op->semantics;
   auto input = [&](unsigned index) {
@@ -101,15 +83,8 @@ Shape Shapes::infer(const Value &output, Analyses &analyses) {
   switch (semantics.role) {
   case Role::Constant:
     return shapeOf(node.attribute("value"));
-  case Role::Placeholder: {
-    // Old graphs spell an unknown shape as a scalar.
-    Shape shape = shapeOf(node.attribute("shape"));
-    constexpr int lastAmbiguousVersion = 21;
-    tf_type::VersionAttr versions = analyses.graph.versions;
-    bool isAmbiguous =
-        shape && shape->empty() && (!versions || versions.getProducer() <= lastAmbiguousVersion);
-    return isAmbiguous ? std::nullopt : shape;
-  }
+  case Role::Placeholder:
+    return declaredShape(node.op->name, node.attribute("shape"), analyses.graph.versions);
   case Role::Identity:
     return input(output.port);
   case Role::Switch:

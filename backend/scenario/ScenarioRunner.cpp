@@ -2,6 +2,7 @@
 
 #include "analyzer/structure/Loader.h"
 #include "backend/tensor/Arrays.h"
+#include "tensor/DeclaredShape.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SetVector.h"
@@ -131,13 +132,11 @@ Tensor ScenarioRunner::adapt(const Value &target, const Tensor &given) {
   if (dtype != given.dtype() && !(isReal(dtype) && isReal(given.dtype())))
     failMachine("{0} is of {1}, and is fed {2}", target, dtype, given);
 
-  auto declared = node.attribute<tf_type::ShapeAttr>("shape");
-  // Before version 22, an empty shape stood for an unknown one.
-  bool isOld = subject.graph.versions && subject.graph.versions.getProducer() < 22;
-  if (node.is(ops::Placeholder, ops::PlaceholderV2, ops::PlaceholderWithDefault) && declared &&
-      declared.hasRank() && !(declared.getShape().empty() && (isOld || !subject.graph.versions)) &&
-      !fits(given.shape(), declared.getShape()))
-    fail("{0} has the shape {1}, and is fed {2}", target, Shape(declared.getShape()), given);
+  if (node.is(ops::Placeholder, ops::PlaceholderV2, ops::PlaceholderWithDefault))
+    if (PartialShapeRef declared =
+            declaredShape(node.op->name, node.attribute("shape"), subject.graph.versions);
+        !areCompatible(given.shape(), declared))
+      fail("{0} has the shape {1}, and is fed {2}", target, toString(declared), given);
 
   Tensor value = subject.machine.cast(given, dtype);
   if (!isHandleArgument)

@@ -2,6 +2,7 @@
 
 #include "backend/tensor/Failure.h"
 #include "dialects/tf_type/DataType.h"
+#include "formats/Array.h"
 
 #include "llvm/ADT/APFloat.h"
 
@@ -12,37 +13,19 @@ namespace {
 
 enum class Family : std::uint8_t { Float, Signed, Unsigned, Other };
 
-struct Facts {
-  const char *name = nullptr;
-  unsigned width = 0;
-  Family family = Family::Other;
-};
-
-Facts factsOf(DType dtype) {
+/// Nothing for a dtype that the back end cannot run.
+std::optional<Family> familyOf(DType dtype) {
+  using enum DType;
   switch (dtype) {
     // clang-format off
-  case DType::F16:      return {"float16", 2, Family::Float};
-  case DType::BF16:     return {"bfloat16", 2, Family::Float};
-  case DType::F32:      return {"float32", 4, Family::Float};
-  case DType::F64:      return {"float64", 8, Family::Float};
-  case DType::I8:       return {"int8", 1, Family::Signed};
-  case DType::I16:      return {"int16", 2, Family::Signed};
-  case DType::I32:      return {"int32", 4, Family::Signed};
-  case DType::I64:      return {"int64", 8, Family::Signed};
-  case DType::U8:       return {"uint8", 1, Family::Unsigned};
-  case DType::U16:      return {"uint16", 2, Family::Unsigned};
-  case DType::U32:      return {"uint32", 4, Family::Unsigned};
-  case DType::U64:      return {"uint64", 8, Family::Unsigned};
-  case DType::Bool:     return {"bool", 1};
-  case DType::C64:      return {"complex64", 8};
-  case DType::C128:     return {"complex128", 16};
-  case DType::String:   return {"string"};
-  case DType::Resource: return {"resource"};
-  case DType::Variant:  return {"variant"};
-  case DType::Ref:      return {"ref"};
+  case F16: case BF16: case F32: case F64: return Family::Float;
+  case I8:  case I16:  case I32: case I64: return Family::Signed;
+  case U8:  case U16:  case U32: case U64: return Family::Unsigned;
+  case Bool: case C64: case C128: case String: case Resource: case Variant: case Ref:
+    return Family::Other;
     // clang-format on
   }
-  return {};
+  return std::nullopt;
 }
 
 const llvm::fltSemantics &semanticsOfShort(DType dtype) {
@@ -54,8 +37,8 @@ const llvm::fltSemantics &semanticsOfShort(DType dtype) {
 std::optional<DType> findDType(int dataType) {
   constexpr int refOffset = 100;
   auto dtype = static_cast<DType>(dataType % refOffset);
-  return dataType > 0 && dataType < 2 * refOffset && factsOf(dtype).name ? std::optional(dtype)
-                                                                         : std::nullopt;
+  return dataType > 0 && dataType < 2 * refOffset && familyOf(dtype) ? std::optional(dtype)
+                                                                     : std::nullopt;
 }
 
 std::optional<DType> findDType(mlir::Type type) {
@@ -72,11 +55,15 @@ DType dtypeOf(mlir::Type type) {
   return *dtype;
 }
 
-unsigned widthOf(DType dtype) { return factsOf(dtype).width; }
-bool isFloat(DType dtype) { return factsOf(dtype).family == Family::Float; }
-bool isUnsigned(DType dtype) { return factsOf(dtype).family == Family::Unsigned; }
-bool isInteger(DType dtype) { return isUnsigned(dtype) || factsOf(dtype).family == Family::Signed; }
-std::string spell(DType dtype) { return factsOf(dtype).name; }
+unsigned widthOf(DType dtype) {
+  return storedElementBytes(static_cast<tensorflow::DataType>(dtype));
+}
+bool isFloat(DType dtype) { return familyOf(dtype) == Family::Float; }
+bool isUnsigned(DType dtype) { return familyOf(dtype) == Family::Unsigned; }
+bool isInteger(DType dtype) { return isUnsigned(dtype) || familyOf(dtype) == Family::Signed; }
+std::string spell(DType dtype) {
+  return dtype == DType::Ref ? "ref" : tf_type::userNameOfDataType(static_cast<int>(dtype)).str();
+}
 
 DType unsignedOfWidth(unsigned bytes) {
   constexpr DType byLog[] = {DType::U8, DType::U16, DType::U32, DType::U64};

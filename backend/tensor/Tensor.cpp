@@ -19,8 +19,6 @@ static std::uint64_t bitsAt(llvm::StringRef bytes, unsigned width, std::int64_t 
 }
 
 Tensor::Tensor(DType dtype, Shape shape) : type(dtype), sizes(std::move(shape)) {
-  constexpr int highestRank = 254;
-  require(rank() <= highestRank, "a tensor cannot have rank {0}", rank());
   std::int64_t elements = count();
   storage = new Buffer(elements * widthOf(dtype));
   if (dtype == DType::String)

@@ -1,5 +1,5 @@
 #pragma once
 
-#include "driver/Check.h"
+#include "driver/check/Check.h"
 #include "driver/lint/FetchTracker.h"
 #include "driver/settings/Device.h"

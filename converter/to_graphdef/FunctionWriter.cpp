@@ -4,7 +4,7 @@
 #include "converter/to_graphdef/BodyWriter.h"
 #include "converter/to_graphdef/DerivedAttributes.h"
 #include "exporters/protobuf/AttributeEncoder.h"
-#include "exporters/protobuf/TensorEncoder.h"
+#include "tensor/TensorEncoder.h"
 
 namespace tftidy::to_graphdef {
 namespace {

@@ -3,7 +3,7 @@
 #include "converter/Keys.h"
 #include "converter/to_graphdef/BodyWriter.h"
 #include "converter/to_graphdef/DerivedAttributes.h"
-#include "exporters/protobuf/TensorEncoder.h"
+#include "tensor/TensorEncoder.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 

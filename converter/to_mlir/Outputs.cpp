@@ -2,6 +2,7 @@
 
 #include "converter/ConversionWarnings.h"
 #include "converter/to_mlir/Tensors.h"
+#include "tensor/DeclaredShape.h"
 
 using namespace mlir;
 
@@ -10,8 +11,6 @@ namespace {
 
 /// Results of unknown ops that no node uses, but that must exist as a later one is used.
 constexpr std::uint64_t mostUnusedResults = 1 << 20;
-/// Up to this GraphDef version, a Placeholder with no dimensions has an unknown shape.
-constexpr int lastVersionWithoutScalarPlaceholders = 21;
 
 Type dtypeWantedOf(const Value &value) {
   for (const Use &use : value.uses)
@@ -75,9 +74,7 @@ SmallVector<Type> Outputs::typesOf(const Node &node, const NamedAttrList &attrib
   Type dtype = node.outputs.front().dtype;
   auto scalar = tf_type::ShapeAttr::get(context, {});
   auto shape = node.attribute<tf_type::ShapeAttr>("shape");
-  bool isOldPlaceholder = op == ops::Placeholder &&
-                          graph->versions.getProducer() <= lastVersionWithoutScalarPlaceholders;
-  if (shape == scalar && (isOldPlaceholder || op == ops::Variable))
+  if (shape == scalar && !declaredShape(op, shape, graph->versions))
     shape = nullptr;
 
   auto subtype = [&](StringRef key, tf_type::ShapeAttr of) {

@@ -147,6 +147,11 @@ std::optional<int> dataTypeOf(Type type) {
   return row->number + (isRef(type) ? refOffset : 0);
 }
 
+StringRef userNameOfDataType(int number) {
+  const DataType *row = findRow(number, &DataType::number);
+  return row ? StringRef(row->userName) : StringRef();
+}
+
 std::string userName(Type type) {
   if (const DataType *row = rowOf(type))
     return (row->userName + (isRef(type) ? "_ref" : "")).str();

@@ -17,6 +17,8 @@ std::optional<int> dataTypeOf(mlir::Type type);
 
 /// The name that Python users know, such as "float32_ref"; MLIR's spelling if it is not a dtype.
 std::string userName(mlir::Type type);
+/// The same for a number of the enum that is no ref; empty if there is none.
+llvm::StringRef userNameOfDataType(int number);
 
 /// The word after `!tf_type.` for a dtype of that dialect, and back. Handles with no `ref` are
 /// left to the parser, as subtypes may follow them.

@@ -1,8 +1,8 @@
 #include "exporters/protobuf/AttributeEncoder.h"
 
 #include "dialects/tf_type/DataType.h"
-#include "exporters/protobuf/TensorEncoder.h"
 #include "formats/proto/graph.pb.h"
+#include "tensor/TensorEncoder.h"
 
 using namespace mlir;
 

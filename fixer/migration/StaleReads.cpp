@@ -11,15 +11,6 @@ namespace {
 
 bool mayResize(const Access &write) { return write.leaf->boolAttribute("validate_shape") == false; }
 
-std::optional<std::uint64_t> elementCount(Shape shape) {
-  if (!shape || mlir::ShapedType::isDynamicShape(*shape))
-    return std::nullopt;
-  std::uint64_t count = 1;
-  for (std::int64_t size : *shape)
-    count = llvm::SaturatingMultiply<std::uint64_t>(count, size);
-  return count;
-}
-
 } // namespace
 
 StaleReads::StaleReads(Analyses &analyses)
@@ -207,8 +198,8 @@ bool StaleReads::hasFixedSize(const Resource &variable) {
     return known->second;
   std::optional<std::uint64_t> size;
   bool isFixed = true;
-  auto allow = [&](Shape shape) {
-    std::optional<std::uint64_t> count = elementCount(shape);
+  auto allow = [&](PartialShapeRef shape) {
+    std::optional<std::uint64_t> count = numElements(shape);
     isFixed &= count && (!size || size == count);
     size = count;
   };

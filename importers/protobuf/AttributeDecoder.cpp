@@ -4,8 +4,8 @@
 #include "dialects/tfpb/Tfpb.h"
 #include "formats/proto/graph.pb.h"
 #include "formats/protobuf/Wire.h"
-
 #include "llvm/Support/Endian.h"
+#include "tensor/DenseElements.h"
 
 #include <algorithm>
 
@@ -29,40 +29,15 @@ tf_type::ShapeAttr decodeShape(mlir::MLIRContext *context,
   return tf_type::ShapeAttr::get(context, sizes);
 }
 
-/// The elements of a short vector or scalar, spelt in any way that TensorFlow accepts.
-template <typename Integer, typename Listed>
-mlir::Attribute decodeIntegers(mlir::RankedTensorType type, llvm::StringRef content,
-                               const Listed &listed) {
-  auto count = static_cast<std::size_t>(type.getNumElements());
-  llvm::SmallVector<Integer> values(listed.begin(), listed.end());
-  if (!content.empty()) {
-    if (content.size() != count * sizeof(Integer))
-      return nullptr;
-    values.clear();
-    for (const char *next = content.begin(); next != content.end(); next += sizeof(Integer))
-      values.push_back(llvm::support::endian::read<Integer>(next, llvm::endianness::little));
-  }
-  if (values.size() > count)
-    return nullptr;
-  values.resize(count, values.empty() ? 0 : Integer(values.back()));
-  return mlir::DenseIntElementsAttr::get(type, llvm::ArrayRef(values));
-}
-
 mlir::Attribute decodeIfSmallIntegers(mlir::Type dtype, tf_type::ShapeAttr declared,
                                       llvm::StringRef encoded) {
   llvm::ArrayRef<std::int64_t> shape = declared.getShape();
   bool isShort =
       shape.empty() || (shape.size() == 1 && shape[0] >= 0 && shape[0] <= mostDenseElements);
-  bool isWide = dtype.isSignlessInteger(64);
-  if (!(isWide || dtype.isSignlessInteger(32)) || !declared.hasRank() || !isShort ||
-      encoded.size() > longestCachedEncoding)
+  if (!(dtype.isSignlessInteger(64) || dtype.isSignlessInteger(32)) || !declared.hasRank() ||
+      !isShort || encoded.size() > longestCachedEncoding)
     return nullptr;
-  TensorProto message;
-  if (!message.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())))
-    return nullptr;
-  auto type = mlir::RankedTensorType::get(shape, dtype);
-  return isWide ? decodeIntegers<std::int64_t>(type, message.tensor_content(), message.int64_val())
-                : decodeIntegers<std::int32_t>(type, message.tensor_content(), message.int_val());
+  return decodeDenseElements(mlir::RankedTensorType::get(shape, dtype), encoded, mostDenseElements);
 }
 
 /// The payload of field `number`, if the message has nothing else; else "".

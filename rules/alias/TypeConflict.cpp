@@ -54,9 +54,9 @@ static bool checkDeclarations(RuleContext &context, const Resource &resource) {
       return true;
     }
   }
-  Shape shape = Contents::declaredBy(first).shape;
+  PartialShapeRef shape = Contents::declaredBy(first).shape;
   for (const Node *other : llvm::drop_begin(resource.declarations)) {
-    if (Shape otherShape = Contents::declaredBy(*other).shape;
+    if (PartialShapeRef otherShape = Contents::declaredBy(*other).shape;
         resource.isVariable() && !areCompatible(shape, otherShape)) {
       report(*other, say("shapes {0} and {1}", toString(shape), toString(otherShape)))
           .lowerTo(Severity::Warning, !hasCheckedAssign(first) || !hasCheckedAssign(*other));

@@ -11,7 +11,8 @@ static bool takesWholeValue(const Node &node) {
          node.inputs.size() == 2;
 }
 
-static Shape wantedShape(const Access &access, const Shapes &shapes, const Resources &resources) {
+static PartialShapeRef wantedShape(const Access &access, const Shapes &shapes,
+                                   const Resources &resources) {
   if (access.through->isRef())
     return access.leaf->boolAttribute("validate_shape") == false ? std::nullopt
                                                                  : shapes.of(*access.through);
@@ -32,7 +33,7 @@ static void check(RuleContext &context) {
           continue;
         const Shapes &shapes = context.get<Shapes>();
         const Value &value = *access.leaf->inputs[1].value;
-        Shape wanted = wantedShape(access, shapes, context.get<Resources>());
+        PartialShapeRef wanted = wantedShape(access, shapes, context.get<Resources>());
         if (areCompatible(wanted, shapes.of(value)))
           continue;
         context

@@ -1,7 +1,7 @@
 // Parsing `tf.train.Example` records into dense, sparse and ragged tensors.
 
 #include "backend/ops/Families.h"
-#include "backend/ops/host/PartialShape.h"
+#include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/SparseLists.h"
 #include "formats/proto/example.pb.h"
 
@@ -42,7 +42,7 @@ public:
     for (auto [index, key, fallback, shape] :
          llvm::enumerate(request.dense, request.defaults, shapes)) {
       bool isPadded = shape && !shape->empty() && shape->front() < 0;
-      PartialShape known = isPadded ? shape->from(1) : shape;
+      ElementShape known = isPadded ? shape->from(1) : shape;
       const Shape &sizes = known.complete("to parse a dense feature");
       op.setOutput(firstDense + index,
                    isPadded ? parsePadded(key, fallback, sizes) : parseFixed(key, fallback, sizes));

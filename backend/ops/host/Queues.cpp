@@ -2,8 +2,8 @@
 // moves.
 
 #include "backend/ops/Families.h"
+#include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/Elements.h"
-#include "backend/ops/host/PartialShape.h"
 
 #include <deque>
 #include <random>
@@ -20,7 +20,7 @@ struct Queue : Object {
         capacity(op.intAttribute("capacity")) {
     for (const std::optional<Shape> &shape : op.shapesAttribute("shapes")) {
       require(discipline == Discipline::PaddingFifo ? shape.has_value()
-                                                    : PartialShape(shape).isComplete(),
+                                                    : ElementShape(shape).isComplete(),
               "the queue's shapes must be known");
       shapes.push_back(*shape);
     }

@@ -1,8 +1,8 @@
 // Ragged tensors to dense and sparse ones.
 
 #include "backend/ops/Families.h"
+#include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/Elements.h"
-#include "backend/ops/host/PartialShape.h"
 
 namespace tftidy::backend {
 namespace {
@@ -78,7 +78,7 @@ void toDense(OpKernelContext &op) {
   Layout layout = layoutOfPartitions(op);
   layout.requireToFit(values);
   Shape shape = layout.bounds + values.shape().from(1);
-  if (PartialShape wanted = PartialShape::decode(op.input(0))) {
+  if (ElementShape wanted = ElementShape::decode(op.input(0))) {
     require(wanted->rank() == shape.rank(), "the shape {0} must have rank {1}", *wanted,
             shape.rank());
     for (auto [size, given] : llvm::zip_equal(shape, *wanted))

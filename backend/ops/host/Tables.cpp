@@ -1,9 +1,9 @@
 // Lookup tables. All kinds are one map, which is exported in the order of its keys' bytes.
 
 #include "backend/ops/Families.h"
+#include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/ModelAsset.h"
 #include "backend/ops/host/ParseNumber.h"
-#include "backend/ops/host/PartialShape.h"
 
 namespace tftidy::backend {
 namespace {
@@ -21,7 +21,7 @@ public:
         valueType(op.typeAttribute("value_dtype")), machine(op.machine),
         isFilled(kind != Kind::Static) {
     if (op.has("value_shape"))
-      valueShape = PartialShape(op.shapeAttribute("value_shape")).complete("to make a table");
+      valueShape = ElementShape(op.shapeAttribute("value_shape")).complete("to make a table");
     for (const Tensor &key : op.inputs()) {
       requireDType(key, keyType, "a reserved key");
       require(!llvm::is_contained(reservedKeys, Elements(key).key(0, key.count())),

@@ -1,8 +1,8 @@
 // TensorArrays and stacks: what the loops of TensorFlow 1 keep from each trip.
 
 #include "backend/ops/Families.h"
+#include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/Elements.h"
-#include "backend/ops/host/PartialShape.h"
 #include "backend/ops/host/Variants.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -45,7 +45,7 @@ public:
     require(!slot.wasRead || !clearsAfterRead,
             "element {0} is read twice, which needs `clear_after_read` to be false", index);
     if (!slot.value) {
-      const PartialShape &shape = slot.shape ? slot.shape : elementShape;
+      const ElementShape &shape = slot.shape ? slot.shape : elementShape;
       slot.value = machine.filled(dtype, shape.complete("to read one that was never written"), 0);
     }
     slot.wasRead = true;
@@ -53,14 +53,14 @@ public:
   }
 
   /// The array in which one computation of gradients adds up those of the elements.
-  std::shared_ptr<TensorArray> gradient(llvm::StringRef source, const PartialShape &leadingAxes) {
+  std::shared_ptr<TensorArray> gradient(llvm::StringRef source, const ElementShape &leadingAxes) {
     require(!hasSums, "the array holds sums of several writes, which have no gradient");
     canGrow = false;
     std::shared_ptr<TensorArray> &found = gradients[source.str()];
     if (found)
       return found;
-    auto widen = [&](const PartialShape &shape) {
-      return shape && leadingAxes ? PartialShape(*leadingAxes + *shape) : PartialShape();
+    auto widen = [&](const ElementShape &shape) {
+      return shape && leadingAxes ? ElementShape(*leadingAxes + *shape) : ElementShape();
     };
     found = std::make_shared<TensorArray>(dtype, widen(elementShape), hasIdenticalShapes);
     for (const Slot &slot : slots)
@@ -69,7 +69,7 @@ public:
   }
 
   /// An array of gradients with no elements.
-  TensorArray(DType dtype, PartialShape elementShape, bool hasIdenticalShapes)
+  TensorArray(DType dtype, ElementShape elementShape, bool hasIdenticalShapes)
       : dtype(dtype), elementShape(std::move(elementShape)), hasIdenticalShapes(hasIdenticalShapes),
         isGradient(true) {}
 
@@ -87,7 +87,7 @@ public:
   }
 
   const DType dtype;
-  PartialShape elementShape;
+  ElementShape elementShape;
   bool canGrow = false;
   bool isClosed = false;
 
@@ -95,7 +95,7 @@ private:
   struct Slot {
     Tensor value;
     /// Set by a write; in an array of gradients, also by a write to the forward element.
-    PartialShape shape;
+    ElementShape shape;
     bool wasRead = false;
   };
 
@@ -158,7 +158,7 @@ void concat(OpKernelContext &op) {
   lengths.reserve(values.size());
   for (const Tensor &value : values)
     lengths.push_back(value.size(0));
-  PartialShape rowShape = op.shapeAttribute("element_shape_except0");
+  ElementShape rowShape = op.shapeAttribute("element_shape_except0");
   if (!values.empty())
     rowShape = rowShape.merged(values.front().shape().from(1));
   op.setOutput(concatenate(op.machine, op.outputType(), rowShape.complete("to join none"), values));
@@ -219,7 +219,7 @@ void addTensorArrayOps(OpLibrary &ops) {
   });
   ops.add("TensorArrayGradWithShape", [](OpKernelContext &op) {
     setHandleAndFlow(
-        op, arrayOf(op).gradient(op.stringAttribute("source"), PartialShape::decode(op.input(2))));
+        op, arrayOf(op).gradient(op.stringAttribute("source"), ElementShape::decode(op.input(2))));
   });
   add("Write", [](OpKernelContext &op) {
     arrayOf(op).write(op, op.intInput(1), op.input(2));

@@ -18,8 +18,8 @@ const TensorList &listIn(const std::shared_ptr<Object> &object) {
   return *list;
 }
 
-PartialShape shapeInput(const OpKernelContext &op, int index) {
-  return PartialShape::decode(op.input(index));
+ElementShape shapeInput(const OpKernelContext &op, int index) {
+  return ElementShape::decode(op.input(index));
 }
 
 /// MLIR may leave `element_dtype` out, and have it in the type of the list.
@@ -46,7 +46,7 @@ Tensor admitted(const TensorList &list, Tensor value) {
 }
 
 /// Completes `shape` from the elements that are set.
-PartialShape inferShape(const TensorList &list, PartialShape shape) {
+ElementShape inferShape(const TensorList &list, ElementShape shape) {
   if (!shape.isComplete())
     for (std::int64_t index = 0; index < list.size(); ++index)
       if (Tensor value = list.get(index))
@@ -58,13 +58,13 @@ Tensor itemOrZeros(const OpKernelContext &op, const TensorList &list, std::int64
                    int shapeIndex) {
   if (Tensor value = list.get(index))
     return value;
-  PartialShape shape = inferShape(list, list.elementShape.merged(shapeInput(op, shapeIndex)));
+  ElementShape shape = inferShape(list, list.elementShape.merged(shapeInput(op, shapeIndex)));
   return op.machine.filled(list.dtype, shape.complete("to read one that was never set"), 0);
 }
 
 void gather(OpKernelContext &op, llvm::ArrayRef<std::int64_t> indices, int shapeIndex) {
   const TensorList &list = listToRead(op);
-  PartialShape known = list.elementShape.merged(shapeInput(op, shapeIndex));
+  ElementShape known = list.elementShape.merged(shapeInput(op, shapeIndex));
   std::vector<Tensor> values;
   for (std::int64_t index : indices)
     if (const Tensor &value = values.emplace_back(list.get(index)))
@@ -90,12 +90,12 @@ void stackAll(OpKernelContext &op) {
 void concat(OpKernelContext &op) {
   const TensorList &list = listToRead(op);
   bool isV2 = op.inputCount() > 1;
-  PartialShape shape =
+  ElementShape shape =
       list.elementShape.merged(isV2 ? shapeInput(op, 1) : op.shapeAttribute("element_shape"));
   std::vector<std::int64_t> leading = isV2 ? op.input(2).ints() : std::vector<std::int64_t>();
 
   // An element that is not set has as many rows as the others, if they agree.
-  PartialShape rowShape = shape.withoutFirstAxis();
+  ElementShape rowShape = shape.withoutFirstAxis();
   llvm::SmallVector<std::int64_t> setLengths;
   for (std::int64_t index = 0; index < list.size(); ++index) {
     if (Tensor value = list.get(index)) {
@@ -159,7 +159,7 @@ void fromTensor(OpKernelContext &op) {
 
 void split(OpKernelContext &op) {
   TensorList list(op.input(0).dtype(), shapeInput(op, 1));
-  list.elementShape.withoutFirstAxis().merged(PartialShape(op.input(0).shape()).withoutFirstAxis());
+  list.elementShape.withoutFirstAxis().merged(ElementShape(op.input(0).shape()).withoutFirstAxis());
   for (Tensor &part : splitRows(snapshotOf(op.machine, op.input(0)), op.input(2)))
     list.push(op.machine, std::move(part));
   op.setOutput(toVariant(std::move(list)));

@@ -3,6 +3,7 @@
 #include "backend/tensor/Arrays.h"
 #include "formats/checkpoint/SortedTable.h"
 #include "formats/proto/bundle.pb.h"
+#include "tensor/TensorDecoder.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -19,13 +20,6 @@ std::unique_ptr<llvm::MemoryBuffer> openTable(const std::string &path) {
   return file && isSortedTable((*file)->getBuffer()) ? std::move(*file) : nullptr;
 }
 
-/// A constant's short list is padded, but a checkpoint must list every element.
-std::int64_t listedElements(const tensorflow::TensorProto &data) {
-  return data.float_val_size() + data.double_val_size() + data.int_val_size() +
-         data.int64_val_size() + data.bool_val_size() + data.half_val_size() +
-         data.string_val_size() + ((data.scomplex_val_size() + data.dcomplex_val_size()) / 2);
-}
-
 SavedSlice decodeSlice(SavedTensorSlices::Slice &stored,
                        const SavedTensorSlices::Description &whole, const DeviceContext &machine) {
   Shape fullShape;
@@ -39,9 +33,10 @@ SavedSlice decodeSlice(SavedTensorSlices::Slice &stored,
     fail("{0}", llvm::toString(slice.takeError()));
 
   tensorflow::TensorProto &data = *stored.mutable_data();
-  require(listedElements(data) == Shape(slice->shape()).count(),
-          "the elements of {0} do not fill its shape", quote(stored.name()));
   data.set_dtype(whole.type());
+  // A constant's short list is padded, but a checkpoint must list every element.
+  require(listedElementCount(data) == Shape(slice->shape()).count(),
+          "the elements of {0} do not fill its shape", quote(stored.name()));
   data.clear_tensor_shape();
   for (std::int64_t size : slice->shape())
     data.mutable_tensor_shape()->add_dim()->set_size(size);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/executor/OpKernelContext.h"
-#include "backend/ops/host/PartialShape.h"
+#include "backend/ops/host/ElementShape.h"
 
 #include <array>
 
@@ -11,7 +11,7 @@ namespace tftidy::backend {
 /// Each op on a list makes a new one, so copies share whatever neither has changed.
 class TensorList : public Object {
 public:
-  TensorList(DType dtype, PartialShape elementShape)
+  TensorList(DType dtype, ElementShape elementShape)
       : dtype(dtype), elementShape(std::move(elementShape)) {}
 
   std::int64_t size() const { return length; }
@@ -25,7 +25,7 @@ public:
   std::vector<Tensor> contents() const override;
 
   DType dtype;
-  PartialShape elementShape;
+  ElementShape elementShape;
   std::int64_t capacity = -1; ///< Negative if there is no limit.
 
 private:

@@ -1,17 +1,17 @@
 #include "backend/executor/Session.h"
 #include "backend/ops/Operands.h"
+#include "tensor/DeclaredShape.h"
 
 namespace tftidy::backend {
 namespace {
 
 using Kind = Variable::Kind;
 
-/// Old writers spell an unknown shape as an empty one.
-std::optional<Shape> declaredShape(const OpKernelContext &op) {
-  std::optional<Shape> shape = op.shapeAttribute("shape");
-  if (!shape || llvm::is_contained(*shape, -1) || (shape->empty() && op.node.is(ops::Variable)))
-    return std::nullopt;
-  return shape;
+/// The declared shape, if it is fully defined.
+std::optional<Shape> fixedShape(const OpKernelContext &op) {
+  PartialShapeRef shape =
+      declaredShape(op.node.op->name, op.node.attribute("shape"), op.session.graph.versions);
+  return isFullyDefined(shape) ? std::optional<Shape>(*shape) : std::nullopt;
 }
 
 DType heldType(const OpKernelContext &op) {
@@ -25,7 +25,7 @@ void refVariable(OpKernelContext &op) {
   Tensor &ref = op.session.memo(op.node);
   if (!ref)
     ref = Tensor::ofObject(DType::Ref, op.shared(refVariableKind, [&] {
-      return std::make_shared<Variable>(Kind::Ref, op.sharedName(), dtype, declaredShape(op));
+      return std::make_shared<Variable>(Kind::Ref, op.sharedName(), dtype, fixedShape(op));
     }));
   op.setOutput(ref);
 }

@@ -1,4 +1,4 @@
-#include "exporters/protobuf/TensorEncoder.h"
+#include "tensor/TensorEncoder.h"
 
 #include "dialects/tf_type/DataType.h"
 #include "dialects/tfpb/Tfpb.h"

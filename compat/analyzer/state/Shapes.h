@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Shape = PartialShapeRef;
+
+} // namespace tftidy

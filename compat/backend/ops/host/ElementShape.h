@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+using PartialShape = ElementShape;
+
+} // namespace tftidy::backend

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "backend/ops/host/ElementShape.h"
