@@ -10,12 +10,20 @@
 
 namespace tftidy {
 
+namespace model {
+class MetaGraph;
+} // namespace model
+
 /// Computes each analysis of one graph on first use, and keeps it. An analysis is a class with a
 /// constructor from `Analyses &`.
 class Analyses {
 public:
-  Analyses(const Graph &graph, const Assumptions &assumptions)
-      : graph(graph), assumptions(assumptions) {}
+  Analyses(const Graph &graph, const Assumptions &assumptions,
+           const model::MetaGraph *metaGraph = nullptr)
+      : graph(graph), assumptions(assumptions), metaGraph(metaGraph) {}
+
+  /// What surrounds the graph; see model/MetaGraph.h. It is empty if none was given.
+  const model::MetaGraph &model();
 
   template <typename Analysis>
   Analysis &get() {
@@ -31,6 +39,7 @@ public:
   const Assumptions &assumptions;
 
 private:
+  const model::MetaGraph *metaGraph;
   llvm::DenseMap<mlir::TypeID, std::shared_ptr<void>> results;
 };
 

@@ -1,1 +1,1 @@
-tftidy_library(analyzer tftidy_ops tftidy_tensor)
+tftidy_library(analyzer tftidy_ops tftidy_model)

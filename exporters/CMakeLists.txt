@@ -1,1 +1,1 @@
-tftidy_library(exporters tftidy_ops tftidy_formats tftidy_importers tftidy_tensor MLIRBytecodeWriter)
+tftidy_library(exporters tftidy_ops tftidy_formats tftidy_importers tftidy_model MLIRBytecodeWriter)

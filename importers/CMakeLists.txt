@@ -1,2 +1,2 @@
 tftidy_library(importers
-  tftidy_diagnostics tftidy_ops tftidy_formats tftidy_tensor MLIRAsmParser MLIRBytecodeReader)
+  tftidy_diagnostics tftidy_ops tftidy_formats tftidy_model MLIRAsmParser MLIRBytecodeReader)

@@ -10,11 +10,17 @@
 
 namespace tftidy {
 
+namespace model {
+class MetaGraph;
+} // namespace model
+
 /// A graph with its functions: a GraphDef, one meta graph, or one chunk of an MLIR file.
 struct ImportedModule {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::unique_ptr<OpTable> ops;
   std::string tags = {}; ///< Those of a meta graph, as "serve,gpu".
+  /// What surrounds the graph. `importModel` sets it.
+  std::shared_ptr<const model::MetaGraph> metaGraph = {};
 };
 
 } // namespace tftidy

@@ -4,6 +4,7 @@
 #include "importers/mlir/MlirImporter.h"
 #include "importers/protobuf/CustomOps.h"
 #include "importers/protobuf/ProtobufImporter.h"
+#include "model/MetaGraph.h"
 
 namespace tftidy {
 
@@ -61,7 +62,13 @@ llvm::Expected<Model> importModel(ModelFile file, const ImportOptions &options) 
   if (llvm::Error error =
           model.file.kind() == ModelKind::Mlir ? readMlir(model) : readProtobuf(model))
     return error;
+  locateModelFiles(model, model.file.path());
   return model;
+}
+
+void locateModelFiles(Model &model, llvm::StringRef path) {
+  for (auto [index, program] : llvm::enumerate(model.programs))
+    program.metaGraph = std::make_shared<model::MetaGraph>(model.file, index, path);
 }
 
 } // namespace tftidy

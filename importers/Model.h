@@ -43,4 +43,7 @@ struct Model {
 /// Errors are `ReadError`s.
 llvm::Expected<Model> importModel(ModelFile file, const ImportOptions &options = {});
 
+/// Gives the model the checkpoint and assets of the model file at `path`, in place of its own.
+void locateModelFiles(Model &model, llvm::StringRef path);
+
 } // namespace tftidy

@@ -103,6 +103,8 @@ public:
 
   /// Every node of every body.
   auto nodes() const { return prefetchedWithNames(graph.nodes); }
+  /// The signatures, assets, checkpoint index and object graph; see model/MetaGraph.h.
+  const model::MetaGraph &model() { return analyses.model(); }
 
   /// In a function that nothing calls, an error is only a warning: TensorFlow never looks there.
   template <typename... Arguments>

@@ -1,6 +1,5 @@
 #include "verify/TestPlan.h"
 
-#include "analyzer/structure/Loader.h"
 #include "backend/executor/Executor.h"
 #include "verify/InputSearch.h"
 #include "verify/Renamings.h"
@@ -106,12 +105,7 @@ private:
   }
 
   /// False for a bare graph with no saver.
-  bool expectsCheckpoint() const {
-    const Body *graph = resolver.findBody("");
-    return model.graph.traits.isLoadedAsAWhole || !model.savedVariables.empty() ||
-           Loader(model.graph).restoreOp ||
-           (graph && resolver.findNode(*graph, "save/restore_all"));
-  }
+  bool expectsCheckpoint() const { return model.graph.traits.isLoadedAsAWhole || hasSaver(model); }
 
   /// By their initialisers, together or else one by one; and failing that, with generated values.
   void initialiseVariables() {

@@ -3,6 +3,7 @@
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/HappensBefore.h"
 #include "analyzer/structure/Loader.h"
+#include "model/MetaGraph.h"
 
 namespace tftidy {
 namespace {
@@ -57,9 +58,13 @@ NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<St
   return steps.nodesRunBy(selected);
 }
 
-NodeMap<bool> restoredByDefaultSaver(const Graph &graph) {
+/// With no checkpoint, the saver that Python's loaders make has nothing to restore from.
+NodeMap<bool> restoredByDefaultSaver(Analyses &analyses) {
+  const Graph &graph = analyses.graph;
   NodeMap<bool> isRestored(graph);
-  if (Loader loader(graph); graph.traits.isLoadedAsAWhole)
+  if (!graph.traits.isLoadedAsAWhole)
+    return isRestored;
+  if (Loader loader(graph); !loader.savedByDefault.empty() && !analyses.model().lacksCheckpoint())
     for (const Node *node : loader.savedByDefault)
       isRestored[*node] = true;
   return isRestored;
@@ -87,7 +92,7 @@ Initialization::Initialization(Analyses &analyses) {
 
   // Nothing says when a function is called, so whatever one sets counts as set.
   std::vector<bool> isSet(analyses.get<Resources>().all().size());
-  NodeMap<bool> isRestored = restoredByDefaultSaver(graph);
+  NodeMap<bool> isRestored = restoredByDefaultSaver(analyses);
   for (Accesses::Group group : accesses.in(top)) {
     const Resource &resource = *group.front().resource;
     isSet[resource.id] =

@@ -29,6 +29,13 @@ void addMlirInitializers(const Graph &graph, Scenario &steps) {
 
 } // namespace
 
+bool hasSaver(const LoadedModel &model) {
+  return !model.savedVariables.empty() || Loader(model.graph).restoreOp ||
+         llvm::any_of(model.graph.nodes, [](const Node *node) {
+           return node->name == usualRestoreOp && node->body->kind == BodyKind::Graph;
+         });
+}
+
 ScenarioRunner::ScenarioRunner(const LoadedModel &subject)
     : subject(subject), entrances(subject.graph, subject.signatures),
       session(subject.graph, subject.ops, subject.machine, subject.files, subject.stepLimit) {

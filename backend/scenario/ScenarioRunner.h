@@ -20,8 +20,11 @@ struct LoadedModel {
   /// If set, a watchdog calls it.
   Watchdog::Alarm onOverrun;
   /// What is restored if the model has no saver.
-  std::vector<SavedVariable> savedVariables;
+  std::vector<model::SavedVariable> savedVariables;
 };
+
+/// True if the model has a saver to restore a checkpoint with, or a loader would make one.
+bool hasSaver(const LoadedModel &model);
 
 /// Runs the steps of a scenario in one session. Its methods throw `RunFailure`.
 class ScenarioRunner {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/ModelFile.h"
+#include "model/MetaGraph.h"
 
 #include <map>
 #include <string>
@@ -17,7 +17,7 @@ struct Signature {
 
 using Signatures = std::map<std::string, Signature>;
 
-/// Those of one meta graph of a protobuf model, by name.
-Signatures signaturesOf(const ModelFile &file, std::size_t program);
+/// By name.
+Signatures signaturesOf(const model::MetaGraph &metaGraph);
 
 } // namespace tftidy::backend

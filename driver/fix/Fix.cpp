@@ -112,6 +112,8 @@ private:
     if (!fixed)
       return llvm::createStringError("nothing was written, as the result could not be read back: " +
                                      llvm::toString(fixed.takeError()));
+    // The result is not in its place yet, and will have the checkpoint of the original.
+    locateModelFiles(*fixed, original.path());
     llvm::Error error = checkAgain(*fixed);
     if (!error && options.verification)
       error = verify(std::move(original), *fixed);

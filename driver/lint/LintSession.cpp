@@ -21,7 +21,8 @@ const rules::Rule &ruleFor(Remark::Kind kind) {
 } // namespace
 
 LintSession::LintSession(ImportedModule &program, const ResolvedSettings &settings)
-    : graph(buildGraph(*program.module, *program.ops)), analyses(*graph, settings.assumptions),
+    : graph(buildGraph(*program.module, *program.ops)),
+      analyses(*graph, settings.assumptions, program.metaGraph.get()),
       fixer(analyses, *program.ops, program.module->getContext()) {
   settings.selection.run(analyses, findings);
   for (Finding &finding : findings) {

@@ -6,6 +6,7 @@
 #include "driver/run/Runnable.h"
 #include "formats/npy/Npy.h"
 #include "support/OutputFile.h"
+#include "driver/io/OwnCheckpoint.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -138,6 +139,12 @@ llvm::Expected<RunReport> runModel(llvm::StringRef path, const RunOptions &optio
     return program.takeError();
 
   Runnable runnable(*model, *program, model->file.path(), **runtime, options.settings);
+  if (std::string prefix = options.settings.checkpoint.empty() ? checkpointBeside(*model) : "";
+      !prefix.empty() && backend::hasSaver(runnable.subject)) {
+    if (std::optional<RunFailure> failure = backend::attempt([&] { requireBesideModel(prefix); }))
+      return llvm::createStringError(model->file.path() + ": " + failure->message());
+    runnable.subject.files.checkpoint = prefix;
+  }
   backend::ScenarioRunner player(runnable.subject);
 
   llvm::Expected<Scenario> steps = options.scenario.empty()

@@ -86,12 +86,12 @@ Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef sour
                    Runtime &runtime, const RunSettings &settings)
     : graph(buildGraph(*model.programs[program].module, *model.programs[program].ops)),
       subject{.graph = *graph,
-              .signatures = backend::signaturesOf(model.file, program),
+              .signatures = backend::signaturesOf(*model.programs[program].metaGraph),
               .ops = runtime.ops,
               .machine = runtime.machine,
               .files = filesOf(*graph, source, settings),
               .stepLimit = std::chrono::duration<double>(settings.stepSeconds),
-              .savedVariables = backend::savedVariablesOf(model.file, program)} {
+              .savedVariables = model.programs[program].metaGraph->savedVariables().vec()} {
   if (settings.onOverrun)
     subject.onOverrun = [stop = settings.onOverrun, source = source.str()](llvm::StringRef cause) {
       Temporary::removeAll();

@@ -3,13 +3,11 @@
 #include "analyzer/order/Steps.h"
 #include "backend/ops/host/ModelAsset.h"
 #include "backend/ops/host/V1Checkpoint.h"
-#include "verify/Interfaces.h"
-#include "verify/Verifier.h"
+#include "driver/io/OwnCheckpoint.h"
 #include "driver/run/Runnable.h"
 #include "driver/verify/VerifyModels.h"
-
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
+#include "verify/Interfaces.h"
+#include "verify/Verifier.h"
 
 namespace tftidy {
 namespace {
@@ -18,19 +16,6 @@ using Verdict = Verification::Verdict;
 
 bool hasMetaGraphs(const Model &model) {
   return model.file.kind() == ModelKind::MetaGraph || model.file.kind() == ModelKind::SavedModel;
-}
-
-/// The user did not name this checkpoint, so no link may lead out of the model's folder to it.
-void requireBesideModel(llvm::StringRef prefix) {
-  llvm::StringRef folder = llvm::sys::path::parent_path(prefix);
-  backend::ModelFiles files{.checkpoint = prefix.str(),
-                            .assets = say("{0}/assets", folder.empty() ? "." : folder),
-                            .isCheckpointConfined = true};
-  std::vector<std::string> shards = backend::v1ShardsOf(prefix);
-  for (const std::string &shard : shards)
-    backend::requireInsideModel(files, shard, "if you trust it, name it with --checkpoint");
-  if (shards.empty())
-    backend::openCheckpoint(files);
 }
 
 /// Two models, and all that their meta graphs are run with.
@@ -53,10 +38,9 @@ struct Comparison {
 /// A Saver writes NAME.meta beside the checkpoint NAME. The original's serves both models.
 void Comparison::findCheckpoint(backend::LoadedModel &before, backend::LoadedModel &after,
                                 std::vector<std::string> &notes) const {
-  llvm::StringRef prefix = original.file.path();
-  if (!options.settings.checkpoint.empty() || original.file.kind() != ModelKind::MetaGraph ||
-      fixed.file.kind() != ModelKind::MetaGraph || !prefix.consume_back(".meta") ||
-      (!llvm::sys::fs::exists(prefix + ".index") && backend::v1ShardsOf(prefix).empty()))
+  std::string prefix = checkpointBeside(original);
+  if (prefix.empty() || !options.settings.checkpoint.empty() ||
+      fixed.file.kind() != ModelKind::MetaGraph)
     return;
   before.files.checkpoint = prefix;
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {

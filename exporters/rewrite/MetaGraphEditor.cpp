@@ -5,6 +5,7 @@
 #include "exporters/rewrite/NodeEncoder.h"
 #include "formats/proto/collections.pb.h"
 #include "formats/proto/saved_model.pb.h"
+#include "model/TensorInfo.h"
 
 namespace tftidy {
 
@@ -122,18 +123,11 @@ bool MetaGraphEditor::edit(MetaGraphDef::CollectionDefEntry &collection) {
 bool MetaGraphEditor::editOutput(tensorflow::TensorInfo &tensor, llvm::StringRef signature) {
   constexpr ReferenceKind kind = ReferenceKind::SignatureOutput;
   bool hasChanged = false;
-  if (tensor.has_composite_tensor())
-    for (tensorflow::TensorInfo &component :
-         *tensor.mutable_composite_tensor()->mutable_components())
-      hasChanged |= editOutput(component, signature);
-  if (tensor.has_coo_sparse()) {
-    auto &sparse = *tensor.mutable_coo_sparse();
-    for (std::string *name :
-         {sparse.mutable_values_tensor_name(), sparse.mutable_indices_tensor_name(),
-          sparse.mutable_dense_shape_tensor_name()})
-      hasChanged |= editName(kind, signature, *name);
-  }
+  // The reference is found by the name that the tensor had before the edit.
   tfpb::ReferenceOp reference = references.lookup({kind, signature, tensor.name()});
+  model::forEachTensorName(tensor, [&](const char *, std::string &name) {
+    hasChanged |= editName(kind, signature, name);
+  });
   if (!reference)
     return hasChanged;
   auto node = reference.getTarget().getDefiningOp<tfpb::NodeOp>();
@@ -142,13 +136,16 @@ bool MetaGraphEditor::editOutput(tensorflow::TensorInfo &tensor, llvm::StringRef
     tensor.set_dtype(static_cast<tensorflow::DataType>(*dtype));
     hasChanged = true;
   }
-  return editName(kind, signature, *tensor.mutable_name()) || hasChanged;
+  return hasChanged;
 }
 
 bool MetaGraphEditor::edit(MetaGraphDef::SignatureDefEntry &signature) {
   bool hasChanged = false;
   for (auto &output : *signature.mutable_value()->mutable_outputs())
-    hasChanged |= editOutput(*output.mutable_value(), signature.key());
+    model::forEachComponent(output.key(), *output.mutable_value(),
+                            [&](const std::string &, tensorflow::TensorInfo &component) {
+                              hasChanged |= editOutput(component, signature.key());
+                            });
   return hasChanged;
 }
 

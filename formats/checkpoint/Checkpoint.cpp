@@ -51,8 +51,8 @@ llvm::Error noIndex(const std::string &prefix, std::error_code cause,
     return readError(prefix + ": this is one file of a checkpoint; name their prefix, " + stem);
   for (const std::string &path : {prefix, prefix + "-00000-of-00001"})
     if (llvm::ErrorOr<Buffer> file = openFile(path); file && isSortedTable((*file)->getBuffer()))
-      return readError(path + ": this is a V1 checkpoint, which is not read; restore it in "
-                              "TensorFlow and save it again, which writes V2");
+      return readError(path + ": this is a V1 checkpoint, which has no index; `run` and `verify` "
+                              "restore it by this path, or by the pattern of its shards");
   if (openFile(prefix).getError() == std::errc::is_a_directory)
     return readError(prefix + ": this is a folder; name the prefix of a checkpoint in it, which is "
                               "the path of its '.index' file without that ending");

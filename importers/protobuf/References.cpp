@@ -2,6 +2,7 @@
 
 #include "formats/proto/collections.pb.h"
 #include "formats/proto/saved_model.pb.h"
+#include "model/TensorInfo.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -43,11 +44,10 @@ private:
   void addNames(std::initializer_list<std::string> names) { addNames<>(names); }
 
   void add(const tensorflow::TensorInfo &tensor) {
-    const auto &sparse = tensor.coo_sparse();
-    addNames({tensor.name(), sparse.values_tensor_name(), sparse.indices_tensor_name(),
-              sparse.dense_shape_tensor_name()});
-    for (const auto &component : tensor.composite_tensor().components())
-      add(component);
+    model::forEachComponent("", tensor, [&](const std::string &, const auto &component) {
+      model::forEachTensorName(component,
+                               [&](const char *, const std::string &name) { addName(name); });
+    });
   }
 
   void add(const MetaGraphDef::SignatureDefEntry &signature) {

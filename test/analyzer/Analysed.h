@@ -31,7 +31,8 @@ public:
       : model(llvm::cantFail(
             importModel(llvm::cantFail(ModelFile::open(Scratch().write("model", text)))))),
         graph(buildGraph(*model.programs.at(0).module, *model.programs.at(0).ops)),
-        assumptions(std::move(given)), analyses(*graph, assumptions) {}
+        assumptions(std::move(given)),
+        analyses(*graph, assumptions, model.programs.at(0).metaGraph.get()) {}
 
   template <typename Analysis>
   Analysis &get() {

@@ -1,0 +1,1 @@
+tftidy_library(model tftidy_tensor)

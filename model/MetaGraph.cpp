@@ -1,0 +1,146 @@
+#include "model/MetaGraph.h"
+
+#include "formats/SavedModelFolder.h"
+#include "formats/protobuf/Wire.h"
+#include "formats/proto/collections.pb.h"
+#include "formats/proto/saved_model.pb.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace tftidy::model {
+namespace {
+
+using tensorflow::MetaGraphDef;
+
+std::vector<llvm::StringRef> payloadsOf(llvm::StringRef message, int number) {
+  std::vector<llvm::StringRef> payloads;
+  WireReader reader(message);
+  while (std::optional<WireField> field = reader.next())
+    if (field->isBytes(number))
+      payloads.push_back(field->payload);
+  return payloads;
+}
+
+SavedVariable describe(const tensorflow::VariableDef &variable) {
+  std::string node = llvm::StringRef(variable.variable_name()).rsplit(':').first.str();
+  if (!variable.has_save_slice_info_def())
+    return {node, node, ""};
+  const tensorflow::SaveSliceInfoDef &part = variable.save_slice_info_def();
+  std::string slice;
+  for (std::int64_t size : part.full_shape())
+    slice += llvm::formatv("{0} ", size);
+  llvm::ListSeparator separator(":");
+  for (auto [offset, size] : llvm::zip(part.var_offset(), part.var_shape()))
+    slice += llvm::formatv("{0}{1},{2}", llvm::StringRef(separator), offset, size);
+  return {node, part.full_name(), slice};
+}
+
+} // namespace
+
+MetaGraph::MetaGraph(const ModelFile &file, std::size_t index, llvm::StringRef path)
+    : kind(file.kind()), wire(file.wire()), index(index), path(path) {}
+
+template <typename Message>
+std::vector<Message> MetaGraph::parseField(int number) const {
+  llvm::StringRef encoded = kind == ModelKind::MetaGraph ? wire : "";
+  if (kind == ModelKind::SavedModel) {
+    std::vector<llvm::StringRef> all =
+        payloadsOf(wire, tensorflow::SavedModel::kMetaGraphsFieldNumber);
+    assert(index < all.size() && "each program of a SavedModel is one of its meta graphs");
+    encoded = all[index];
+  }
+  std::vector<Message> messages;
+  for (llvm::StringRef payload : payloadsOf(encoded, number))
+    if (!messages.emplace_back().ParseFromArray(payload.data(), static_cast<int>(payload.size())))
+      messages.pop_back();
+  return messages;
+}
+
+std::optional<std::string> MetaGraph::folder() const {
+  return kind == ModelKind::SavedModel ? savedModelFolderOf(path) : std::nullopt;
+}
+
+const std::map<std::string, Signature> &MetaGraph::signatures() const {
+  if (knownSignatures)
+    return *knownSignatures;
+  auto &signatures = knownSignatures.emplace();
+  // As in any protobuf map, the last entry with a key is the one that counts.
+  for (const auto &entry :
+       parseField<MetaGraphDef::SignatureDefEntry>(MetaGraphDef::kSignatureDefFieldNumber))
+    signatures.insert_or_assign(entry.key(), Signature(entry.value()));
+  return signatures;
+}
+
+/// As `GetAssetFileDefs` in cc/saved_model/loader_util.cc: the field, or else the older collection.
+llvm::ArrayRef<Asset> MetaGraph::assets() const {
+  if (knownAssets)
+    return *knownAssets;
+  auto declared = parseField<tensorflow::AssetFileDef>(MetaGraphDef::kAssetFileDefFieldNumber);
+  if (declared.empty())
+    for (const auto &entry :
+         parseField<MetaGraphDef::CollectionDefEntry>(MetaGraphDef::kCollectionDefFieldNumber))
+      if (entry.key() == "saved_model_assets")
+        for (const auto &any : entry.value().any_list().value())
+          if (tensorflow::AssetFileDef asset; asset.ParseFromString(any.value()))
+            declared.push_back(std::move(asset));
+
+  std::optional<std::string> root = folder();
+  auto &assets = knownAssets.emplace();
+  for (const tensorflow::AssetFileDef &asset : declared)
+    assets.push_back({asset.filename(), asset.tensor_info().name(),
+                      root ? *root + "/assets/" + asset.filename() : ""});
+  return assets;
+}
+
+llvm::ArrayRef<SavedVariable> MetaGraph::savedVariables() const {
+  if (knownVariables)
+    return *knownVariables;
+  auto &variables = knownVariables.emplace();
+  for (const auto &entry :
+       parseField<MetaGraphDef::CollectionDefEntry>(MetaGraphDef::kCollectionDefFieldNumber))
+    if (entry.key() == "variables")
+      for (const std::string &bytes : entry.value().bytes_list().value())
+        if (tensorflow::VariableDef variable; variable.ParseFromString(bytes))
+          variables.push_back(describe(variable));
+  return variables;
+}
+
+const ObjectGraph &MetaGraph::objectGraph() const {
+  if (knownObjects)
+    return *knownObjects;
+  // A message field that comes several times is their merger.
+  tensorflow::SavedObjectGraph whole;
+  for (const auto &part :
+       parseField<tensorflow::SavedObjectGraph>(MetaGraphDef::kObjectGraphDefFieldNumber))
+    whole.MergeFrom(part);
+  return knownObjects.emplace(whole);
+}
+
+std::string MetaGraph::checkpointPrefix() const {
+  if (std::optional<std::string> root = folder())
+    return *root + "/variables/variables";
+  llvm::StringRef prefix = path;
+  return kind == ModelKind::MetaGraph && prefix.consume_back(".meta") ? prefix.str() : "";
+}
+
+bool MetaGraph::lacksCheckpoint() const {
+  std::string prefix = checkpointPrefix();
+  // A V1 checkpoint has no index, and is the file at the prefix.
+  return !prefix.empty() && !llvm::sys::fs::exists(prefix + ".index") &&
+         !llvm::sys::fs::is_regular_file(prefix);
+}
+
+llvm::Expected<const Checkpoint *> MetaGraph::checkpointIndex() const {
+  if (knownCheckpoint)
+    return &*knownCheckpoint;
+  if (checkpointPrefix().empty() || lacksCheckpoint())
+    return nullptr;
+  llvm::Expected<Checkpoint> checkpoint = Checkpoint::open(checkpointPrefix());
+  if (!checkpoint)
+    return checkpoint.takeError();
+  return &knownCheckpoint.emplace(std::move(*checkpoint));
+}
+
+} // namespace tftidy::model
