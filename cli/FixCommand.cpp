@@ -17,7 +17,7 @@ public:
 
   llvm::StringRef name() const override { return "fix"; }
   llvm::StringRef summary() const override {
-    return "Migrate ref variables, and mend other faults";
+    return "Migrate ref variables, and fix other faults";
   }
 
   void declare(Arguments &arguments) override {

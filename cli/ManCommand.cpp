@@ -36,7 +36,7 @@ void writeCommand(llvm::raw_ostream &os, Command &command) {
 }
 
 constexpr llvm::StringLiteral opening = R"(.SH NAME
-tf\-tidy \- find and mend faults in TensorFlow graphs
+tf\-tidy \- find and fix faults in TensorFlow graphs
 .SH SYNOPSIS
 .B tf\-tidy
 .I COMMAND

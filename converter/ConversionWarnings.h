@@ -2,7 +2,7 @@
 // same without it, and otherwise a refusal.
 #pragma once
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"

@@ -31,7 +31,7 @@ std::vector<std::string> partsAroundGraph(const MetaGraphDef &graph) {
       parts.push_back(std::move(words));
   };
   auto addCounted = [&](int number, llvm::StringRef noun) {
-    add(number > 0, tftidy::count(number, noun));
+    add(number > 0, pluralize(number, noun));
   };
   addCounted(graph.signature_def_size(), "signature");
   addCounted(graph.collection_def_size(), "collection");

@@ -2,7 +2,7 @@
 // UTF-8 or printable: each reporter escapes them for its format.
 #pragma once
 
-#include "diagnostics/Repair.h"
+#include "diagnostics/FixRequest.h"
 #include "diagnostics/Severity.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -29,7 +29,7 @@ struct Position {
 };
 
 /// A place in a model.
-struct Place {
+struct ModelLocation {
   std::optional<std::string> node; ///< Absent for an unnamed MLIR op, and for the file as a whole.
   std::string function;            ///< Empty outside functions.
   Position position;
@@ -38,8 +38,8 @@ struct Place {
 };
 
 /// Another place that helps to explain a finding.
-struct Related {
-  Place place;
+struct RelatedLocation {
+  ModelLocation place;
   std::string message;
 };
 
@@ -47,13 +47,13 @@ struct Finding {
   llvm::StringRef rule; ///< The name of a `RuleInfo`, which outlives it.
   Severity severity = Severity::Note;
   std::string message;
-  Place place;
-  std::vector<Related> related;
+  ModelLocation place;
+  std::vector<RelatedLocation> related;
   /// The tags of the meta graph, as "serve,gpu". Empty unless the file holds several.
   std::string metaGraph;
   std::uint32_t program = 0; ///< Which of the file's programs it is in.
   /// What the rule asks for, while its graph exists; and what comes of that, if it can be done.
-  std::optional<Repair> repair;
+  std::optional<FixRequest> repair;
   std::optional<Fix> fix;
   std::string obstacle; ///< Why the repair cannot be made.
   /// What the finding is about, in words that depend on neither the order of the nodes nor the

@@ -12,7 +12,7 @@ namespace tftidy {
 
 /// A node or a tensor.
 struct Mention {
-  Place place;
+  ModelLocation place;
   std::string label; ///< As a message would name it.
 };
 

@@ -1,10 +1,10 @@
 #include "fixer/Edits.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 
 namespace tftidy {
 
-Edit editEach(std::function<void(Draft &, mlir::Builder &)> change) {
+Edit editEach(std::function<void(NodeEdit &, mlir::Builder &)> change) {
   return [change = std::move(change)](const EditContext &context) {
     for (const Node *node : context.nodes)
       change(context.patch.edit(*node), context.patch.builder);
@@ -12,17 +12,17 @@ Edit editEach(std::function<void(Draft &, mlir::Builder &)> change) {
 }
 
 Edit clearDevice() {
-  return editEach([](Draft &node, mlir::Builder &) { node.device = ""; });
+  return editEach([](NodeEdit &node, mlir::Builder &) { node.device = ""; });
 }
 
 Edit removeAttribute(llvm::StringRef name) {
   return editEach(
-      [name = name.str()](Draft &node, mlir::Builder &) { node.attributes.erase(name); });
+      [name = name.str()](NodeEdit &node, mlir::Builder &) { node.attributes.erase(name); });
 }
 
 Edit replaceClassEntry(llvm::StringRef before, llvm::StringRef after) {
   return editEach(
-      [before = before.str(), after = after.str()](Draft &node, mlir::Builder &builder) {
+      [before = before.str(), after = after.str()](NodeEdit &node, mlir::Builder &builder) {
         llvm::SmallVector<mlir::Attribute> entries;
         if (auto list = mlir::dyn_cast_if_present<mlir::ArrayAttr>(node.attributes.get("_class")))
           entries.assign(list.begin(), list.end());
@@ -39,25 +39,26 @@ Edit replaceClassEntry(llvm::StringRef before, llvm::StringRef after) {
       });
 }
 
-Plan planControlEdges(llvm::ArrayRef<const Node *> ends, Analyses &analyses) {
+FixPlan planControlEdges(llvm::ArrayRef<const Node *> ends, Analyses &analyses) {
   assert(!ends.empty() && ends.size() % 2 == 0 && "edges come as pairs of nodes");
   auto refuse = [](std::string reason) {
-    return Plan{{Verdict::Level::Refused, std::move(reason)}, ""};
+    return FixPlan{{Verdict::Level::Refused, std::move(reason)}, ""};
   };
   const Frames &frames = analyses.get<Frames>();
   for (std::size_t index = 0; index < ends.size(); index += 2) {
     const Node &from = *ends[index];
     const Node &to = *ends[index + 1];
     if (frames.of(from) != frames.of(to) || to.role() == Role::Enter || to.role() == Role::Exit)
-      return refuse(say("{0} and {1} are not in the same loop", from, to));
+      return refuse(formatMessage("{0} and {1} are not in the same loop", from, to));
     if (!analyses.get<Branches>().implies(to, from))
-      return refuse(say("{0} does not always run, and {1} would be skipped with it", from, to));
+      return refuse(
+          formatMessage("{0} does not always run, and {1} would be skipped with it", from, to));
     if (analyses.get<HappensBefore>().isBefore(to, from))
-      return refuse(say("{0} waits for {1} already", from, to));
+      return refuse(formatMessage("{0} waits for {1} already", from, to));
   }
   return {{},
-          say("make {0} wait for {1}{2}", *ends[1], *ends[0],
-              ends.size() > 2 ? ", and likewise for the others" : "")};
+          formatMessage("make {0} wait for {1}{2}", *ends[1], *ends[0],
+                        ends.size() > 2 ? ", and likewise for the others" : "")};
 }
 
 void addControlEdges(const EditContext &context) {

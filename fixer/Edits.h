@@ -16,7 +16,7 @@ struct EditContext {
 using Edit = std::function<void(const EditContext &)>;
 
 /// The edit that makes one change to each of the fix's nodes.
-Edit editEach(std::function<void(Draft &, mlir::Builder &)> change);
+Edit editEach(std::function<void(NodeEdit &, mlir::Builder &)> change);
 
 Edit clearDevice();
 Edit removeAttribute(llvm::StringRef name);
@@ -24,7 +24,7 @@ Edit removeAttribute(llvm::StringRef name);
 Edit replaceClassEntry(llvm::StringRef before, llvm::StringRef after);
 
 /// `ends` are pairs of nodes, of which the second is to wait for the first.
-Plan planControlEdges(llvm::ArrayRef<const Node *> ends, Analyses &analyses);
+FixPlan planControlEdges(llvm::ArrayRef<const Node *> ends, Analyses &analyses);
 void addControlEdges(const EditContext &context);
 
 } // namespace tftidy

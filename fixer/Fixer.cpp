@@ -1,27 +1,28 @@
 #include "fixer/Fixer.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "fixer/Edits.h"
 #include "fixer/migration/Verdicts.h"
 
 namespace tftidy {
 
-llvm::SmallVector<const Node *> nodesOf(const Repair &repair, const Graph &graph) {
+llvm::SmallVector<const Node *> nodesOf(const FixRequest &repair, const Graph &graph) {
   return llvm::map_to_vector(repair.nodes, [&](std::uint32_t id) { return graph.nodes[id]; });
 }
 
-static Verdict verdictOnEdit(const Repair &repair, const Graph &graph) {
+static Verdict verdictOnEdit(const FixRequest &repair, const Graph &graph) {
   for (const Node *node : nodesOf(repair, graph))
     if (node->kind != NodeKind::Missing && (!canEdit(*node) || !node->isOp()))
-      return {Verdict::Level::Refused, say("{0} cannot be rewritten in this form", *node)};
+      return {Verdict::Level::Refused,
+              formatMessage("{0} cannot be rewritten in this form", *node)};
   if (!repair.edit)
     return {Verdict::Level::Refused, "the rule gives no edit"};
   return repair.refusal.empty() ? Verdict() : Verdict{Verdict::Level::Refused, repair.refusal};
 }
 
-Plan Fixer::plan(const Repair &repair) {
-  Plan plan;
-  if (repair.kind == Repair::Kind::MigrateState) {
+FixPlan Fixer::plan(const FixRequest &repair) {
+  FixPlan plan;
+  if (repair.kind == FixRequest::Kind::MigrateState) {
     const Node &node = *analyses.graph.nodes[repair.nodes.front()];
     const StateGroup *group = analyses.get<StateGroups>().of(node);
     plan.verdict =
@@ -36,20 +37,20 @@ Plan Fixer::plan(const Repair &repair) {
   return plan;
 }
 
-void Fixer::repair(llvm::ArrayRef<const Repair *> repairs) {
+void Fixer::repair(llvm::ArrayRef<const FixRequest *> repairs) {
   Patch patch(analyses, context);
-  for (const Repair *repair : repairs)
+  for (const FixRequest *repair : repairs)
     repair->edit({nodesOf(*repair, analyses.graph), patch, ops});
   apply(patch);
 }
 
-std::vector<Renaming> Fixer::migrate(llvm::ArrayRef<const Repair *> repairs) {
+std::vector<Renaming> Fixer::migrate(llvm::ArrayRef<const FixRequest *> repairs) {
   const StateGroups &groups = analyses.get<StateGroups>();
   std::vector<bool> isChosen(groups.all().size());
-  for (const Repair *repair : repairs)
+  for (const FixRequest *repair : repairs)
     isChosen[groups.of(*analyses.graph.nodes[repair->nodes.front()])->id] = true;
   Patch patch(analyses, context);
-  Rewriter rewriter(analyses, ops, patch, std::move(isChosen));
+  MigrationRewriter rewriter(analyses, ops, patch, std::move(isChosen));
   std::vector<Renaming> renamings = rewriter.run();
   llvm::append_range(notes, rewriter.caveats());
   apply(patch);

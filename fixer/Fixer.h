@@ -1,18 +1,18 @@
 #pragma once
 
-#include "diagnostics/Repair.h"
+#include "diagnostics/FixRequest.h"
 #include "fixer/Verdict.h"
-#include "fixer/migration/Rewriter.h"
+#include "fixer/migration/MigrationRewriter.h"
 
 namespace tftidy {
 
 /// What would come of a repair.
-struct Plan {
+struct FixPlan {
   Verdict verdict;
   std::string description; ///< An imperative: "remove the attribute 'x'".
 };
 
-llvm::SmallVector<const Node *> nodesOf(const Repair &repair, const Graph &graph);
+llvm::SmallVector<const Node *> nodesOf(const FixRequest &repair, const Graph &graph);
 
 /// Plans the repairs of one graph, and then makes those that the caller accepts.
 class Fixer {
@@ -21,12 +21,12 @@ public:
       : analyses(analyses), ops(ops), context(context) {}
 
   /// Changes nothing.
-  Plan plan(const Repair &repair);
+  FixPlan plan(const FixRequest &repair);
 
   /// Makes repairs that were not refused and that are no migrations. The view is then invalid.
-  void repair(llvm::ArrayRef<const Repair *> repairs);
+  void repair(llvm::ArrayRef<const FixRequest *> repairs);
   /// Makes migrations that were not refused. The view is then invalid.
-  std::vector<Renaming> migrate(llvm::ArrayRef<const Repair *> repairs);
+  std::vector<Renaming> migrate(llvm::ArrayRef<const FixRequest *> repairs);
   /// What the owner should know about the migrations that were made, though they keep the results.
   llvm::ArrayRef<std::string> caveats() const { return notes; }
 

@@ -1,7 +1,7 @@
 #include "fixer/Unfreeze.h"
 
-#include "analyzer/Spell.h"
-#include "analyzer/state/Views.h"
+#include "analyzer/DisplayNames.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "fixer/patch/ChangeOp.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -42,29 +42,30 @@ bool isSetUp(const Node &node) {
 
 } // namespace
 
-Plan planUnfreezing(llvm::ArrayRef<const Node *> users) {
-  Plan plan{{}, "turn the ops that take the constant as a ref into ops on values"};
+FixPlan planUnfreezing(llvm::ArrayRef<const Node *> users) {
+  FixPlan plan{{}, "turn the ops that take the constant as a ref into ops on values"};
   for (const Node *node : affectedBy(users)) {
     if (valueOpFor(*node).empty() || !canEdit(*node))
-      return {{Verdict::Level::Refused,
-               say("{0} is {1}, which has no form for values", *node, withArticle(node->op->name))},
+      return {{Verdict::Level::Refused, formatMessage("{0} is {1}, which has no form for values",
+                                                      *node, withArticle(node->op->name))},
               ""};
     if (isWrite(node->op->semantics.effects[0]) && !isSetUp(*node))
-      plan.verdict = {Verdict::Level::Unsafe, say("{0} will no longer update anything", *node)};
+      plan.verdict = {Verdict::Level::Unsafe,
+                      formatMessage("{0} will no longer update anything", *node)};
   }
   return plan;
 }
 
 void unfreeze(llvm::ArrayRef<const Node *> users, OpTable &ops, Patch &patch) {
   for (const Node *node : affectedBy(users)) {
-    Draft &draft = patch.edit(*node);
+    NodeEdit &draft = patch.edit(*node);
     if (draft.op != node->op->name)
       continue; // A RefMerge of two frozen variables is met twice.
     changeOp(draft, ops.lookUp(valueOpFor(*node)));
     for (mlir::Type &type : draft.outputs)
       type = tf_type::dropRef(type);
     if (node->is(ops::Assign))
-      draft.inputs = {Tensor(draft.inputs[isSetUp(*node) ? 0 : 1])};
+      draft.inputs = {OutputRef(draft.inputs[isSetUp(*node) ? 0 : 1])};
   }
 }
 

@@ -7,7 +7,7 @@
 namespace tftidy {
 
 /// `users` take the constant where they want a ref.
-Plan planUnfreezing(llvm::ArrayRef<const Node *> users);
+FixPlan planUnfreezing(llvm::ArrayRef<const Node *> users);
 void unfreeze(llvm::ArrayRef<const Node *> users, OpTable &ops, Patch &patch);
 
 } // namespace tftidy

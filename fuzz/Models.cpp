@@ -6,6 +6,7 @@
 #include "driver/fix/Fix.h"
 #include "driver/inspect/Inspect.h"
 #include "fuzz/Targets.h"
+#include "support/JsonInput.h"
 #include "reporters/InspectionReport.h"
 #include "reporters/JsonReader.h"
 #include "reporters/Reporter.h"
@@ -27,7 +28,7 @@ void checkFormat(StringRef format, StringRef text) {
   require(llvm::none_of(text, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }),
           "a report has a control character: " + format);
   if (llvm::is_contained<StringRef>({"json", "sarif", "gitlab"}, format))
-    require(unlessRefused(llvm::json::parse(text)).has_value(), "a report is not JSON: " + format);
+    require(unlessRefused(json::parse(text)).has_value(), "a report is not JSON: " + format);
 }
 
 void checkReports(const Report &found) {

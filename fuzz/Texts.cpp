@@ -27,7 +27,7 @@ bool configuration(StringRef input) {
   std::optional<SettingsResolver> rulebook = unlessRefused(SettingsResolver::make(options));
   require(rulebook.has_value(), "a configuration is read, and then refused without a place");
   StringRef model = "models/old/export-1/saved_model.pb";
-  rulebook->criteriaFor(model);
+  rulebook->settingsFor(model);
   for (const PathPatterns &excluded : rulebook->search().excludes)
     excluded.covers(absolutePath(model));
   return true;

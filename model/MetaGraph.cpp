@@ -1,9 +1,9 @@
 #include "model/MetaGraph.h"
 
 #include "formats/SavedModelFolder.h"
-#include "formats/protobuf/Wire.h"
 #include "formats/proto/collections.pb.h"
 #include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/Wire.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/checkpoint/Checkpoint.h"
 #include "formats/ModelFile.h"
+#include "formats/checkpoint/Checkpoint.h"
 #include "model/ObjectGraph.h"
 #include "model/Signature.h"
 

@@ -3,8 +3,9 @@
 #include "dialects/tf_type/DataType.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 #include "mlir/IR/Builders.h"
+
+#include <nlohmann/json.hpp>
 
 #include <cstdlib>
 
@@ -40,36 +41,44 @@ std::optional<llvm::StringRef> findLine(llvm::StringRef name) {
   return std::nullopt;
 }
 
+using Json = nlohmann::json;
+
+Json parseLine(llvm::StringRef line) { return Json::parse(line.begin(), line.end()); }
+
+/// The member `key`; null, which has no elements, if there is none.
+const Json &memberOf(const Json &entry, std::string_view key) {
+  static const Json absent;
+  auto found = entry.find(key);
+  return found == entry.end() ? absent : *found;
+}
+
+llvm::StringRef textOf(const Json &value) { return value.get_ref<const std::string &>(); }
+
 class Decoder {
 public:
   explicit Decoder(mlir::MLIRContext *context) : builder(context) {}
 
-  OpDef op(const llvm::json::Object &entry) {
+  OpDef op(const Json &entry) {
     OpDef result{.origin = OpDef::Origin::Registry,
-                 .isStateful = entry.get("stateful") != nullptr,
-                 .isForTests = entry.get("for_tests") != nullptr,
-                 .removedInVersion = static_cast<int>(entry.getInteger("removed").value_or(0))};
-    forEach(entry, "inputs", [&](auto &item) { result.inputs.push_back(argument(item)); });
-    forEach(entry, "outputs", [&](auto &item) { result.outputs.push_back(argument(item)); });
-    forEach(entry, "attributes", [&](auto &item) { result.attributes.push_back(attribute(item)); });
-    if (const llvm::json::Object *kernels = entry.getObject("kernels"))
-      for (llvm::StringRef device : {"CPU", "GPU", "DEFAULT"})
-        forEach(*kernels, device,
-                [&](auto &item) { result.kernels.push_back(kernel(device, item)); });
+                 .isStateful = entry.contains("stateful"),
+                 .isForTests = entry.contains("for_tests"),
+                 .removedInVersion = entry.value("removed", 0)};
+    for (const Json &item : memberOf(entry, "inputs"))
+      result.inputs.push_back(argument(item));
+    for (const Json &item : memberOf(entry, "outputs"))
+      result.outputs.push_back(argument(item));
+    for (const Json &item : memberOf(entry, "attributes"))
+      result.attributes.push_back(attribute(item));
+    for (std::string_view device : {"CPU", "GPU", "DEFAULT"})
+      for (const Json &item : memberOf(memberOf(entry, "kernels"), device))
+        result.kernels.push_back(kernel(device, item));
     return result;
   }
 
 private:
-  static void forEach(const llvm::json::Object &entry, llvm::StringRef key,
-                      llvm::function_ref<void(const llvm::json::Object &)> visit) {
-    if (const llvm::json::Array *items = entry.getArray(key))
-      for (const llvm::json::Value &item : *items)
-        visit(*item.getAsObject());
-  }
-
-  mlir::StringAttr string(const llvm::json::Object &entry, llvm::StringRef key) {
-    std::optional<llvm::StringRef> text = entry.getString(key);
-    return text ? builder.getStringAttr(*text) : nullptr;
+  mlir::StringAttr string(const Json &entry, std::string_view key) {
+    const Json &text = memberOf(entry, key);
+    return text.is_null() ? nullptr : builder.getStringAttr(textOf(text));
   }
 
   /// `none` stands for DT_INVALID, which a few ops have as a default.
@@ -84,71 +93,67 @@ private:
                                   [&](llvm::StringRef name) { return dtype(name); });
   }
 
-  ArgDef argument(const llvm::json::Object &entry) {
-    std::optional<llvm::StringRef> fixed = entry.getString("dtype");
+  ArgDef argument(const Json &entry) {
+    const Json &fixed = memberOf(entry, "dtype");
     return {.name = string(entry, "name"),
-            .dtype = fixed ? dtype(*fixed) : nullptr,
+            .dtype = fixed.is_null() ? nullptr : dtype(textOf(fixed)),
             .typeAttribute = string(entry, "type"),
             .typeListAttribute = string(entry, "types"),
             .countAttribute = string(entry, "count"),
-            .isRef = entry.get("ref") != nullptr};
+            .isRef = entry.contains("ref")};
   }
 
-  mlir::Attribute shape(const llvm::json::Array *sizes) {
-    if (!sizes)
-      return tf_type::ShapeAttr::unknown(builder.getContext());
-    return tf_type::ShapeAttr::get(builder.getContext(),
-                                   llvm::map_to_vector(*sizes, [](const llvm::json::Value &size) {
-                                     return *size.getAsInteger();
-                                   }));
-  }
-
-  mlir::Attribute element(AttrKind kind, const llvm::json::Value &value) {
+  mlir::Attribute element(AttrKind kind, const Json &value) {
     switch (kind) {
     case AttrKind::String:
-      return builder.getStringAttr(*value.getAsString());
+      return builder.getStringAttr(textOf(value));
     case AttrKind::Int:
-      return builder.getI64IntegerAttr(*value.getAsInteger());
+      return builder.getI64IntegerAttr(value.get<std::int64_t>());
     case AttrKind::Float: // JSON has no infinity, so that is a string.
-      return builder.getF32FloatAttr(
-          value.getAsNumber() ? static_cast<float>(*value.getAsNumber())
-                              : std::strtof(value.getAsString()->str().c_str(), nullptr));
+      return builder.getF32FloatAttr(value.is_number() ? value.get<float>()
+                                                       : std::strtof(textOf(value).data(), nullptr));
     case AttrKind::Bool:
-      return builder.getBoolAttr(*value.getAsBoolean());
+      return builder.getBoolAttr(value.get<bool>());
     case AttrKind::Type:
-      return mlir::TypeAttr::get(dtype(*value.getAsString()));
+      return mlir::TypeAttr::get(dtype(textOf(value)));
     case AttrKind::Shape:
-      return shape(value.getAsArray());
+      if (!value.is_array())
+        return tf_type::ShapeAttr::unknown(builder.getContext());
+      return tf_type::ShapeAttr::get(builder.getContext(), value.get<std::vector<std::int64_t>>());
     default:
       return builder.getUnitAttr();
     }
   }
 
-  llvm::SmallVector<mlir::Attribute, 0> elements(AttrKind kind, const llvm::json::Array &values) {
-    return llvm::map_to_vector<0>(values,
-                                  [&](const llvm::json::Value &v) { return element(kind, v); });
+  llvm::SmallVector<mlir::Attribute, 0> elements(AttrKind kind, const Json &values) {
+    llvm::SmallVector<mlir::Attribute, 0> result;
+    for (const Json &value : values)
+      result.push_back(element(kind, value));
+    return result;
   }
 
-  AttrDef attribute(const llvm::json::Object &entry) {
-    AttrDef result{.name = string(entry, "name"), .minimum = entry.getInteger("minimum")};
-    result.setKind(*entry.getString("kind"));
-    if (const llvm::json::Value *value = entry.get("default"))
-      result.defaultValue = result.isList
-                                ? builder.getArrayAttr(elements(result.kind, *value->getAsArray()))
-                                : element(result.kind, *value);
-    if (const llvm::json::Array *strings = entry.getArray("allowed"))
-      result.allowed = elements(AttrKind::String, *strings);
-    else if (std::optional<llvm::StringRef> names = entry.getString("allowed"))
-      for (mlir::Type type : dtypes(*names))
+  AttrDef attribute(const Json &entry) {
+    AttrDef result{.name = string(entry, "name")};
+    result.setKind(textOf(entry.at("kind")));
+    if (const Json &minimum = memberOf(entry, "minimum"); !minimum.is_null())
+      result.minimum = minimum.get<std::int64_t>();
+    // A default shape of unknown rank is null.
+    if (auto value = entry.find("default"); value != entry.end())
+      result.defaultValue = result.isList ? builder.getArrayAttr(elements(result.kind, *value))
+                                          : element(result.kind, *value);
+    const Json &allowed = memberOf(entry, "allowed");
+    if (!allowed.is_string())
+      result.allowed = elements(AttrKind::String, allowed);
+    else
+      for (mlir::Type type : dtypes(textOf(allowed)))
         result.allowed.push_back(mlir::TypeAttr::get(type));
     return result;
   }
 
-  Kernel kernel(llvm::StringRef device, const llvm::json::Object &entry) {
+  Kernel kernel(llvm::StringRef device, const Json &entry) {
     Kernel result{.deviceType = builder.getStringAttr(device)};
-    for (const auto &[name, names] : entry)
-      result.constraints.emplace_back(builder.getStringAttr(llvm::StringRef(name)),
-                                      dtypes(*names.getAsString()));
+    for (const auto &[name, names] : entry.items())
+      result.constraints.emplace_back(builder.getStringAttr(name), dtypes(textOf(names)));
     return result;
   }
 
@@ -158,17 +163,15 @@ private:
 } // namespace
 
 Release release() {
-  llvm::json::Value line = llvm::cantFail(llvm::json::parse(splitTable().first));
-  const llvm::json::Object &entry = *line.getAsObject();
-  return {entry.getString("tensorflow")->str(),
-          static_cast<int>(*entry.getInteger("graph_version"))};
+  Json entry = parseLine(splitTable().first);
+  return {entry.at("tensorflow").get<std::string>(), entry.at("graph_version").get<int>()};
 }
 
 std::optional<OpDef> find(llvm::StringRef name, mlir::MLIRContext *context) {
   std::optional<llvm::StringRef> line = findLine(name);
   if (!line)
     return std::nullopt;
-  return Decoder(context).op(*llvm::cantFail(llvm::json::parse(*line)).getAsObject());
+  return Decoder(context).op(parseLine(*line));
 }
 
 bool contains(llvm::StringRef name) { return findLine(name).has_value(); }

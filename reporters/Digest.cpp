@@ -104,7 +104,7 @@ std::vector<std::string> remarksOnUnlisted(const Report &report) {
   return remarks;
 }
 
-std::string contextOf(const Place &place, llvm::StringRef message, llvm::StringRef function,
+std::string contextOf(const ModelLocation &place, llvm::StringRef message, llvm::StringRef function,
                       llvm::StringRef metaGraph) {
   std::vector<std::string> parts;
   if (place.node && !place.position && !message.contains("'" + *place.node + "'"))

@@ -35,7 +35,7 @@ std::string summaryOf(const Report &report);
 std::vector<std::string> remarksOnUnlisted(const Report &report);
 
 /// Where a finding is, as far as `message` does not say: "in function 'f'". It may be empty.
-std::string contextOf(const Place &place, llvm::StringRef message, llvm::StringRef function,
+std::string contextOf(const ModelLocation &place, llvm::StringRef message, llvm::StringRef function,
                       llvm::StringRef metaGraph);
 
 /// The message and its context, for a format that has one field for both.

@@ -40,7 +40,7 @@ void writeGithubReport(llvm::raw_ostream &os, const Report &report, const Report
     annotate(os, finding->severity, options.inRepository(file->path), finding->place.position,
              "tf-tidy (" + finding->rule.str() + ")")
         << escaped(headlineOf(*finding)) << " [" << finding->rule << ']';
-    for (const Related &related : llvm::ArrayRef(finding->related).take_front(mostRelated))
+    for (const RelatedLocation &related : llvm::ArrayRef(finding->related).take_front(mostRelated))
       os << "%0A  note: " << escaped(related.message);
     if (finding->related.size() > mostRelated)
       os << "%0A  and " << pluralize(finding->related.size() - mostRelated, "more related place");

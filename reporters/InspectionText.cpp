@@ -76,7 +76,7 @@ private:
   }
 
   void printResource(const ResourceFacts &resource) {
-    const Place &home = resource.declarations.front().place;
+    const ModelLocation &home = resource.declarations.front().place;
     std::string heading = labelOf({home, resource.label});
     for (const std::string &detail : {resource.dtype, resource.shape, resource.device})
       heading += detail.empty() ? "" : ", " + detail;

@@ -27,8 +27,8 @@ Position readPosition(const Input &entry) {
   return {getOr<uint32_t>(entry, "line"), getOr<uint32_t>(entry, "column")};
 }
 
-Place readPlace(const Input &entry) {
-  Place place{.function = getOr(entry, "function"), .position = readPosition(entry)};
+ModelLocation readPlace(const Input &entry) {
+  ModelLocation place{.function = getOr(entry, "function"), .position = readPosition(entry)};
   if (json::find(entry, "node"))
     place.node = get(entry, "node");
   return place;

@@ -18,7 +18,7 @@ void addPosition(Output &entry, Position position) {
   entry["column"] = orNull(position ? position.column : 0);
 }
 
-void addPlace(Output &entry, const Place &place) {
+void addPlace(Output &entry, const ModelLocation &place) {
   addPosition(entry, place.position);
   entry["node"] = place.node ? Output(*place.node) : Output();
   entry["function"] = orNull(place.function);
@@ -35,7 +35,7 @@ Output drawingEntry(const Neighbourhood &drawing) {
           {"edges", json::arrayOf(drawing.edges, edgeEntry)}};
 }
 
-Output relatedEntry(const Related &related) {
+Output relatedEntry(const RelatedLocation &related) {
   Output entry = json::object(5);
   addPlace(entry, related.place);
   entry["message"] = related.message;

@@ -47,7 +47,7 @@ void writeOutcome(llvm::raw_ostream &os, const Finding &finding, const ReportOpt
   }
   os << "<failure type=\"" << finding.rule << "\" message=\"" << Markup{headline} << "\">"
      << toString(finding.severity) << ": " << Markup{headline};
-  for (const Related &related : finding.related)
+  for (const RelatedLocation &related : finding.related)
     os << "\nnote: " << Markup{related.message};
   if (finding.fix)
     os << '\n' << toString(finding.fix->safety) << " fix: " << Markup{finding.fix->description};

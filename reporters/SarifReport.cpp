@@ -59,7 +59,7 @@ Position inCharacters(Position position, const FileReport &file) {
   return position;
 }
 
-Output location(const Place &place, const FileReport &file, const std::string &uri) {
+Output location(const ModelLocation &place, const FileReport &file, const std::string &uri) {
   Output result{{"physicalLocation", physicalLocation(uri, inCharacters(place.position, file))}};
   std::string function = shortened(place.function);
   if (place.node) {
@@ -74,14 +74,14 @@ Output location(const Place &place, const FileReport &file, const std::string &u
   return result;
 }
 
-llvm::ArrayRef<Related> keptRelated(const Finding &finding) {
+llvm::ArrayRef<RelatedLocation> keptRelated(const Finding &finding) {
   return llvm::ArrayRef(finding.related).take_front(mostRelated);
 }
 
 /// GitHub shows no logical location, and a related one only if the message links to it.
 std::string messageOf(const Finding &finding) {
   std::string message = literal(finding.message);
-  const Place &place = finding.place;
+  const ModelLocation &place = finding.place;
   if (place.node && !llvm::StringRef(finding.message).contains("'" + *place.node + "'"))
     message += "\nNode: " + literal(*place.node);
   if (!place.function.empty())
@@ -97,14 +97,14 @@ std::string messageOf(const Finding &finding) {
 
 /// An upper bound on what a result adds to the gzipped file, where its fixed parts all but vanish.
 std::size_t packedBytes(const Finding &finding) {
-  auto bytesAt = [](const Place &place, llvm::StringRef message) {
+  auto bytesAt = [](const ModelLocation &place, llvm::StringRef message) {
     constexpr std::size_t overhead = 48;
     return overhead + std::min(message.size(), longestText) +
            std::min(place.function.size(), longestText) +
            (place.node ? std::min(place.node->size(), longestText) : 0);
   };
   std::size_t bytes = bytesAt(finding.place, finding.message);
-  for (const Related &related : keptRelated(finding))
+  for (const RelatedLocation &related : keptRelated(finding))
     bytes += bytesAt(related.place, related.message);
   if (!finding.related.empty())
     bytes *= 2; // The code flow may repeat them too far on for gzip to notice.
@@ -132,13 +132,13 @@ Output fixOf(const Fix &fix, const std::string &uri) {
 /// The chain that explains a finding, for a viewer to step through: its place, then the related.
 Output codeFlow(const Finding &finding, const FileReport &file, const std::string &uri) {
   Output steps = Output::array();
-  auto addStep = [&](const Place &place, llvm::StringRef message) {
+  auto addStep = [&](const ModelLocation &place, llvm::StringRef message) {
     Output step = location(place, file, uri);
     step["message"] = text(literal(message));
     steps.push_back(Output{{"location", std::move(step)}});
   };
   addStep(finding.place, finding.message);
-  for (const Related &related : keptRelated(finding))
+  for (const RelatedLocation &related : keptRelated(finding))
     addStep(related.place, related.message);
   return Output{{"threadFlows", Output::array({Output{{"locations", std::move(steps)}}})}};
 }

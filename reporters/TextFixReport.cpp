@@ -53,7 +53,7 @@ void printFixes(llvm::raw_ostream &os, const FileFixes &file, bool showAll) {
     bool isUnsafe = key.second == Safety::Unsafe;
     os << "  " << key.first << (isUnsafe ? " (unsafe)" : "") << ": " << findings.size() << '\n';
     printSome<const Finding *>(os, findings, showAll || isUnsafe, [](const Finding *finding) {
-      const Place &place = finding->place;
+      const ModelLocation &place = finding->place;
       return (place.node ? "'" + *place.node + "'"
                          : "line " + std::to_string(place.position.line)) +
              ": " + finding->fix->description;

@@ -140,11 +140,11 @@ private:
         if (finding.fix)
           ++(finding.fix->safety == Safety::Safe ? safe : unsafe);
     if (safe > 0)
-      os << "`tf-tidy fix` mends " << safe
+      os << "`tf-tidy fix` fixes " << safe
          << (unsafe > 0 ? ", and " + llvm::utostr(unsafe) + " more with --unsafe-fixes" : "")
          << ".\n";
     else if (unsafe > 0)
-      os << "`tf-tidy fix --unsafe-fixes` mends " << unsafe << ".\n";
+      os << "`tf-tidy fix --unsafe-fixes` fixes " << unsafe << ".\n";
   }
 
   void printFolded(const FileReport &file, Severity severity, const std::string &what,
@@ -155,7 +155,7 @@ private:
     os << '\n';
   }
 
-  void printContext(const Place &place, llvm::StringRef message, llvm::StringRef function,
+  void printContext(const ModelLocation &place, llvm::StringRef message, llvm::StringRef function,
                     llvm::StringRef metaGraph) {
     if (std::string context = contextOf(place, message, function, metaGraph); !context.empty())
       os << "  " << printable(context) << '\n';

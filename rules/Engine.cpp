@@ -1,5 +1,7 @@
 #include "rules/Engine.h"
 
+#include "support/Suggest.h"
+
 #include "llvm/Support/GlobPattern.h"
 
 namespace tftidy::rules {
@@ -8,7 +10,6 @@ namespace {
 constexpr const Rule *table[] = {
 #define RULE(name) &(name),
 #include "rules/Rules.def"
-#include "support/Suggest.h"
 #undef RULE
 };
 

@@ -7,7 +7,7 @@
 
 namespace tftidy::rules {
 
-FindingBuilder &FindingBuilder::request(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes) {
+FindingBuilder &FindingBuilder::request(FixRequest::Kind kind, llvm::ArrayRef<const Node *> nodes) {
   finding.repair = {.kind = kind};
   for (const Node *node : nodes)
     finding.repair->nodes.push_back(node->id);
@@ -16,13 +16,13 @@ FindingBuilder &FindingBuilder::request(Repair::Kind kind, llvm::ArrayRef<const 
 
 FindingBuilder &FindingBuilder::fix(std::string description, llvm::ArrayRef<const Node *> nodes,
                                     Edit edit) {
-  request(Repair::Kind::Edit, nodes);
+  request(FixRequest::Kind::Edit, nodes);
   finding.repair->description = std::move(description);
   finding.repair->edit = std::move(edit);
   return *this;
 }
 
-FindingBuilder &FindingBuilder::fix(Plan plan, llvm::ArrayRef<const Node *> nodes, Edit edit) {
+FindingBuilder &FindingBuilder::fix(FixPlan plan, llvm::ArrayRef<const Node *> nodes, Edit edit) {
   assert(!nodes.empty() && "a fix changes some node");
   auto [level, reason] = std::move(plan.verdict);
   fix(std::move(plan.description), nodes, std::move(edit));
@@ -31,7 +31,7 @@ FindingBuilder &FindingBuilder::fix(Plan plan, llvm::ArrayRef<const Node *> node
   return unfixable(reason, level == Verdict::Level::Refused);
 }
 
-FindingBuilder RuleContext::add(Place place, std::string message, const Node *subject) {
+FindingBuilder RuleContext::add(ModelLocation place, std::string message, const Node *subject) {
   std::string about = subject ? subjectOf(*subject) : subjectOf(place);
   return FindingBuilder(findings.emplace_back(Finding{.rule = rule.name,
                                                       .severity = rule.severity,
@@ -42,7 +42,7 @@ FindingBuilder RuleContext::add(Place place, std::string message, const Node *su
 }
 
 FindingBuilder RuleContext::add(const Node &node, std::string message) {
-  return add(placeOf(node), std::move(message), &node)
+  return add(locationOf(node), std::move(message), &node)
       .lowerTo(Severity::Warning, !get<CallGraph>().isReachable(*node.body));
 }
 

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "analyzer/Analyses.h"
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/view/Prefetched.h"
 #include "diagnostics/Finding.h"
 #include "diagnostics/RuleInfo.h"
-#include "rules/Places.h"
+#include "rules/Locations.h"
 #include "rules/Subject.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -15,7 +15,7 @@
 #include <vector>
 
 namespace tftidy {
-struct Plan;
+struct FixPlan;
 } // namespace tftidy
 
 namespace tftidy::rules {
@@ -30,7 +30,7 @@ public:
   /// Points at another place.
   template <typename... Arguments>
   FindingBuilder &note(const Node &node, const char *pattern, const Arguments &...arguments) {
-    finding.related.push_back({placeOf(node), say(pattern, arguments...)});
+    finding.related.push_back({locationOf(node), formatMessage(pattern, arguments...)});
     return *this;
   }
 
@@ -58,11 +58,13 @@ public:
   FindingBuilder &fix(std::string description, llvm::ArrayRef<const Node *> nodes,
                       std::function<void(const EditContext &)> edit);
   /// The same, with a description and a verdict that a helper has worked out.
-  FindingBuilder &fix(Plan plan, llvm::ArrayRef<const Node *> nodes,
+  FindingBuilder &fix(FixPlan plan, llvm::ArrayRef<const Node *> nodes,
                       std::function<void(const EditContext &)> edit);
 
   /// Offers to turn the ref state that `node` makes into a resource.
-  FindingBuilder &migrate(const Node &node) { return request(Repair::Kind::MigrateState, &node); }
+  FindingBuilder &migrate(const Node &node) {
+    return request(FixRequest::Kind::MigrateState, &node);
+  }
 
   /// Says why the fix cannot be made here, if `condition` holds.
   FindingBuilder &unfixable(llvm::StringRef reason, bool condition = true) {
@@ -72,7 +74,7 @@ public:
   }
 
   /// The way in which 0.1.0 asked for a fix. Only the installed header defines it.
-  inline FindingBuilder &repair(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes,
+  inline FindingBuilder &repair(FixRequest::Kind kind, llvm::ArrayRef<const Node *> nodes,
                                 llvm::StringRef subject = "", llvm::StringRef replacement = "");
 
   /// Says that the fix may change a result, and how, if `condition` holds.
@@ -83,7 +85,7 @@ public:
   }
 
 private:
-  FindingBuilder &request(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes);
+  FindingBuilder &request(FixRequest::Kind kind, llvm::ArrayRef<const Node *> nodes);
 
   Finding &finding;
   llvm::SmallPtrSet<const Node *, 2> mentioned;
@@ -109,12 +111,12 @@ public:
   /// In a function that nothing calls, an error is only a warning: TensorFlow never looks there.
   template <typename... Arguments>
   FindingBuilder report(const Node &node, const char *pattern, const Arguments &...arguments) {
-    return add(node, say(pattern, arguments...));
+    return add(node, formatMessage(pattern, arguments...));
   }
 
   template <typename... Arguments>
-  FindingBuilder report(Place place, const char *pattern, const Arguments &...arguments) {
-    return add(std::move(place), say(pattern, arguments...));
+  FindingBuilder report(ModelLocation place, const char *pattern, const Arguments &...arguments) {
+    return add(std::move(place), formatMessage(pattern, arguments...));
   }
 
   /// "; did you mean 'x'?" if `body` has a node whose name is near `name`, and else "".
@@ -126,7 +128,7 @@ public:
 
 private:
   FindingBuilder add(const Node &node, std::string message);
-  FindingBuilder add(Place place, std::string message, const Node *subject = nullptr);
+  FindingBuilder add(ModelLocation place, std::string message, const Node *subject = nullptr);
 
   const RuleInfo &rule;
   std::vector<Finding> &findings;

@@ -16,7 +16,7 @@ std::string subjectOf(const Node &node) {
   return qualified(label, node.body->functionName);
 }
 
-std::string subjectOf(const Place &place) {
+std::string subjectOf(const ModelLocation &place) {
   return qualified(place.node.value_or(""), place.function);
 }
 

@@ -10,7 +10,7 @@ namespace tftidy::rules {
 
 /// "name", or in a function "name@function". An op that has no name goes by its type.
 std::string subjectOf(const Node &node);
-std::string subjectOf(const Place &place);
+std::string subjectOf(const ModelLocation &place);
 std::string subjectOf(const Body &body);
 /// The same in whatever order they come.
 std::string subjectOf(llvm::ArrayRef<const Node *> nodes);

@@ -14,7 +14,7 @@ INCLUDE = re.compile(r'^\s*(?:#\s*)?include\s*["<]([^/">]+)/')
 # `backend` and `verify` check the analyses, so they see only the view, steps, loader and how to
 # name a node.
 BACKEND_FORBIDDEN = re.compile(
-    r'#include "analyzer/(?!view/|order/Steps\.h|structure/Loader\.h|Spell\.h)'
+    r'#include "analyzer/(?!view/|order/Steps\.h|structure/Loader\.h|DisplayNames\.h)'
 )
 SOURCE_SUFFIXES = {".cpp", ".h", ".td"}
 # Tests and compat may include anything, and the others hold no part of the product.

@@ -5,8 +5,9 @@
 namespace tftidy {
 
 std::string quote(llvm::StringRef name) {
-  constexpr std::size_t longest = 400;
-  return ("'" + name.take_front(longest) + (name.size() > longest ? "...'" : "'")).str();
+  return ("'" + name.take_front(longestQuotedName) +
+          (name.size() > longestQuotedName ? "...'" : "'"))
+      .str();
 }
 
 std::string pluralize(std::uint64_t number, llvm::StringRef noun) {

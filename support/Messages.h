@@ -7,6 +7,8 @@
 
 namespace tftidy {
 
+inline constexpr std::size_t longestQuotedName = 400;
+
 /// `name` in single quotes, truncated if it is very long.
 std::string quote(llvm::StringRef name);
 

@@ -91,7 +91,7 @@ std::string Coverage::unmetObligation() const {
   const std::string &title = unmet.front()->title;
   std::string reason = "could not compare " + title;
   if (unmet.size() > 1)
-    reason += say(" (nor {0})", count(unmet.size() - 1, "other step"));
+    reason += formatMessage(" (nor {0})", pluralize(unmet.size() - 1, "other step"));
   reason += ", where the graphs differ";
   auto step = llvm::find_if(report.steps, [&](const auto &each) { return each.title == title; });
   return step == report.steps.end() ? reason : reason + ": " + step->detail;
@@ -100,8 +100,9 @@ std::string Coverage::unmetObligation() const {
 std::string Coverage::unrunEdit(const ModelUnderTest &original, const Changes &changes) const {
   for (const Node *node : original.player.subject.graph.nodes)
     if (changes.isEdited(*node) && !covered.contains(node) && !original.loaders.contains(node))
-      return say("{0} ({1}) is not the same in the fixed graph, and no compared step ran it", *node,
-                 node->op->name);
+      return formatMessage(
+          "{0} ({1}) is not the same in the fixed graph, and no compared step ran it", *node,
+          node->op->name);
   return "";
 }
 
@@ -120,7 +121,7 @@ void Coverage::conclude(const ModelUnderTest &original, const ModelUnderTest &fi
       continue;
     ++report.rewrittenNodes.total;
     if (!covered.contains(node) && (report.valueCount == 0 || !fixed.loaders.contains(node)))
-      report.rewrittenNodes.missed.push_back(node->hasName ? node->name.str() : spell(*node));
+      report.rewrittenNodes.missed.push_back(node->hasName ? node->name.str() : displayName(*node));
   }
   if (report.verdict == Verdict::Different)
     return;

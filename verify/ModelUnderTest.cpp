@@ -23,7 +23,8 @@ ModelUnderTest::ModelUnderTest(const LoadedModel &model, std::uint64_t seed) : p
   player.session.onRun = [&](const NodeRun &run) { loaders.insert(&run.node); };
   for (const ScenarioStep &step : steps)
     if (std::optional<RunFailure> failure = attempt([&] { player.play(step, seed); }))
-      throw RunFailure(failure->kind, say("{0} failed: {1}", step.title, failure->message()));
+      throw RunFailure(failure->kind,
+                       formatMessage("{0} failed: {1}", step.title, failure->message()));
 }
 
 std::map<std::string, Variable *> ModelUnderTest::variables() const {
@@ -84,7 +85,7 @@ Outcome ModelUnderTest::play(const Trial &trial, Watcher watches, bool tracesWri
     // What a stand-in gives is the same in both graphs, which is right only if its inputs are.
     if (session.standIns.contains(&node)) {
       for (auto [index, input] : llvm::enumerate(inputs))
-        record(node, say("input {0} of {1}", index, node), occasion, input);
+        record(node, formatMessage("input {0} of {1}", index, node), occasion, input);
       return;
     }
     if (!hasRun[node])
@@ -100,7 +101,7 @@ Outcome ModelUnderTest::play(const Trial &trial, Watcher watches, bool tracesWri
     if (!watches || !node.hasName || !watches(node))
       return;
     for (auto [port, output] : llvm::enumerate(outputs))
-      record(node, quote(say("{0}:{1}", node.name, port)), occasion, output);
+      record(node, quote(formatMessage("{0}:{1}", node.name, port)), occasion, output);
   };
   for (const std::string &name : trial.cleared)
     if (const Node *variable = player.entrances.findVariable(name))

@@ -47,20 +47,20 @@ std::optional<std::int64_t> firstMismatch(const Tensor &first, const Tensor &sec
   return std::nullopt;
 }
 
-std::string spellPlace(const Shape &shape, std::int64_t index) {
+std::string formatLocation(const Shape &shape, std::int64_t index) {
   Shape place(shape.size());
   for (auto [coordinate, size] : llvm::zip(llvm::reverse(place), llvm::reverse(shape))) {
     coordinate = index % size;
     index /= size;
   }
-  return shape.empty() ? "" : " at " + spell(place);
+  return shape.empty() ? "" : " at " + displayName(place);
 }
 
 } // namespace
 
-std::string spellDifference(const Difference &difference) {
-  return say("{0} is {1} in the original, and {2} in the fixed graph", difference.what,
-             difference.first, difference.second);
+std::string formatDifference(const Difference &difference) {
+  return formatMessage("{0} is {1} in the original, and {2} in the fixed graph", difference.what,
+                       difference.first, difference.second);
 }
 
 bool hasNan(const Tensor &tensor) {
@@ -79,16 +79,16 @@ std::optional<Difference> compare(llvm::StringRef what, llvm::ArrayRef<Tensor> f
                                   llvm::ArrayRef<Tensor> second, Tolerance tolerance) {
   auto sizeOf = [](llvm::ArrayRef<Tensor> all) {
     return all.empty()       ? "empty"
-           : all.size() == 1 ? spell(all.front())
-                             : count(all.size(), "tensor");
+           : all.size() == 1 ? displayName(all.front())
+                             : pluralize(all.size(), "tensor");
   };
   if (first.size() != second.size())
     return Difference{what.str(), sizeOf(first), sizeOf(second)};
   for (auto [a, b] : llvm::zip(first, second)) {
     if (a.dtype() != b.dtype() || a.shape() != b.shape())
-      return Difference{what.str(), spell(a), spell(b)};
+      return Difference{what.str(), displayName(a), displayName(b)};
     if (std::optional<std::int64_t> index = firstMismatch(asReal(a), asReal(b), tolerance))
-      return Difference{what.str() + spellPlace(asReal(a).shape(), *index),
+      return Difference{what.str() + formatLocation(asReal(a).shape(), *index),
                         spellElement(asReal(a), *index), spellElement(asReal(b), *index)};
   }
   return std::nullopt;

@@ -21,7 +21,7 @@ struct Difference {
 };
 
 /// "x is 1 in the original, and 2 in the fixed graph".
-std::string spellDifference(const Difference &difference);
+std::string formatDifference(const Difference &difference);
 
 bool hasNan(const Tensor &tensor);
 /// NaNs in the same places are no difference, and no evidence either.

@@ -20,7 +20,7 @@ const Value *handleReadBy(const Node *node) {
 /// A read that waits for nothing else; if there are several, one that is named as TensorFlow's is.
 const Node *plainReadOf(const Value &handle, const NameResolver &resolver) {
   const Node &maker = *handle.node;
-  if (const Node *named = resolver.findNode(*maker.body, say("{0}/read", maker.name));
+  if (const Node *named = resolver.findNode(*maker.body, formatMessage("{0}/read", maker.name));
       handleReadBy(named) == &handle && named->controls.empty())
     return named;
   const Node *first = nullptr;

@@ -65,7 +65,7 @@ public:
     if ((visibility && visibility == "private") || original.findBody(body.functionName) != &body ||
         body.source->hasAttr("tf_saved_model.initializer_type"))
       return;
-    ScenarioStep step{.title = spell(body), .function = body.functionName.str()};
+    ScenarioStep step{.title = displayName(body), .function = body.functionName.str()};
     for (auto [index, result] : llvm::enumerate(body.result->inputs))
       if (canCompare(*result.value))
         step.fetches.push_back(NameResolver::nameOfResult(body, index));
@@ -127,7 +127,7 @@ private:
       reach(declared.roots);
       return addSignature(declared.name);
     case Step::Kind::Training:
-      candidate.step.title = "training op " + spell(*declared.roots.front());
+      candidate.step.title = "training op " + displayName(*declared.roots.front());
       break;
     case Step::Kind::Save:
       candidate = {Purpose::Save, {.title = "saving"}};
@@ -136,7 +136,8 @@ private:
       candidate = {Purpose::Reset, {.title = "restoring what was saved"}};
       break;
     case Step::Kind::Initialise:
-      candidate = {Purpose::Prepare, {.title = "initialiser " + spell(*declared.roots.front())}};
+      candidate = {Purpose::Prepare,
+                   {.title = "initialiser " + displayName(*declared.roots.front())}};
       break;
     default:
       candidate.step.title = "the fetches";
@@ -182,7 +183,7 @@ private:
       return surplus.roots.push_back(&sink);
 
     std::vector<const Node *> nodes = nodesRunBy(graph, {.targets = {&sink}});
-    StepTemplate candidate{Purpose::Repeat, {.title = spell(sink)}};
+    StepTemplate candidate{Purpose::Repeat, {.title = displayName(sink)}};
     if (llvm::any_of(nodes, isRestore) || llvm::any_of(nodes, isInitializer))
       candidate.purpose = Purpose::Reset;
     else if (llvm::any_of(nodes, isSave))
@@ -246,7 +247,7 @@ const Node *initializerOf(const Node &variable) {
     if (use.index != 0 || !isAssignment(user) || user.inputs.size() != 2 || !user.hasName)
       continue;
     // TensorFlow names it after the variable. A fix may move the name to a read that follows it.
-    if (user.name.starts_with(say("{0}/Assign", variable.name)))
+    if (user.name.starts_with(formatMessage("{0}/Assign", variable.name)))
       return &user;
     const Node &source = *user.inputs[1].value->node;
     if (!first && user.controls.empty() &&

@@ -52,7 +52,8 @@ public:
     result = std::move(given);
     for (const ScenarioStep &step : search.player().loadingSteps())
       if (std::optional<RunFailure> failure = search.prepare(step))
-        throw RunFailure(failure->kind, say("{0} failed: {1}", step.title, failure->message()));
+        throw RunFailure(failure->kind,
+                         formatMessage("{0} failed: {1}", step.title, failure->message()));
     for (const Trial &trial : result.trials)
       if (!search.prepare(trial.step))
         search.learnFrom(trial.step);
@@ -119,8 +120,8 @@ private:
         all.targets.push_back(node->name.str());
     if (!all.targets.empty() && model.files.checkpoint.empty() && expectsCheckpoint())
       result.notes.push_back(
-          say("there is no checkpoint, so initialisers set {0}; --checkpoint names one",
-              count(all.targets.size(), "variable")));
+          formatMessage("there is no checkpoint, so initialisers set {0}; --checkpoint names one",
+                        pluralize(all.targets.size(), "variable")));
     if (!all.targets.empty() && !prepare(all))
       for (const std::string &target : all.targets)
         prepare({.title = all.title, .targets = {target}});
@@ -137,8 +138,8 @@ private:
               {NameResolver::nameOfVariable(*variable).str(), guess.make(model.machine, seed, 0)});
       });
     if (std::size_t number = rest.assignments.size(); number > 0 && prepare(std::move(rest)))
-      result.notes.push_back(
-          say("{0} had neither a checkpoint nor an initialiser", count(number, "variable")));
+      result.notes.push_back(formatMessage("{0} had neither a checkpoint nor an initialiser",
+                                           pluralize(number, "variable")));
 
     // What is left has no known shape, and its initialiser needs inputs or stand-ins.
     for (const Node *variable : uninitialised())
@@ -178,7 +179,7 @@ private:
     affected.title =
         quote((affected.fetches.empty() ? affected.targets : affected.fetches).front());
     if (roots - left > 1)
-      affected.title += say(" and {0} more", roots - left - 1);
+      affected.title += formatMessage(" and {0} more", roots - left - 1);
     others.push_back(std::move(affected));
     step = std::move(kept);
     return true;
@@ -192,7 +193,7 @@ private:
     llvm::erase_if(step.fetches,
                    [&](auto &name) { return llvm::is_contained(best.nanFetches, name); });
     for (const std::string &name : best.nanFetches) {
-      ScenarioStep alone{.title = say("{0} of {1}", quote(name), step.title),
+      ScenarioStep alone{.title = formatMessage("{0} of {1}", quote(name), step.title),
                          .function = step.function,
                          .signature = step.signature,
                          .fetches = {name}};
@@ -264,9 +265,10 @@ private:
       search.prepare(best.recipe.instantiate(model.machine, seed, 0));
     if (!best.recipe.step.signature.empty())
       for (const Node *placeholder : best.recipe.undeclared)
-        result.notes.push_back(say("{0} needs the placeholder {1}, which it does not list; it was "
-                                   "fed generated values",
-                                   title, *placeholder));
+        result.notes.push_back(
+            formatMessage("{0} needs the placeholder {1}, which it does not list; it was "
+                          "fed generated values",
+                          title, *placeholder));
     standIns.insert_range(best.recipe.standIns);
     if (purpose == Purpose::Repeat)
       elementCount += best.elementCount;

@@ -51,9 +51,9 @@ public:
 
 private:
   [[noreturn]] void giveUp(int side, const RunFailure &failure, llvm::StringRef step = "") const {
-    throw RunFailure(failure.kind,
-                     say(step.empty() ? "{0}: {2}" : "{0}: {1}: {2}",
-                         side == 0 ? report.original : report.fixed, step, failure.message()));
+    throw RunFailure(failure.kind, formatMessage(step.empty() ? "{0}: {2}" : "{0}: {1}: {2}",
+                                                 side == 0 ? report.original : report.fixed, step,
+                                                 failure.message()));
   }
 
   bool load() {
@@ -109,8 +109,8 @@ private:
     }
     if (!before.racers.empty())
       coverage.addNote(
-          say("{0} was run in one of several orders: in the original, {1} is in a race",
-              trial.step.title, *before.racers.front()));
+          formatMessage("{0} was run in one of several orders: in the original, {1} is in a race",
+                        trial.step.title, *before.racers.front()));
     if (std::optional<Difference> difference = compare(trial.step, before, after, tolerance)) {
       describe(index, *difference, nullptr);
       return false;
@@ -163,10 +163,10 @@ private:
     report.verdict = Verification::Verdict::Different;
     report.reason = "in " + title;
     if (run > 1)
-      report.reason += say(", run {0}", run);
+      report.reason += formatMessage(", run {0}", run);
     if (latest)
-      report.reason += say(", if {0} runs as late as the fixed graph lets it", *latest);
-    report.reason += ": " + spellDifference(difference);
+      report.reason += formatMessage(", if {0} runs as late as the fixed graph lets it", *latest);
+    report.reason += ": " + formatDifference(difference);
 
     Replay replay(*this, index, latest, /*tracesAll=*/true);
     const std::optional<RunFailure> &failure =
@@ -180,13 +180,14 @@ private:
     });
     if (auto first = compareEvents(replay.before, replay.after, tolerance)) {
       const Node &node = *first->first->node;
-      blame(node,
-            say("at {0} ({1}), where {2}", node, node.op->name, spellDifference(first->second)));
+      blame(node, formatMessage("at {0} ({1}), where {2}", node, node.op->name,
+                                formatDifference(first->second)));
     } else if (failure && failure->node) {
-      blame(*failure->node, say("at {0}, which fails", *failure->node));
+      blame(*failure->node, formatMessage("at {0}, which fails", *failure->node));
     } else if (rewritten != replay.after.nodesRun.end()) {
       // No computed value differs, so a forwarding op passed on the wrong tensor or a stale one.
-      blame(**rewritten, say("at or after {0}, the first rewritten node that ran", **rewritten));
+      blame(**rewritten,
+            formatMessage("at or after {0}, the first rewritten node that ran", **rewritten));
     }
   }
 

@@ -2,8 +2,8 @@
 
 #include "analyzer/order/HappensBefore.h"
 #include "analyzer/order/Initialization.h"
-#include "analyzer/state/Observed.h"
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
+#include "analyzer/state/Liveness.h"
 
 namespace tftidy {
 namespace {
@@ -48,7 +48,7 @@ bool isOnlyWaitedFor(const Node &node, Analyses &analyses) {
     return false;
   const Frame *frame = analyses.get<Frames>().of(node);
   return (!node.outputs.front().uses.empty() || (frame && frame->parent)) &&
-         !analyses.get<Observed>().contains(node.outputs.front());
+         !analyses.get<Liveness>().contains(node.outputs.front());
 }
 
 /// True for the size of a queue that is only scaled and logged, as `tf.train.batch` does to show
@@ -74,7 +74,7 @@ bool isOnlyWaitedForWith(const Access &read, const Access &write, Analyses &anal
   const Node &node = *read.node;
   return node.is(ops::ReadVariableOp) && node.outputs.size() == 1 &&
          !node.outputs.front().uses.empty() &&
-         !analyses.get<Observed>().isObservedWith(node.outputs.front(), *write.node);
+         !analyses.get<Liveness>().isObservedWith(node.outputs.front(), *write.node);
 }
 
 } // namespace

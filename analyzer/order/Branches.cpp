@@ -1,7 +1,7 @@
 #include "analyzer/order/Branches.h"
 
 #include "analyzer/state/Aliases.h"
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 
 namespace tftidy {
 namespace {

@@ -24,7 +24,7 @@ bool failsIfUnset(const Access &access) {
   if (resource.kind != StateKind::RefVariable)
     return resource.kind == StateKind::ResourceVariable;
   // A ref variable with no elements counts as set.
-  auto shape = Contents::declaredBy(resource.declaration()).shape;
+  auto shape = HandleData::declaredBy(resource.declaration()).shape;
   return !shape || !llvm::is_contained(*shape, 0);
 }
 

@@ -89,7 +89,7 @@ void Colocation::tieAlongEdges(const Node &node) {
     return;
   for (const Input &input : node.inputs)
     if (tiesItsEnds(input))
-      join({Tie::Kind::Edge, &node, input.value->node, ""});
+      join({ColocationConstraint::Kind::Edge, &node, input.value->node, ""});
 }
 
 void Colocation::tieByClass(const Body &body, Analyses &analyses) {
@@ -105,7 +105,7 @@ void Colocation::tieByClass(const Body &body, Analyses &analyses) {
         dangling.push_back({node, label});
         target = firstWithLabel.try_emplace(label, node).first->second;
       }
-      join({Tie::Kind::Class, node, target, label});
+      join({ColocationConstraint::Kind::Class, node, target, label});
     }
   }
 }
@@ -116,7 +116,7 @@ std::uint32_t Colocation::find(std::uint32_t id) {
   return id;
 }
 
-bool Colocation::checkAgreement(const Tie &tie, const DeviceRequest *first,
+bool Colocation::checkAgreement(const ColocationConstraint &tie, const DeviceRequest *first,
                                 const DeviceRequest *second, bool isBetweenResources) {
   std::optional<DeviceSpec::Part> part =
       first && second ? first->spec.conflictWith(second->spec) : std::nullopt;
@@ -139,7 +139,7 @@ const DeviceRequest *Colocation::merge(const DeviceRequest *first, const DeviceR
   return merged.spec == first->spec ? first : new (storage) DeviceRequest(merged);
 }
 
-void Colocation::join(const Tie &tie) {
+void Colocation::join(const ColocationConstraint &tie) {
   std::uint32_t userId = find(tie.node->id);
   std::uint32_t targetId = find(tie.target->id);
   if (userId == targetId)
@@ -149,7 +149,8 @@ void Colocation::join(const Tie &tie) {
 
   bool agrees = !user.isInConflict && !target.isInConflict &&
                 checkAgreement(tie, target.resource, user.resource, true);
-  if (agrees && tie.kind == Tie::Kind::Edge && user.requested && target.requested) {
+  if (agrees && tie.kind == ColocationConstraint::Kind::Edge && user.requested &&
+      target.requested) {
     if (auto part = target.requested->spec.conflictWith(user.requested->spec)) {
       // State that the user's side holds stays where it is, whatever the other side asks for.
       bool userWins = user.resource && user.resource->askers[*part];
@@ -179,26 +180,26 @@ DeviceSpec Colocation::deviceOf(const Node &node) const {
   return request ? request->spec : DeviceSpec();
 }
 
-std::vector<Tie> Colocation::chain(const Node &from, const Node &to) {
+std::vector<ColocationConstraint> Colocation::chain(const Node &from, const Node &to) {
   if (tiesByNode.empty()) {
-    for (const Tie &tie : spanningTies) {
+    for (const ColocationConstraint &tie : spanningTies) {
       tiesByNode[tie.node].push_back(&tie);
       tiesByNode[tie.target].push_back(&tie);
     }
   }
-  auto across = [](const Tie &tie, const Node *end) {
+  auto across = [](const ColocationConstraint &tie, const Node *end) {
     return tie.node == end ? tie.target : tie.node;
   };
 
-  llvm::DenseMap<const Node *, const Tie *> towardGoal = {{&to, nullptr}};
+  llvm::DenseMap<const Node *, const ColocationConstraint *> towardGoal = {{&to, nullptr}};
   std::vector<const Node *> queue = {&to};
   for (std::size_t next = 0; next < queue.size() && !towardGoal.contains(&from); ++next)
-    for (const Tie *tie : tiesByNode[queue[next]])
+    for (const ColocationConstraint *tie : tiesByNode[queue[next]])
       if (const Node *other = across(*tie, queue[next]); towardGoal.try_emplace(other, tie).second)
         queue.push_back(other);
 
-  std::vector<Tie> ties;
-  for (const Node *node = &from; const Tie *tie = towardGoal.lookup(node);
+  std::vector<ColocationConstraint> ties;
+  for (const Node *node = &from; const ColocationConstraint *tie = towardGoal.lookup(node);
        node = across(*tie, node))
     ties.push_back(*tie);
   return ties;

@@ -18,7 +18,7 @@ struct DeviceRequest {
 };
 
 /// Why two nodes must be on one device.
-struct Tie {
+struct ColocationConstraint {
   enum class Kind : std::uint8_t {
     Edge,  ///< `node` takes a ref or a handle from `target`.
     Class, ///< `node` has a `_class` entry `label`, which `target` has too or is named.
@@ -34,7 +34,7 @@ class Colocation {
 public:
   /// `tie` joins two sets of nodes that ask for different devices.
   struct Conflict {
-    Tie tie;
+    ColocationConstraint tie;
     const Node *first;
     const Node *second;
     DeviceSpec::Part part;
@@ -70,7 +70,7 @@ public:
   llvm::ArrayRef<DanglingTarget> danglingTargets() const { return dangling; }
 
   /// The ties that lead from one member of a group to another.
-  std::vector<Tie> chain(const Node &from, const Node &to);
+  std::vector<ColocationConstraint> chain(const Node &from, const Node &to);
 
 private:
   struct Group {
@@ -82,9 +82,9 @@ private:
   void addRequest(const Node &node);
   void tieAlongEdges(const Node &node);
   void tieByClass(const Body &body, Analyses &analyses);
-  void join(const Tie &tie);
-  bool checkAgreement(const Tie &tie, const DeviceRequest *first, const DeviceRequest *second,
-                      bool isBetweenResources);
+  void join(const ColocationConstraint &tie);
+  bool checkAgreement(const ColocationConstraint &tie, const DeviceRequest *first,
+                      const DeviceRequest *second, bool isBetweenResources);
   const DeviceRequest *merge(const DeviceRequest *first, const DeviceRequest *second);
   std::uint32_t find(std::uint32_t id);
 
@@ -92,8 +92,8 @@ private:
   llvm::BumpPtrAllocator storage;
   std::vector<std::uint32_t> parent;
   std::vector<Group> groups; ///< Valid at each leader's id.
-  std::vector<Tie> spanningTies;
-  llvm::DenseMap<const Node *, llvm::SmallVector<const Tie *, 2>> tiesByNode;
+  std::vector<ColocationConstraint> spanningTies;
+  llvm::DenseMap<const Node *, llvm::SmallVector<const ColocationConstraint *, 2>> tiesByNode;
   std::vector<Conflict> conflicting;
   std::vector<Override> overridden;
   std::vector<DanglingTarget> dangling;

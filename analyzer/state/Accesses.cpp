@@ -3,7 +3,7 @@
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/Steps.h"
 #include "analyzer/order/WorkBudget.h"
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Topology.h"
 #include "analyzer/view/Prefetched.h"
@@ -36,8 +36,8 @@ bool isAtomic(const Node &addition) {
 
 /// An addition to one integer is so short that TensorFlow lost none of 400,000 unordered ones.
 bool isCounter(ResourceSet variables) {
-  Contents contents =
-      variables.only() ? Contents::declaredBy(variables.only()->declaration()) : Contents();
+  HandleData contents =
+      variables.only() ? HandleData::declaredBy(variables.only()->declaration()) : HandleData();
   return mlir::isa_and_present<mlir::IntegerType>(contents.dtype) && contents.shape &&
          contents.shape->empty();
 }
@@ -64,9 +64,9 @@ void sortByResource(std::vector<Access> &accesses) {
 class Accesses::Collector {
 public:
   Collector(Analyses &analyses, Accesses &result, const Body &body)
-      : analyses(analyses), aliases(analyses.get<Aliases>()), views(analyses.get<Views>()),
-        forwarding(analyses.get<BufferForwarding>()), result(result), body(body),
-        found(result.accesses[body]) {}
+      : analyses(analyses), aliases(analyses.get<Aliases>()),
+        views(analyses.get<BufferProvenance>()), forwarding(analyses.get<BufferForwarding>()),
+        result(result), body(body), found(result.accesses[body]) {}
 
   void run() {
     for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
@@ -180,7 +180,7 @@ private:
 
   Analyses &analyses;
   Aliases &aliases;
-  const Views &views;
+  const BufferProvenance &views;
   BufferForwarding &forwarding;
   Accesses &result;
   const Body &body;

@@ -1,6 +1,6 @@
 #include "analyzer/state/BufferForwarding.h"
 
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "tensor/DenseElements.h"
 #include "tensor/PartialShape.h"
 
@@ -141,7 +141,7 @@ std::optional<llvm::ArrayRef<std::int64_t>> BufferForwarding::fixedShapeOf(const
     return std::nullopt;
   if (!resized)
     findResizedVariables();
-  auto shape = Contents::declaredBy(variable->declaration()).shape;
+  auto shape = HandleData::declaredBy(variable->declaration()).shape;
   bool isFixed = shape && !mlir::ShapedType::isDynamicShape(*shape) &&
                  !resized->contains(variable) && !resized->contains(nullptr);
   return isFixed ? shape : std::nullopt;

@@ -4,7 +4,7 @@
 
 namespace tftidy {
 
-Contents Contents::declaredBy(const Node &declaration) {
+HandleData HandleData::declaredBy(const Node &declaration) {
   if (declaration.outputs.empty())
     return {};
   const Value &handle = declaration.outputs.front();
@@ -13,7 +13,7 @@ Contents Contents::declaredBy(const Node &declaration) {
   if (subtypes.size() == 1)
     held = subtypes.front();
 
-  Contents contents;
+  HandleData contents;
   if (std::optional<int> number = held ? tf_type::dataTypeOf(held) : std::nullopt)
     contents.dtype = tf_type::dropRef(tf_type::typeOfDataType(held.getContext(), *number));
   else

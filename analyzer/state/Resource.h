@@ -54,8 +54,8 @@ struct ResourceSet {
 };
 
 /// What the node that makes a variable's handle, or an argument's type, says that it holds.
-struct Contents {
-  static Contents declaredBy(const Node &declaration);
+struct HandleData {
+  static HandleData declaredBy(const Node &declaration);
 
   mlir::Type dtype; ///< Null if unknown.
   /// Nothing if the rank is unknown. An unknown size is `mlir::ShapedType::kDynamic`.

@@ -12,7 +12,7 @@ namespace {
 constexpr llvm::StringLiteral globalTensorContainer = "<global tensors>";
 
 /// The name under which the node looks its resource up; nothing if it keeps it to itself.
-std::optional<llvm::StringRef> sharedNameOf(const Node &node, const Traits &traits) {
+std::optional<llvm::StringRef> sharedNameOf(const Node &node, const SourceFormat &traits) {
   llvm::StringRef name = node.stringAttribute("shared_name");
   StateKind kind = node.op->semantics.makes;
   if (name == anonymousSharedName)

@@ -103,7 +103,7 @@ PartialShapeRef Shapes::infer(const Value &output, Analyses &analyses) {
     return isKnown ? of(*invocation.body->result->inputs[output.port].value) : std::nullopt;
   }
   if (output.isRef() && node.inputs.empty())
-    return semantics.makes == StateKind::None ? std::nullopt : Contents::declaredBy(node).shape;
+    return semantics.makes == StateKind::None ? std::nullopt : HandleData::declaredBy(node).shape;
   if (node.inputs.empty())
     return std::nullopt;
   if (output.isRef() && isWrite(semantics.effects[0]))
@@ -111,7 +111,7 @@ PartialShapeRef Shapes::infer(const Value &output, Analyses &analyses) {
   if (node.is(ops::ReadVariableOp)) {
     const Resource *variable = analyses.get<Aliases>().of(*node.inputs[0].value).only();
     return variable && variable->declarations.size() == 1
-               ? Contents::declaredBy(variable->declaration()).shape
+               ? HandleData::declaredBy(variable->declaration()).shape
                : std::nullopt;
   }
   if (node.is(ops::Reshape) && node.inputs.size() == 2)

@@ -2,7 +2,7 @@
 
 #include "analyzer/view/Calls.h"
 #include "analyzer/view/Graph.h"
-#include "analyzer/view/Runs.h"
+#include "analyzer/view/SlabAllocator.h"
 #include "analyzer/view/Syntax.h"
 #include "ops/OpTable.h"
 
@@ -30,10 +30,10 @@ struct GraphBuildState {
 
   Graph &graph;
   OpTable &ops;
-  Runs<Node> nodeRuns{graph.storage};
-  Runs<Value> valueRuns{graph.storage};
-  Runs<Input> inputRuns{graph.storage};
-  Runs<const Node *> controlRuns{graph.storage};
+  SlabAllocator<Node> nodeRuns{graph.storage};
+  SlabAllocator<Value> valueRuns{graph.storage};
+  SlabAllocator<Input> inputRuns{graph.storage};
+  SlabAllocator<const Node *> controlRuns{graph.storage};
   std::vector<Value *> values; ///< By id.
   std::vector<PendingCall> calls;
   llvm::DenseMap<mlir::Operation *, const Node *> nodeOfOp; ///< But for a `tfpb.node`.

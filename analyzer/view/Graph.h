@@ -173,7 +173,7 @@ struct Reference {
 };
 
 /// Where the forms of a program differ in meaning.
-struct Traits {
+struct SourceFormat {
   /// Nodes refer to each other by name, so names must be legal and unique.
   bool namesAreKeys = false;
   /// Attributes determine the types, so they must be present and right.
@@ -185,7 +185,7 @@ struct Traits {
 };
 
 struct Graph {
-  Traits traits;
+  SourceFormat traits;
   tf_type::VersionAttr versions; ///< Null if the program does not state them.
   mlir::Operation *versionsSource = nullptr;
 

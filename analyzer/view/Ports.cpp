@@ -39,7 +39,7 @@ void bindByInputs(const OpDef &op, llvm::MutableArrayRef<Input> inputs) {
 
 } // namespace
 
-void bindPorts(const Node &node, const Traits &traits, llvm::MutableArrayRef<Input> inputs) {
+void bindPorts(const Node &node, const SourceFormat &traits, llvm::MutableArrayRef<Input> inputs) {
   if (!node.op->hasSignature())
     return;
   if (traits.attributesAreComplete)
@@ -53,7 +53,7 @@ void bindResults(const OpDef &function, const Node &node, llvm::MutableArrayRef<
     bindByAttributes(function, function.outputs, node, inputs);
 }
 
-std::optional<std::uint64_t> wantedInputCount(const Node &node, const Traits &traits) {
+std::optional<std::uint64_t> wantedInputCount(const Node &node, const SourceFormat &traits) {
   const OpDef &op = *node.op;
   if (!traits.attributesAreComplete &&
       (op.isForTests || llvm::any_of(op.inputs, std::mem_fn(&ArgDef::isList))))

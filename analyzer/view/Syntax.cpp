@@ -1,9 +1,9 @@
 #include "analyzer/view/Syntax.h"
 
-#include "ops/OpSchema.h"
 #include "dialects/Locations.h"
 #include "dialects/tf_type/DataType.h"
 #include "dialects/tfpb/Tfpb.h"
+#include "ops/OpSchema.h"
 
 #include "llvm/ADT/StringSwitch.h"
 

@@ -242,7 +242,7 @@ static ExecutionPlan::Ends outputsOf(const Body &body) {
   return ends;
 }
 
-ExecutionPlan::Ends endsOf(const Body &body, const Traits &traits) {
+ExecutionPlan::Ends endsOf(const Body &body, const SourceFormat &traits) {
   ExecutionPlan::Ends ends = outputsOf(body);
   // TensorFlow keeps the stateful nodes of a FunctionDef, whether or not a result needs them.
   if (traits.namesAreKeys && body.result)
@@ -252,7 +252,7 @@ ExecutionPlan::Ends endsOf(const Body &body, const Traits &traits) {
   return ends;
 }
 
-ExecutionPlan::Ends endsOf(const Body &body, const Traits &traits, const Node &caller) {
+ExecutionPlan::Ends endsOf(const Body &body, const SourceFormat &traits, const Node &caller) {
   return prunesCallee(caller) ? outputsOf(body) : endsOf(body, traits);
 }
 

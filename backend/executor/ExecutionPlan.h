@@ -79,9 +79,9 @@ struct ExecutionPlan {
 std::vector<const Node *> nodesNeededBy(const ExecutionPlan::Ends &ends);
 
 /// Those of a call of a function or region.
-ExecutionPlan::Ends endsOf(const Body &body, const Traits &traits);
+ExecutionPlan::Ends endsOf(const Body &body, const SourceFormat &traits);
 /// The same for a call by `caller`, which may leave out the stateful nodes that no output needs.
-ExecutionPlan::Ends endsOf(const Body &body, const Traits &traits, const Node &caller);
+ExecutionPlan::Ends endsOf(const Body &body, const SourceFormat &traits, const Node &caller);
 /// True if TensorFlow runs only what the results and control outputs of the callee need.
 bool prunesCallee(const Node &caller);
 

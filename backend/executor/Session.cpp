@@ -44,7 +44,7 @@ std::vector<Tensor> Session::call(const Node &caller, const Body &body,
     unsupported("{0} cannot be run, as it {1}", body,
                 body.isGeneric ? "is a template" : "is not one block of ops");
   require(arguments.size() == body.arguments.size(), "{0} takes {1}, and is given {2}", body,
-          count(body.arguments.size(), "argument"), arguments.size());
+          pluralize(body.arguments.size(), "argument"), arguments.size());
 
   std::pair key(&body, prunesCallee(caller));
   auto plan = callPlans.find(key);

@@ -1,6 +1,6 @@
 #include "backend/executor/Watchdog.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 
 #include <sys/resource.h>
 
@@ -38,11 +38,13 @@ void Watchdog::watch(const std::stop_token &stop) {
     if (!step)
       continue;
     if (Clock::now() - step->start > stepLimit + spareTime)
-      return alarm(say("{0} was stopped inside an op, past the limit of {1} s; see --time-limit",
-                       step->title, llvm::formatv("{0:f1}", stepLimit.count()).str()));
+      return alarm(
+          formatMessage("{0} was stopped inside an op, past the limit of {1} s; see --time-limit",
+                        step->title, llvm::formatv("{0:f1}", stepLimit.count()).str()));
     if (peakMemoryBytes() > std::max(memoryLimit, step->peakAtStart) + spareBytes)
-      return alarm(say("{0} was stopped inside an op, past the limit of {1} MB; see --memory-limit",
-                       step->title, memoryLimit >> 20));
+      return alarm(formatMessage(
+          "{0} was stopped inside an op, past the limit of {1} MB; see --memory-limit", step->title,
+          memoryLimit >> 20));
   }
 }
 

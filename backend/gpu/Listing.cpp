@@ -69,7 +69,7 @@ std::string Listing::print(int capability) {
   }
   std::string text;
   for (const std::string &op : leftToHost)
-    text += say("// The host does arithmetic of {0}.\n", op);
+    text += formatMessage("// The host does arithmetic of {0}.\n", op);
   if (stage == Stage::Ptx) {
     llvm::LLVMContext llvmContext;
     return text + PtxWriter(capability).write(*lowerToNvvm(*all, llvmContext));

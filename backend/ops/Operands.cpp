@@ -5,7 +5,7 @@ namespace tftidy::backend {
 OpFunction elementwise(Formula formula) {
   return [formula](OpKernelContext &op) {
     require(std::cmp_equal(op.inputCount(), formula.arity), "it takes {0}",
-            count(formula.arity, "input"));
+            pluralize(formula.arity, "input"));
     llvm::SmallVector<StridedView, 3> inputs;
     for (int index = 0; index < op.inputCount(); ++index)
       inputs.emplace_back(op.input(index));

@@ -15,7 +15,7 @@ std::pair<llvm::StringRef, unsigned> splitPort(llvm::StringRef text) {
 
 std::string withPort(llvm::StringRef text) {
   auto [name, port] = splitPort(text);
-  return say("{0}:{1}", name, port);
+  return formatMessage("{0}:{1}", name, port);
 }
 
 /// The names of an argument or result, the one that users know first.
@@ -36,7 +36,7 @@ std::vector<std::string> aliasesOf(const Body &body, bool isResult, unsigned ind
     if (index < listed.size() && !listed[index].trim().empty())
       aliases.push_back(listed[index].trim().str());
   }
-  aliases.push_back(say(isResult ? "result{0}" : "arg{0}", index));
+  aliases.push_back(formatMessage(isResult ? "result{0}" : "arg{0}", index));
   return aliases;
 }
 
@@ -104,7 +104,7 @@ std::string NameResolver::nameOf(const Value &value) const {
     name =
         aliasesOf(body, false, llvm::find(body.arguments, &node) - body.arguments.begin()).front();
   else if (node.hasName)
-    name = node.isOp() ? say("{0}:{1}", node.name, value.port) : withPort(node.name);
+    name = node.isOp() ? formatMessage("{0}:{1}", node.name, value.port) : withPort(node.name);
   return findValue(body, name) == &value ? name : "";
 }
 

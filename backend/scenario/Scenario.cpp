@@ -75,7 +75,8 @@ llvm::Expected<Scenario> parseScenario(llvm::StringRef text, TensorReader readTe
 
   Scenario scenario;
   for (std::size_t index = 0; index < steps->size(); ++index) {
-    ScenarioStep &step = scenario.emplace_back(ScenarioStep{.title = say("step {0}", index)});
+    ScenarioStep &step =
+        scenario.emplace_back(ScenarioStep{.title = formatMessage("step {0}", index)});
     if (llvm::Error error = readStep((*steps)[index], readTensor, step))
       return inFile(step.title, std::move(error));
   }

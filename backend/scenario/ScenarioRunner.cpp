@@ -56,7 +56,7 @@ Scenario ScenarioRunner::loadingSteps() const {
     if (asset->node->kind != NodeKind::Missing)
       assets.push_back(
           {asset->text.str(),
-           Tensor::ofString(say("{0}/{1}", subject.files.assetsAsTold(), asset->owner))});
+           Tensor::ofString(formatMessage("{0}/{1}", subject.files.assetsAsTold(), asset->owner))});
 
   Scenario steps;
   if (!subject.files.checkpoint.empty()) {
@@ -148,7 +148,7 @@ Tensor ScenarioRunner::adapt(const Value &target, const Tensor &given) {
   Tensor value = subject.machine.cast(given, dtype);
   if (!isHandleArgument)
     return value;
-  return holdInVariable(say("{0}:{1}", node.body->functionName, entrances.nameOf(target)),
+  return holdInVariable(formatMessage("{0}:{1}", node.body->functionName, entrances.nameOf(target)),
                         target.isRef(), value, /*isOnlyFirstValue=*/false);
 }
 
@@ -185,8 +185,8 @@ std::string spellOps(llvm::ArrayRef<const Node *> nodes) {
   std::vector<std::string> parts;
   parts.reserve(byOp.size());
   for (const auto &[op, users] : byOp)
-    parts.push_back(say(users.size() == 1 ? "{0} ({1})" : "{0} ({2} nodes, such as {1})", op,
-                        *users.front(), users.size()));
+    parts.push_back(formatMessage(users.size() == 1 ? "{0} ({1})" : "{0} ({2} nodes, such as {1})",
+                                  op, *users.front(), users.size()));
   return llvm::join(parts, ", ");
 }
 

@@ -12,7 +12,7 @@ static void describe(const model::SignatureTensor &tensor, llvm::StringRef direc
   interface["the shape of " + what] = toString(tensor.shape);
   // A ref counts as its dtype, as the caller gets a value either way.
   if (std::optional<DType> dtype = findDType(tensor.dtype))
-    interface["the dtype of " + what] = spell(*dtype);
+    interface["the dtype of " + what] = displayName(*dtype);
   else if (tensor.dtype != tensorflow::DT_INVALID)
     interface["the dtype of " + what] = storedTypeName(tensor.dtype);
 }

@@ -32,7 +32,7 @@ Tensor toTensor(const Array &array) {
 
 Array toArray(const Tensor &tensor) {
   if (holdsObjects(tensor.dtype()))
-    unsupported("a {0} cannot be stored as an array", tensor.dtype());
+    unsupported("a tensor of {0} cannot be stored as an array", tensor.dtype());
   Array array{.dtype = static_cast<tensorflow::DataType>(tensor.dtype()),
               .shape = {tensor.shape().begin(), tensor.shape().end()}};
   if (tensor.dtype() == DType::String)

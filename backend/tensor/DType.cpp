@@ -61,7 +61,7 @@ unsigned widthOf(DType dtype) {
 bool isFloat(DType dtype) { return familyOf(dtype) == Family::Float; }
 bool isUnsigned(DType dtype) { return familyOf(dtype) == Family::Unsigned; }
 bool isInteger(DType dtype) { return isUnsigned(dtype) || familyOf(dtype) == Family::Signed; }
-std::string spell(DType dtype) {
+std::string displayName(DType dtype) {
   return dtype == DType::Ref ? "ref" : tf_type::userNameOfDataType(static_cast<int>(dtype)).str();
 }
 

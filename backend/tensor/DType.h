@@ -54,7 +54,7 @@ inline DType computeTypeOf(DType dtype) {
 DType unsignedOfWidth(unsigned bytes);
 
 /// "float32".
-std::string spell(DType dtype);
+std::string displayName(DType dtype);
 
 /// The bits of `number` as an element of a real dtype, and back.
 std::uint64_t encodeNumber(DType dtype, double number);

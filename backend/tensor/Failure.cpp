@@ -5,7 +5,7 @@ namespace tftidy::backend {
 std::string RunFailure::message() const {
   if (!node)
     return cause;
-  std::string place = spell(*node);
+  std::string place = displayName(*node);
   if (node->hasName && node->isOp())
     place += " (" + node->op->name.str() + ")";
   if (!node->body->functionName.empty())
@@ -16,7 +16,8 @@ std::string RunFailure::message() const {
 void requireIndex(std::int64_t index, std::int64_t bound) {
   if (index >= 0 && index < bound)
     return;
-  RunFailure failure(RunFailure::Kind::Graph, say("index {0} is outside [0, {1})", index, bound));
+  RunFailure failure(RunFailure::Kind::Graph,
+                     formatMessage("index {0} is outside [0, {1})", index, bound));
   failure.indexBound = bound;
   throw std::move(failure);
 }

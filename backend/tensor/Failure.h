@@ -2,7 +2,7 @@
 // failures are thrown. `attempt` turns them into values where the back end is entered.
 #pragma once
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "backend/tensor/Shape.h"
 
 #include <exception>
@@ -35,10 +35,10 @@ struct RunFailure : std::exception {
   std::vector<Shape> shapesAtHand;
 };
 
-/// Each takes what `say` takes.
+/// Each takes what `formatMessage` takes.
 template <typename... Arguments>
 [[noreturn]] void fail(const char *pattern, const Arguments &...arguments) {
-  throw RunFailure(RunFailure::Kind::Graph, say(pattern, arguments...));
+  throw RunFailure(RunFailure::Kind::Graph, formatMessage(pattern, arguments...));
 }
 
 template <typename... Arguments>
@@ -49,12 +49,12 @@ void require(bool condition, const char *pattern, const Arguments &...arguments)
 
 template <typename... Arguments>
 [[noreturn]] void unsupported(const char *pattern, const Arguments &...arguments) {
-  throw RunFailure(RunFailure::Kind::Unsupported, say(pattern, arguments...));
+  throw RunFailure(RunFailure::Kind::Unsupported, formatMessage(pattern, arguments...));
 }
 
 template <typename... Arguments>
 [[noreturn]] void failMachine(const char *pattern, const Arguments &...arguments) {
-  throw RunFailure(RunFailure::Kind::Machine, say(pattern, arguments...));
+  throw RunFailure(RunFailure::Kind::Machine, formatMessage(pattern, arguments...));
 }
 
 /// Fails unless `0 <= index < bound`.

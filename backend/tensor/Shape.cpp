@@ -27,7 +27,7 @@ Shape Shape::operator+(const Shape &rest) const {
   return joined;
 }
 
-std::string spell(const Shape &shape) { return toString(PartialShapeRef(shape)); }
+std::string displayName(const Shape &shape) { return toString(PartialShapeRef(shape)); }
 
 int normalizeAxis(std::int64_t axis, int rank) {
   require(axis >= -rank && axis < rank, "there is no axis {0} in a tensor of rank {1}", axis, rank);

@@ -26,7 +26,7 @@ struct Shape : llvm::SmallVector<std::int64_t, 5> {
 };
 
 /// "[2, 3]". A negative size is unknown, and is spelt "?".
-std::string spell(const Shape &shape);
+std::string displayName(const Shape &shape);
 
 /// An axis from 0, given one that may count from the end. Fails if there is no such axis.
 int normalizeAxis(std::int64_t axis, int rank);

@@ -168,7 +168,9 @@ const std::shared_ptr<Object> &Tensor::onlyObject() const {
   return objects().front();
 }
 
-std::string spell(const Tensor &tensor) { return spell(tensor.dtype()) + spell(tensor.shape()); }
+std::string displayName(const Tensor &tensor) {
+  return displayName(tensor.dtype()) + displayName(tensor.shape());
+}
 
 /// The fewest digits that tell it from every other number of its type.
 static std::string shortest(auto number) {
@@ -182,7 +184,7 @@ std::string spellElement(const Tensor &tensor, std::int64_t index) {
   if (dtype == DType::String)
     return quote(element.onlyString());
   if (holdsObjects(dtype))
-    return "<" + spell(dtype) + ">";
+    return "<" + displayName(dtype) + ">";
   if (dtype == DType::Bool)
     return element.onlyInt() ? "true" : "false";
   if (isInteger(dtype))

@@ -73,7 +73,7 @@ private:
 };
 
 /// "float32[2, 3]".
-std::string spell(const Tensor &tensor);
+std::string displayName(const Tensor &tensor);
 
 /// Element `index` as a person would write it. A string is quoted, but not escaped.
 std::string spellElement(const Tensor &tensor, std::int64_t index);

@@ -1,4 +1,4 @@
 #pragma once
 
-#include "driver/check/Check.h"
 #include "driver/check/BaselineFile.h"
+#include "driver/check/Check.h"

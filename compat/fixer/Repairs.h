@@ -1,15 +1,15 @@
 #pragma once
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "fixer/Edits.h"
 #include "fixer/Unfreeze.h"
 
 namespace tftidy {
 
-inline Plan planRepair(const Repair &repair, Analyses &analyses) {
-  using Kind = Repair::Kind;
+inline FixPlan planRepair(const FixRequest &repair, Analyses &analyses) {
+  using Kind = FixRequest::Kind;
   auto nodes = nodesOf(repair, analyses.graph);
-  auto refuse = [](std::string reason) { return Plan{{Verdict::Level::Refused, reason}, ""}; };
+  auto refuse = [](std::string reason) { return FixPlan{{Verdict::Level::Refused, reason}, ""}; };
   switch (repair.kind) {
   case Kind::Unfreeze:
     return planUnfreezing(nodes);
@@ -17,11 +17,12 @@ inline Plan planRepair(const Repair &repair, Analyses &analyses) {
     if (repair.subject == repair.replacement)
       return {{}, "make `_class` a list"};
     return {{},
-            repair.replacement.empty() ? say("remove {0} from `_class`", quote(repair.subject))
-                                       : say("change {0} to {1} in `_class`", quote(repair.subject),
-                                             quote(repair.replacement))};
+            repair.replacement.empty()
+                ? formatMessage("remove {0} from `_class`", quote(repair.subject))
+                : formatMessage("change {0} to {1} in `_class`", quote(repair.subject),
+                                quote(repair.replacement))};
   case Kind::RemoveAttribute:
-    return {{}, say("remove the attribute {0}", quote(repair.subject))};
+    return {{}, formatMessage("remove the attribute {0}", quote(repair.subject))};
   case Kind::SetSharedName:
     if (!llvm::all_of(nodes, [](const Node *node) { return node->hasName; }))
       return refuse("the nodes have no names of their own");
@@ -42,8 +43,8 @@ inline Plan planRepair(const Repair &repair, Analyses &analyses) {
   }
 }
 
-inline Edit editFor(const Repair &repair) {
-  using Kind = Repair::Kind;
+inline Edit editFor(const FixRequest &repair) {
+  using Kind = FixRequest::Kind;
   switch (repair.kind) {
   case Kind::Unfreeze:
     return [](const EditContext &context) { unfreeze(context.nodes, context.ops, context.patch); };
@@ -52,13 +53,13 @@ inline Edit editFor(const Repair &repair) {
   case Kind::RemoveAttribute:
     return removeAttribute(repair.subject);
   case Kind::SetSharedName:
-    return editEach([](Draft &node, mlir::Builder &builder) {
+    return editEach([](NodeEdit &node, mlir::Builder &builder) {
       node.attributes.set("shared_name", builder.getStringAttr(*node.name));
     });
   case Kind::ClearDevice:
     return clearDevice();
   case Kind::SortInputs:
-    return editEach([](Draft &, mlir::Builder &) {});
+    return editEach([](NodeEdit &, mlir::Builder &) {});
   case Kind::AddControlEdges:
     return addControlEdges;
   case Kind::RemoveReferences:
@@ -72,7 +73,7 @@ inline Edit editFor(const Repair &repair) {
   }
 }
 
-inline void addRepair(const Repair &repair, Analyses &analyses, OpTable &ops, Patch &patch) {
+inline void addRepair(const FixRequest &repair, Analyses &analyses, OpTable &ops, Patch &patch) {
   editFor(repair)({nodesOf(repair, analyses.graph), patch, ops});
 }
 

@@ -1,15 +1,16 @@
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 
 namespace tftidy::rules {
 
-inline FindingBuilder &FindingBuilder::repair(Repair::Kind kind, llvm::ArrayRef<const Node *> nodes,
+inline FindingBuilder &FindingBuilder::repair(FixRequest::Kind kind,
+                                              llvm::ArrayRef<const Node *> nodes,
                                               llvm::StringRef subject,
                                               llvm::StringRef replacement) {
   request(kind, nodes);
-  Repair &asked = *finding.repair;
+  FixRequest &asked = *finding.repair;
   asked.subject = subject.str();
   asked.replacement = replacement.str();
-  if (kind == Repair::Kind::MigrateState || !analyses)
+  if (kind == FixRequest::Kind::MigrateState || !analyses)
     return *this;
   return fix(planRepair(asked, *analyses), nodes, editFor(asked));
 }

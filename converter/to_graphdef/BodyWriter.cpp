@@ -69,8 +69,9 @@ void BodyWriter::retargetColocation(const Node &node, mlir::NamedAttrList &attri
       return label;
     auto [entry, isMissing] = renamed.try_emplace(target, nameOf(node));
     if (isMissing)
-      library.losses.add(say("`_class` names {0}, which is not in the graph; {1} takes its place",
-                             quote(target), quote(entry->second)));
+      library.losses.add(
+          formatMessage("`_class` names {0}, which is not in the graph; {1} takes its place",
+                        quote(target), quote(entry->second)));
     return builder.getStringAttr("loc:@" + entry->second);
   };
   attributes.set("_class", builder.getArrayAttr(llvm::map_to_vector(labels, retarget)));
@@ -104,9 +105,10 @@ std::string BodyWriter::nameOf(const Value &value) const {
     return value.port == 0 ? name : name + ":" + std::to_string(value.port);
   if (value.port < producer.outputNames.size())
     return name + ":" + producer.outputNames[value.port];
-  library.losses.add(say("a function refers to an output by its name, and those of this {0} are "
-                         "unknown; 'output' is assumed",
-                         quote(producer.message->op())));
+  library.losses.add(
+      formatMessage("a function refers to an output by its name, and those of this {0} are "
+                    "unknown; 'output' is assumed",
+                    quote(producer.message->op())));
   return name + ":output:" + std::to_string(value.port);
 }
 

@@ -45,8 +45,8 @@ void copyAttributes(mlir::DictionaryAttr attributes, ConversionWarnings &losses,
     typename Message::AttrEntry encoded;
     encoded.set_key(key.str());
     if (llvm::Error error = encodeAttribute(entry.getValue(), *encoded.mutable_value()))
-      losses.add(say("the attribute {0} is dropped: {1}", quote(entry.getName()),
-                     llvm::toString(std::move(error))));
+      losses.add(formatMessage("the attribute {0} is dropped: {1}", quote(entry.getName()),
+                               llvm::toString(std::move(error))));
     else
       *message.add_attr() = std::move(encoded);
   }
@@ -77,8 +77,8 @@ public:
     addControlOutputs(returned.controls.getArrayRef());
     if (llvm::Error error =
             addSignature(llvm::ArrayRef(returned.data).take_front(function.returnedCount)))
-      return refuse(body.source, say("the signature of {0} cannot be written: {1}", body,
-                                     llvm::toString(std::move(error))));
+      return refuse(body.source, formatMessage("the signature of {0} cannot be written: {1}", body,
+                                               llvm::toString(std::move(error))));
     return llvm::Error::success();
   }
 

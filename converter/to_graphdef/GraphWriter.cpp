@@ -68,8 +68,8 @@ private:
   llvm::Error addPlaceholder(const Node &argument) {
     const Value &value = argument.outputs.front();
     if (value.isRef() || !value.dtype)
-      return refuse(argument, say("{0} is of type {1}, which a Placeholder cannot be", argument,
-                                  tf_type::userName(value.type)));
+      return refuse(argument, formatMessage("{0} is of type {1}, which a Placeholder cannot be",
+                                            argument, tf_type::userName(value.type)));
     llvm::StringRef name = writer.nameOf(argument);
     auto placeholder = writer.addNode(name, ops::Placeholder, {}, value.type);
     if (!placeholder)
@@ -104,7 +104,7 @@ private:
 
   llvm::Error addResult(const Value &value, llvm::StringRef name, llvm::StringRef effects) {
     if (!value.dtype)
-      return refuse(*body.result, "TensorFlow has no dtype for " + spell(value));
+      return refuse(*body.result, "TensorFlow has no dtype for " + displayName(value));
     std::string tensor = writer.nameOf(value);
     if (tensor == name && effects.empty())
       return describe(resultKeys.claim(name), tensor, value.type, *signature.add_outputs());

@@ -44,7 +44,7 @@ Library::Library(const Graph &graph, OpTable &ops, ConversionWarnings &losses)
       continue;
     names.reserve(body.functionName);
     if (body.isDeclaration) {
-      losses.add(spell(body) + " has no body, and is left out");
+      losses.add(displayName(body) + " has no body, and is left out");
       continue;
     }
     Function &function = functions.emplace_back(Function{
@@ -68,7 +68,8 @@ llvm::Expected<const Function *> Library::outline(const Node &node, const Invoca
     function.parameters.push_back({tf_type::dropRef(input.value->type), nullptr});
   for (auto [argument, input] : llvm::zip_equal(region.body->arguments, region.argumentInputs)) {
     if (std::cmp_less(input, first) || argument->outputs.front().isRef())
-      return refuse(node, say("a region of {0} takes a ref, or an argument that nothing gives; a "
+      return refuse(
+          node, formatMessage("a region of {0} takes a ref, or an argument that nothing gives; a "
                               "function cannot",
                               node));
     function.parameters[input - first] = {argument->outputs.front().type, argument};
@@ -76,9 +77,10 @@ llvm::Expected<const Function *> Library::outline(const Node &node, const Invoca
 
   if (isLoop && &region != &node.call->invocations.back()) {
     if (changesLoopValues(*region.body))
-      return refuse(node, say("the condition of {0} changes the values of the loop, which that "
-                              "of a While cannot",
-                              node));
+      return refuse(node,
+                    formatMessage("the condition of {0} changes the values of the loop, which that "
+                                  "of a While cannot",
+                                  node));
     function.returnedCount = 1;
   } else if (isLoop) {
     function.passedOnCount = node.inputs.size() - own - function.returnedCount;

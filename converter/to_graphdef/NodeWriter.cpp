@@ -170,7 +170,7 @@ llvm::Error writeNode(const NodeSpelling &spelling, Library &library,
       continue;
     if (!isDeclared && op.hasSignature() && !key.starts_with("_") && !library.isFromGraphDef) {
       library.losses.add(
-          say("the attribute {0} is not one of {1}, and is dropped", quote(key), op));
+          formatMessage("the attribute {0} is not one of {1}, and is dropped", quote(key), op));
       continue;
     }
 
@@ -180,18 +180,18 @@ llvm::Error writeNode(const NodeSpelling &spelling, Library &library,
     if (!error)
       *message.add_attr() = std::move(encoded);
     else if (isDeclared)
-      return llvm::createStringError(say("the attribute {0} of {1} cannot be written: {2}",
-                                         quote(key), quote(message.name()),
-                                         llvm::toString(std::move(error))));
+      return llvm::createStringError(
+          formatMessage("the attribute {0} of {1} cannot be written: {2}", quote(key),
+                        quote(message.name()), llvm::toString(std::move(error))));
     else
-      library.losses.add(
-          say("the attribute {0} is dropped: {1}", quote(key), llvm::toString(std::move(error))));
+      library.losses.add(formatMessage("the attribute {0} is dropped: {1}", quote(key),
+                                       llvm::toString(std::move(error))));
   }
 
   for (const AttrDef &definition : op.attributes)
     if (!definition.defaultValue && !spelling.attributes.get(definition.name))
-      library.losses.add(say("a {0} lacks the attribute {1}, which TensorFlow requires", op,
-                             quote(definition.name)));
+      library.losses.add(formatMessage("{0} lacks the attribute {1}, which TensorFlow requires",
+                                       withArticle(op.name), quote(definition.name)));
   return llvm::Error::success();
 }
 

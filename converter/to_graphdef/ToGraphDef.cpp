@@ -13,24 +13,25 @@ using to_graphdef::Library;
 
 /// Refuses what no single node is to blame for, before any is written.
 llvm::Error checkModule(mlir::ModuleOp module, const Graph &graph) {
-  mlir::Operation *misfit = nullptr;
+  mlir::Operation *mismatch = nullptr;
   module->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation *op) {
     llvm::StringRef dialect = op->getName().getDialectNamespace();
     bool fits = op == module ||
                 (!mlir::isa<mlir::ModuleOp>(op) && dialect != "tf_saved_model" && dialect != "tfl");
-    misfit = misfit || fits ? misfit : op;
+    mismatch = mismatch || fits ? mismatch : op;
   });
-  if (misfit)
-    return refuse(misfit, "a GraphDef has nothing like " + quote(misfit->getName().getStringRef()) +
-                              "; lower it first");
+  if (mismatch)
+    return refuse(mismatch, "a GraphDef has nothing like " +
+                                quote(mismatch->getName().getStringRef()) + "; lower it first");
 
   for (const Body &body : graph.bodies) {
     auto picksOutput = [](const Node *node) { return node->kind == NodeKind::Output; };
     if (body.isGeneric || (!body.hasBranches && llvm::any_of(body.nodes, picksOutput)))
-      return refuse(body.source, spell(body) + " is generic; instantiate it first");
+      return refuse(body.source, displayName(body) + " is generic; instantiate it first");
     if (body.hasBranches || (body.kind != BodyKind::Graph && !body.isDeclaration && !body.result))
-      return refuse(body.source, spell(body) + " is not one block that ends in a return, as a "
-                                               "function of a GraphDef is");
+      return refuse(body.source, displayName(body) +
+                                     " is not one block that ends in a return, as a "
+                                     "function of a GraphDef is");
   }
   return llvm::Error::success();
 }

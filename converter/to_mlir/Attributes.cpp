@@ -13,13 +13,13 @@ namespace tftidy::to_mlir {
 namespace {
 
 /// Null for a damaged tensor, and for a dtype that is newer than our table.
-Attribute spellValue(Attribute value) {
+Attribute formatValue(Attribute value) {
   if (auto tensor = dyn_cast<tfpb::TensorAttr>(value))
     return spellTensor(tensor);
   if (auto type = dyn_cast<TypeAttr>(value))
     return isa<tf_type::OpaqueTensorType>(type.getValue()) ? nullptr : value;
   if (auto list = dyn_cast<ArrayAttr>(value)) {
-    SmallVector<Attribute> elements = llvm::map_to_vector(list, spellValue);
+    SmallVector<Attribute> elements = llvm::map_to_vector(list, formatValue);
     return llvm::is_contained(elements, Attribute()) ? nullptr
                                                      : ArrayAttr::get(value.getContext(), elements);
   }
@@ -86,7 +86,7 @@ StringRef executorOpOf(StringRef op) {
 
 llvm::Error spellAttributes(DictionaryAttr attributes, const Twine &prefix, NamedAttrList &spelt) {
   for (NamedAttribute entry : attributes) {
-    Attribute value = spellValue(entry.getValue());
+    Attribute value = formatValue(entry.getValue());
     if (!value || entry.getName().empty())
       return llvm::createStringError("attribute " + quote(entry.getName()) +
                                      " has no name, a damaged tensor or an unknown dtype");
@@ -99,7 +99,7 @@ llvm::Expected<OpSpelling> spellOp(const Node &node) {
   OpSpelling op;
   NamedAttrList &attributes = op.attributes;
   if (llvm::Error error = spellAttributes(allAttributesOf(node), "", attributes))
-    return refuse(node, spell(node) + " cannot be written as MLIR: its " +
+    return refuse(node, displayName(node) + " cannot be written as MLIR: its " +
                             llvm::toString(std::move(error)));
   flattenFunctions(attributes);
   addDemanded(node, attributes);

@@ -11,22 +11,22 @@ llvm::Error refuseBroken(const Node &node, const std::string &fault) {
   return refuse(node, fault + ", which MLIR cannot express; 'tf-tidy check' lists such faults");
 }
 
-llvm::Error checkNode(const Node &node, const Traits &traits) {
+llvm::Error checkNode(const Node &node, const SourceFormat &traits) {
   const Node *missing = nullptr;
   node.forEachPredecessor([&](const Node &from) {
     if (from.kind == NodeKind::Missing)
       missing = &from;
   });
   if (missing)
-    return refuseBroken(node, say("{0} takes the missing {1}", node, *missing));
+    return refuseBroken(node, formatMessage("{0} takes the missing {1}", node, *missing));
   if (!node.isOp())
     return llvm::Error::success();
   if (node.name.empty() || node.op->name.empty() || node.op->name.contains('\0'))
     return refuseBroken(node, "a node has no name, no op, or an op with a null character");
   if (std::optional<std::uint64_t> wanted = wantedInputCount(node, traits);
       wanted && *wanted != node.inputs.size())
-    return refuseBroken(node, say("{0} has {1} where its op takes {2}", node,
-                                  count(node.inputs.size(), "input"), *wanted));
+    return refuseBroken(node, formatMessage("{0} has {1} where its op takes {2}", node,
+                                            pluralize(node.inputs.size(), "input"), *wanted));
   return llvm::Error::success();
 }
 
@@ -39,7 +39,7 @@ llvm::Expected<BodyMap<std::vector<const Node *>>> orderNodes(const Graph &graph
       if (llvm::Error error = checkNode(*node, graph.traits))
         return error;
       if (node->isOp() && !names.insert(node->name).second)
-        return refuseBroken(*node, say("two nodes are named {0}", *node));
+        return refuseBroken(*node, formatMessage("two nodes are named {0}", *node));
     }
   }
 
@@ -55,7 +55,8 @@ llvm::Expected<BodyMap<std::vector<const Node *>>> orderNodes(const Graph &graph
        }))
     orders[*graph.nodes[id]->body].push_back(graph.nodes[id]);
   if (inCycle)
-    return refuseBroken(*inCycle, say("{0} is in a cycle with no NextIteration", *inCycle));
+    return refuseBroken(*inCycle,
+                        formatMessage("{0} is in a cycle with no NextIteration", *inCycle));
   return orders;
 }
 

@@ -42,7 +42,7 @@ llvm::Expected<Outputs> Outputs::of(const Graph &graph) {
       index = UINT32_MAX;
     unused += index - std::min<std::uint64_t>(index, results.size());
     if (unused > mostUnusedResults)
-      return refuse(*output, "the output number in " + spell(*output) + " is too large");
+      return refuse(*output, "the output number in " + displayName(*output) + " is too large");
 
     results.resize(std::max<std::size_t>(results.size(), index + 1));
     results[index].name = suffix;

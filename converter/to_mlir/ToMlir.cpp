@@ -134,8 +134,8 @@ private:
     for (const Invocation &invocation : node.call->invocations) {
       if (functions.contains(invocation.callee))
         continue;
-      losses.add(say("the library lacks function {0}, so it is declared with no body",
-                     quote(invocation.callee)));
+      losses.add(formatMessage("the library lacks function {0}, so it is declared with no body",
+                               quote(invocation.callee)));
       llvm::SmallVector<mlir::Type> arguments;
       for (const Input &input : llvm::drop_begin(
                node.inputs, std::min<std::size_t>(node.call->firstPassedInput, node.inputs.size())))
@@ -165,12 +165,13 @@ private:
   llvm::Error addFunction(const Body &body, const FunctionDef &message) {
     const tensorflow::OpDef &signature = message.signature();
     if (body.functionName.empty() || functions.contains(body.functionName))
-      return refuse(body.source, spell(body) + " has no name of its own, which MLIR needs");
+      return refuse(body.source, displayName(body) + " has no name of its own, which MLIR needs");
     auto hasDtype = [](const Node *node) { return node->outputs.front().dtype; };
     if (body.isGeneric || !llvm::all_of(body.arguments, hasDtype) ||
         std::cmp_not_equal(body.result->inputs.size(), signature.output_arg_size()))
-      return refuse(body.source, spell(body) + " is a template, or lacks the type of an argument; "
-                                               "an MLIR function has fixed types");
+      return refuse(body.source, displayName(body) +
+                                     " is a template, or lacks the type of an argument; "
+                                     "an MLIR function has fixed types");
 
     llvm::SmallVector<mlir::Type> types;
     for (auto [node, argument] : llvm::zip_equal(body.arguments, signature.input_arg()))
@@ -181,7 +182,7 @@ private:
     if (llvm::Error error = define(function, body))
       return error;
     if (llvm::Error error = describe(function, body, message))
-      return refuse(body.source, spell(body) + " cannot be written as MLIR: its " +
+      return refuse(body.source, displayName(body) + " cannot be written as MLIR: its " +
                                      llvm::toString(std::move(error)));
     return llvm::Error::success();
   }

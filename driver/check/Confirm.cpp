@@ -1,8 +1,8 @@
 #include "driver/check/Confirm.h"
 
 #include "analyzer/order/Steps.h"
-#include "verify/Witness.h"
 #include "driver/run/Runnable.h"
+#include "verify/Witness.h"
 
 namespace tftidy {
 namespace {
@@ -32,8 +32,8 @@ std::string noteFor(const Finding &race, const backend::LoadedModel &subject,
   const Node &first = *subject.graph.nodes[race.repair->nodes[0]];
   const Node &second = *subject.graph.nodes[race.repair->nodes[1]];
   auto [step, difference] = backend::findWitness(subject, trials, first, second);
-  return say("confirmed in {0}: {1} is {2} if {3} runs first, and {4} if {5} does", step,
-             difference.what, difference.first, first, difference.second, second);
+  return formatMessage("confirmed in {0}: {1} is {2} if {3} runs first, and {4} if {5} does", step,
+                       difference.what, difference.first, first, difference.second, second);
 }
 
 } // namespace

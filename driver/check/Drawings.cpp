@@ -16,7 +16,7 @@ static constexpr std::size_t mostNeighbours = 4;
 static std::shared_ptr<Neighbourhood> drawingOf(const Finding &finding, Analyses &analyses) {
   llvm::SmallSetVector<const Node *, mostOwnNodes> own;
   own.insert(analyses.graph.nodes[*finding.place.id]);
-  for (const Related &related : finding.related)
+  for (const RelatedLocation &related : finding.related)
     if (related.place.id && own.size() < mostOwnNodes)
       own.insert(analyses.graph.nodes[*related.place.id]);
   auto drawing = std::make_shared<Neighbourhood>();

@@ -52,7 +52,7 @@ llvm::Expected<std::vector<TextEdit>> editsFor(const Finding &finding, const Mod
   // A view of the same text has the same ids.
   ResolvedSettings noRules{.assumptions = settings.assumptions};
   LintSession session(model->programs[finding.program], noRules);
-  if (finding.repair->kind == Repair::Kind::MigrateState)
+  if (finding.repair->kind == FixRequest::Kind::MigrateState)
     session.fixer.migrate(&*finding.repair);
   else
     session.fixer.repair(&*finding.repair);

@@ -1,6 +1,6 @@
 #include "driver/fix/FixRounds.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/view/BuildGraph.h"
 #include "driver/lint/FetchTracker.h"
 #include "driver/lint/Suppressions.h"
@@ -17,7 +17,7 @@ constexpr llvm::VersionTuple freesAnonymousVariables(2, 8);
 constexpr llvm::VersionTuple checksAssignedShapes(2, 8);
 
 bool isMigration(const Finding &finding) {
-  return finding.repair->kind == Repair::Kind::MigrateState;
+  return finding.repair->kind == FixRequest::Kind::MigrateState;
 }
 
 /// Makes the small repairs that the policy accepts, or if there are none, the migrations: those

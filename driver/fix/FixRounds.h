@@ -27,7 +27,7 @@ private:
 /// `settings`, but with every rule, whichever are to be fixed, so that any new error is seen.
 ResolvedSettings withEveryRule(ResolvedSettings settings);
 
-/// Mends the findings that `settings` select and nothing suppresses, in the model's modules, and
+/// Fixes the findings that `settings` select and nothing suppresses, in the model's modules, and
 /// adds what it does to `fixes`. Returns how many errors of each rule the model had before.
 llvm::Expected<llvm::StringMap<std::size_t>>
 fixModel(Model &model, const ResolvedSettings &settings, const FixPolicy &policy, FileFixes &fixes);

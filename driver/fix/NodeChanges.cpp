@@ -1,6 +1,6 @@
 #include "driver/fix/NodeChanges.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/placement/ClassAttribute.h"
 #include "analyzer/view/BuildGraph.h"
 #include "dialects/tfpb/Tfpb.h"
@@ -19,7 +19,7 @@ std::string nameOf(const Node &node) {
 
 void print(llvm::raw_ostream &os, mlir::Attribute attribute) {
   if (mlir::Type dtype = tf_type::asTypeAttr(attribute)) {
-    os << spell(dtype);
+    os << displayName(dtype);
   } else if (auto list = mlir::dyn_cast<mlir::ArrayAttr>(attribute)) {
     llvm::interleaveComma(list, os << '[', [&](mlir::Attribute element) { print(os, element); });
     os << ']';

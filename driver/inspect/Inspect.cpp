@@ -65,20 +65,22 @@ std::vector<const Node *> nodesOfFindings(const rules::Selection &selection, llv
                                           Analyses &analyses) {
   std::vector<Finding> findings;
   selection.run(analyses, findings);
-  auto keyOf = [](const Place &place) {
+  auto keyOf = [](const ModelLocation &place) {
     return std::tuple(place.node, place.function, place.position);
   };
   std::set<decltype(keyOf({}))> keys;
   for (const Finding &finding : findings) {
-    auto places = llvm::map_to_vector(finding.related, [](const Related &r) { return r.place; });
+    auto places =
+        llvm::map_to_vector(finding.related, [](const RelatedLocation &r) { return r.place; });
     places.push_back(finding.place);
-    if (name.empty() || llvm::any_of(places, [&](const Place &p) { return p.node == name; }))
-      for (const Place &place : places)
+    if (name.empty() ||
+        llvm::any_of(places, [&](const ModelLocation &p) { return p.node == name; }))
+      for (const ModelLocation &place : places)
         keys.insert(keyOf(place));
   }
   std::vector<const Node *> nodes;
   llvm::copy_if(analyses.graph.nodes, std::back_inserter(nodes),
-                [&](const Node *node) { return keys.contains(keyOf(rules::placeOf(*node))); });
+                [&](const Node *node) { return keys.contains(keyOf(rules::locationOf(*node))); });
   return nodes;
 }
 

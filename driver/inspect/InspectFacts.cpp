@@ -1,11 +1,11 @@
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/order/Steps.h"
 #include "analyzer/placement/Colocation.h"
 #include "analyzer/state/Accesses.h"
 #include "analyzer/state/Aliases.h"
 #include "analyzer/state/Shapes.h"
 #include "driver/inspect/InspectParts.h"
-#include "rules/Places.h"
+#include "rules/Locations.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -13,7 +13,7 @@
 namespace tftidy {
 namespace {
 
-Mention mention(const Node &node) { return {rules::placeOf(node), spell(node)}; }
+Mention mention(const Node &node) { return {rules::locationOf(node), displayName(node)}; }
 
 std::vector<Mention> mention(llvm::ArrayRef<const Node *> nodes) {
   std::vector<Mention> mentions;
@@ -48,14 +48,14 @@ void addSteps(ProgramFacts &facts, Analyses &analyses) {
 }
 
 ResourceFacts describe(const Resource &resource) {
-  Contents contents = resource.isVariable() || resource.scope == Resource::Scope::Argument
-                          ? Contents::declaredBy(resource.declaration())
-                          : Contents();
-  return {.label = spell(resource),
+  HandleData contents = resource.isVariable() || resource.scope == Resource::Scope::Argument
+                            ? HandleData::declaredBy(resource.declaration())
+                            : HandleData();
+  return {.label = displayName(resource),
           .sharedName = resource.name.str(),
           .container = resource.container.str(),
           .device = resource.device.str(),
-          .dtype = contents.dtype ? spell(contents.dtype) : "",
+          .dtype = contents.dtype ? displayName(contents.dtype) : "",
           .shape = contents.shape ? toString(contents.shape) : "",
           .declarations = mention(resource.declarations)};
 }
@@ -104,8 +104,9 @@ void addResources(ProgramFacts &facts, Analyses &analyses) {
       llvm::SmallSetVector<std::uint32_t, 1> ids;
       for (const Resource *resource : named.known)
         ids.insert_range(homes[resource->id]);
-      ResourceFacts::Alias alias{
-          {rules::placeOf(*node), spell(value)}, value.port, ids.size() == 1 && !named.hasUnknown};
+      ResourceFacts::Alias alias{{rules::locationOf(*node), displayName(value)},
+                                 value.port,
+                                 ids.size() == 1 && !named.hasUnknown};
       for (std::uint32_t id : ids)
         all[id].aliases.push_back(alias);
       if (named.hasUnknown)

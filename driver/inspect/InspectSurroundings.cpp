@@ -1,4 +1,4 @@
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/placement/ClassAttribute.h"
 #include "analyzer/structure/Names.h"
 #include "analyzer/structure/Topology.h"
@@ -28,9 +28,9 @@ NodeSet nodesAround(llvm::ArrayRef<const Node *> focus, unsigned radius, Analyse
 }
 
 std::vector<std::string> linesOf(const Node &node) {
-  std::vector<std::string> lines = {spell(node)};
+  std::vector<std::string> lines = {displayName(node)};
   if (node.hasName && node.isOp())
-    lines.push_back(spell(*node.op));
+    lines.push_back(displayName(*node.op));
   if (node.kind == NodeKind::Missing)
     lines.emplace_back("missing");
   if (!node.device.empty())

@@ -1,6 +1,6 @@
 #include "driver/io/MissingWeights.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/view/BuildGraph.h"
 #include "driver/io/Output.h"
 #include "formats/SavedModelFolder.h"

@@ -21,7 +21,7 @@ std::string checkpointBeside(const Model &model) {
 void requireBesideModel(llvm::StringRef prefix) {
   llvm::StringRef folder = llvm::sys::path::parent_path(prefix);
   backend::ModelFiles files{.checkpoint = prefix.str(),
-                            .assets = say("{0}/assets", folder.empty() ? "." : folder),
+                            .assets = formatMessage("{0}/assets", folder.empty() ? "." : folder),
                             .isCheckpointConfined = true};
   std::vector<std::string> shards = backend::v1ShardsOf(prefix);
   for (const std::string &shard : shards)

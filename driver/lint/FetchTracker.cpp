@@ -1,6 +1,6 @@
 #include "driver/lint/FetchTracker.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/structure/Names.h"
 #include "formats/ReadError.h"
 #include "support/Suggest.h"

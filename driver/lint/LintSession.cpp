@@ -77,7 +77,7 @@ void placeInText(FileReport &report, llvm::StringRef text) {
   });
   for (const Finding &finding : report.findings) {
     report.sourceLines.try_emplace(finding.place.position.line);
-    for (const Related &related : finding.related)
+    for (const RelatedLocation &related : finding.related)
       report.sourceLines.try_emplace(related.place.position.line);
   }
   report.sourceLines.erase(0);

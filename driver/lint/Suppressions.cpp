@@ -5,7 +5,7 @@
 namespace tftidy {
 namespace {
 
-bool isAtNodeOf(const Override &entry, const Place &place) {
+bool isAtNodeOf(const Override &entry, const ModelLocation &place) {
   if (!place.node)
     return false;
   std::string qualified = *place.node + "@" + place.function;

@@ -4,8 +4,8 @@
 #include "backend/cpu/CpuDevice.h"
 #include "backend/gpu/Listing.h"
 #include "backend/ops/Families.h"
-#include "verify/ModelUnderTest.h"
 #include "driver/run/Runnable.h"
+#include "verify/ModelUnderTest.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -25,12 +25,12 @@ backend::TestPlan generateTests(const backend::LoadedModel &subject, std::uint64
 unsigned play(const backend::LoadedModel &subject, const backend::TestPlan &trials,
               std::uint64_t seed, std::vector<std::string> &gaps) {
   for (const Verification::Step &step : trials.leftOut)
-    gaps.push_back(say("{0} was left out: {1}", step.title, step.detail));
+    gaps.push_back(formatMessage("{0} was left out: {1}", step.title, step.detail));
   backend::ModelUnderTest side(subject, seed);
   unsigned played = 0;
   for (const backend::Trial &trial : trials.trials) {
     if (std::optional<backend::RunFailure> failure = side.play(trial).failure)
-      gaps.push_back(say("{0} failed: {1}", trial.step.title, failure->message()));
+      gaps.push_back(formatMessage("{0} failed: {1}", trial.step.title, failure->message()));
     else
       ++played;
   }

@@ -3,10 +3,10 @@
 #include "backend/executor/Executor.h"
 #include "backend/ops/Families.h"
 #include "backend/tensor/Arrays.h"
+#include "driver/io/OwnCheckpoint.h"
 #include "driver/run/Runnable.h"
 #include "formats/npy/Npy.h"
 #include "support/OutputFile.h"
-#include "driver/io/OwnCheckpoint.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -73,7 +73,7 @@ llvm::Error writeResults(llvm::StringRef folder, llvm::ArrayRef<std::vector<Tens
       llvm::raw_string_ostream os(contents.emplace_back());
       if (llvm::Error error = writeNpy(os, backend::toArray(value)))
         return error;
-      files.push_back({say("{0}/step{1}-{2}.npy", folder, step, index), contents.back()});
+      files.push_back({formatMessage("{0}/step{1}-{2}.npy", folder, step, index), contents.back()});
     }
   return replaceFiles(files);
 }
@@ -100,7 +100,7 @@ llvm::Expected<RunReport> play(backend::ScenarioRunner &player, Scenario steps,
     std::vector<Tensor> values;
     if (std::optional<RunFailure> failure = backend::attempt(
             [&] { values = player.play(step, backend::mixIn(options.settings.seed, index)); })) {
-      std::string message = say("{0} failed: {1}", step.title, failure->message());
+      std::string message = formatMessage("{0} failed: {1}", step.title, failure->message());
       if (failure->kind != RunFailure::Kind::Graph && failure->kind != RunFailure::Kind::Blocked)
         throw RunFailure(failure->kind, message);
       report.failure = message;
@@ -110,8 +110,8 @@ llvm::Expected<RunReport> play(backend::ScenarioRunner &player, Scenario steps,
       continue;
     constexpr std::int64_t shown = 8;
     for (auto [k, value] : llvm::enumerate(values))
-      report.values.push_back(
-          {results.size(), step.fetches[k], spell(value) + " " + spellElements(value, shown)});
+      report.values.push_back({results.size(), step.fetches[k],
+                               displayName(value) + " " + spellElements(value, shown)});
     if (options.outputFolder.empty())
       values.clear();
     results.push_back(std::move(values));

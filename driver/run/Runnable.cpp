@@ -75,8 +75,9 @@ std::string Runtime::summary() const {
   if (!machine.hasAccelerator())
     return "";
   const backend::DeviceContext::Tally &tally = machine.tally();
-  std::string text = say("{0} ran on {1}, and {2} on the host", count(tally.onAccelerator, "op"),
-                         machine.name(), tally.onHost);
+  std::string text =
+      formatMessage("{0} ran on {1}, and {2} on the host", pluralize(tally.onAccelerator, "op"),
+                    machine.name(), tally.onHost);
   if (!tally.declined.empty())
     text += "; the host also did the arithmetic of " + llvm::join(tally.declined, ", ");
   return text;
@@ -100,7 +101,7 @@ Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef sour
   if (settings.onProgress)
     subject.onProgress = [report = settings.onProgress, source = source.str()](llvm::StringRef step,
                                                                                std::uint64_t ops) {
-      report(say("{0}: {1}, {2} ops", source, step, ops));
+      report(formatMessage("{0}: {1}, {2} ops", source, step, ops));
     };
 }
 

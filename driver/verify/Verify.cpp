@@ -47,7 +47,8 @@ void Comparison::findCheckpoint(backend::LoadedModel &before, backend::LoadedMod
         requireBesideModel(prefix);
         backend::ModelUnderTest trial(before, 0);
       })) {
-    notes.push_back(say("the checkpoint {0} was not used: {1}", quote(prefix), failure->message()));
+    notes.push_back(
+        formatMessage("the checkpoint {0} was not used: {1}", quote(prefix), failure->message()));
     before.files.checkpoint.clear();
   }
   after.files.checkpoint = before.files.checkpoint;
@@ -63,7 +64,7 @@ llvm::Error Comparison::run(std::size_t program, std::size_t counterpart,
     if (std::optional<backend::Difference> difference =
             backend::compareInterfaces(before.subject, after.subject)) {
       report.verdict = Verdict::Different;
-      report.reason = "in what the models declare: " + backend::spellDifference(*difference);
+      report.reason = "in what the models declare: " + backend::formatDifference(*difference);
       return llvm::Error::success();
     }
   } else if (!before.subject.signatures.empty() || !after.subject.signatures.empty()) {
@@ -96,7 +97,7 @@ llvm::Error Comparison::run(std::size_t program, std::size_t counterpart,
 
 /// Adds what one of several meta graphs gave. The worst verdict stands.
 void merge(Verification &whole, Verification part, llvm::StringRef tags) {
-  std::string place = say(" (meta graph {0})", quote(tags));
+  std::string place = formatMessage(" (meta graph {0})", quote(tags));
   for (Verification::Step &step : part.steps) {
     step.title += place;
     whole.steps.push_back(std::move(step));
@@ -157,13 +158,13 @@ llvm::Error compareChosen(const Comparison &comparison, Verification &report) {
       comparison.fixed.file.kind() == ModelKind::SavedModel && tagsIn(tags) != tagsIn(fixedTags)) {
     report.verdict = Verdict::Different;
     report.reason = "in what the models declare: " +
-                    backend::spellDifference({"the tag set", quote(tags), quote(fixedTags)});
+                    backend::formatDifference({"the tag set", quote(tags), quote(fixedTags)});
     return llvm::Error::success();
   }
   llvm::Error error = comparison.run(*program, *counterpart, report);
   if (original.programs.size() > 1)
     report.notes.push_back(
-        say("only the meta graph {0} was run; --tags chooses another", quote(tags)));
+        formatMessage("only the meta graph {0} was run; --tags chooses another", quote(tags)));
   return error;
 }
 

@@ -9,7 +9,7 @@ using namespace tftidy;
 using namespace tftidy::rules;
 
 /// A NoOp still waits for the text, so what follows the print keeps its order.
-static void silence(Draft &print, mlir::Builder &) {
+static void silence(NodeEdit &print, mlir::Builder &) {
   print.op = ops::NoOp;
   print.controls.push_back(print.inputs.front().node);
   print.inputs.clear();

@@ -1,7 +1,7 @@
 #include "fixer/migration/EscapedViews.h"
 
 #include "analyzer/order/Initialization.h"
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/view/Prefetched.h"
 
@@ -180,7 +180,7 @@ EscapedViews::EscapedViews(Analyses &analyses) : analyses(analyses) {
       if (holders.keeper)
         retained.insert_range(variables.known);
       // `initialized_value()` is the same before and after the initialiser.
-      bool isProbed = analyses.get<Views>().of(*input.value).isProbed;
+      bool isProbed = analyses.get<BufferProvenance>().of(*input.value).isProbed;
       for (const Resource *variable : variables.known)
         judge(*node, holders, *variable, isProbed);
     }

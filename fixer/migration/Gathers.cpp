@@ -1,9 +1,9 @@
 // The first sparse op on a resource variable puts it in copy-on-read mode for good: from then on,
 // each ReadVariableOp copies all of it (`EnsureSparseVariableAccess` in
 // kernels/training_op_helpers.h). So the form of the gathers is chosen for each variable.
-#include "analyzer/Spell.h"
-#include "analyzer/state/Views.h"
-#include "fixer/migration/Rewriter.h"
+#include "analyzer/DisplayNames.h"
+#include "analyzer/state/BufferProvenance.h"
+#include "fixer/migration/MigrationRewriter.h"
 
 namespace tftidy {
 namespace {
@@ -16,7 +16,7 @@ bool isSparseWrite(const Access &access) {
 }
 
 bool isLarge(const Resource &variable) {
-  auto shape = Contents::declaredBy(variable.declaration()).shape;
+  auto shape = HandleData::declaredBy(variable.declaration()).shape;
   if (!shape || mlir::ShapedType::isDynamicShape(*shape))
     return true;
   std::uint64_t count = 1;
@@ -27,7 +27,7 @@ bool isLarge(const Resource &variable) {
 
 } // namespace
 
-bool Rewriter::gathersRows(const Node &node) {
+bool MigrationRewriter::gathersRows(const Node &node) {
   if (!node.is(ops::Gather, ops::GatherV2) || node.inputs.size() != node.op->inputs.size())
     return false;
   mlir::Type indices = node.inputs[1].value->dtype;
@@ -44,11 +44,11 @@ bool Rewriter::gathersRows(const Node &node) {
 
 /// Grappler turns the gather of `embedding_lookup_sparse` into a read of the whole variable, and
 /// knows it by its indices (`SimplifyEmbeddingLookupStage` in arithmetic_optimizer.cc).
-bool Rewriter::isSparseLookup(const Node &gather) {
+bool MigrationRewriter::isSparseLookup(const Node &gather) {
   return lookThroughCopies(*gather.inputs[1].value).node->has(Trait::Deduplicates);
 }
 
-bool Rewriter::usesResourceGather(const Resource &variable) {
+bool MigrationRewriter::usesResourceGather(const Resource &variable) {
   auto [entry, isNew] = gatherForms.try_emplace(&variable);
   if (!isNew)
     return entry->second;
@@ -74,9 +74,10 @@ bool Rewriter::usesResourceGather(const Resource &variable) {
     }
   }
   if (sparseWriter && denseReader && isLarge(variable))
-    notes.push_back(say("{0} will be slower: once {1} has updated a part of {2}, TensorFlow copies "
-                        "the whole resource for each read",
-                        *denseReader, *sparseWriter, variable));
+    notes.push_back(
+        formatMessage("{0} will be slower: once {1} has updated a part of {2}, TensorFlow copies "
+                      "the whole resource for each read",
+                      *denseReader, *sparseWriter, variable));
   return entry->second = sparseWriter || (!denseReader && !hasSparseLookup);
 }
 

@@ -1,6 +1,6 @@
 #include "fixer/migration/KernelDifferences.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "fixer/migration/StaleReads.h"
 
 namespace tftidy {
@@ -44,8 +44,8 @@ std::string differenceOfScatters(llvm::ArrayRef<Access> writes, Analyses &analys
   for (const Access &write : writes) {
     const Node &writer = *write.leaf;
     if (mayDivideByZero(writer))
-      return say("{0} may divide by 0, which gives an infinity now and fails on a resource",
-                 writer);
+      return formatMessage(
+          "{0} may divide by 0, which gives an infinity now and fails on a resource", writer);
     if (!write.isDirect() || !losesLock(writer))
       continue;
     locked.push_back(&writer);
@@ -53,9 +53,10 @@ std::string differenceOfScatters(llvm::ArrayRef<Access> writes, Analyses &analys
       if (!analyses.get<WorkBudget>().spend())
         return ""; // Every migration is then refused.
       if (mayOverlap(*other, writer, analyses))
-        return say("only `use_locking` keeps {0} apart from {1}, and a scatter into a resource "
-                   "has no such lock, so updates may be lost",
-                   writer, other == &writer ? "its other iterations" : spell(*other));
+        return formatMessage(
+            "only `use_locking` keeps {0} apart from {1}, and a scatter into a resource "
+            "has no such lock, so updates may be lost",
+            writer, other == &writer ? "its other iterations" : displayName(*other));
     }
   }
   return "";
@@ -84,7 +85,7 @@ bool losesLock(const Node &writer) {
 std::string kernelDifferenceOf(const Resource &variable, Analyses &analyses) {
   // A tensor with no elements needs no buffer (`Tensor::IsInitialized`), so a program may well
   // never run its initialiser.
-  auto shape = Contents::declaredBy(variable.declaration()).shape;
+  auto shape = HandleData::declaredBy(variable.declaration()).shape;
   if (variable.kind == StateKind::RefVariable && shape && llvm::is_contained(*shape, 0) &&
       !isSetByLoader(variable, analyses))
     return "it has no elements, so it can now be read without being initialised, and a resource "

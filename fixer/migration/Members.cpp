@@ -1,10 +1,10 @@
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "analyzer/state/Shapes.h"
 #include "analyzer/state/VariableName.h"
-#include "analyzer/state/Views.h"
 #include "fixer/migration/EscapedViews.h"
 #include "fixer/migration/KernelDifferences.h"
-#include "fixer/migration/Rewriter.h"
+#include "fixer/migration/MigrationRewriter.h"
 #include "fixer/migration/Verdicts.h"
 #include "fixer/patch/ChangeOp.h"
 
@@ -24,23 +24,23 @@ bool isVariableRef(const Value &ref, const Aliases &aliases) {
 
 } // namespace
 
-const OpDef &Rewriter::counterpartOf(const OpDef &op) {
+const OpDef &MigrationRewriter::counterpartOf(const OpDef &op) {
   const OpDef *&counterpart = counterparts[&op];
   if (!counterpart)
     counterpart = &ops.lookUp(op.semantics.resourceForm);
   return *counterpart;
 }
 
-mlir::Type Rewriter::handleType(const Value &ref) {
+mlir::Type MigrationRewriter::handleType(const Value &ref) {
   if (!isVariableRef(ref, aliases))
     return mlir::UnrankedTensorType::get(resourceDtype);
   mlir::TensorType held = mlir::UnrankedTensorType::get(tf_type::dropRef(ref.dtype));
   return mlir::UnrankedTensorType::get(tf_type::ResourceType::get(held.getContext(), held));
 }
 
-void Rewriter::convertMember(const Node &node) {
+void MigrationRewriter::convertMember(const Node &node) {
   assert(!node.op->semantics.resourceForm.empty() && "its group would have been refused");
-  Draft &draft = patch.edit(node);
+  NodeEdit &draft = patch.edit(node);
   changeOp(draft, counterpartOf(*node.op));
   for (auto [input, tensor] : llvm::zip(node.inputs, draft.inputs))
     if (input.wantsRef())
@@ -58,7 +58,7 @@ void Rewriter::convertMember(const Node &node) {
   } else if (makes == StateKind::Stack) {
     auto noLimit = mlir::DenseIntElementsAttr::get(
         mlir::RankedTensorType::get({}, patch.builder.getI32Type()), -1);
-    Draft &limit = addConstant(node, Side::Before, noLimit);
+    NodeEdit &limit = addConstant(node, InsertionPoint::Before, noLimit);
     limit.controls.assign(node.controls.begin(), node.controls.end());
     draft.inputs.push_back(limit.output());
   } else if (makes == StateKind::TensorArray) {
@@ -69,9 +69,10 @@ void Rewriter::convertMember(const Node &node) {
       copyIfShared(node, draft);
     // ScatterUpdate locks by default, so only the others show that the owner asked for it.
     if (losesLock(node) && !node.is(ops::ScatterUpdate))
-      notes.push_back(say("{0} no longer holds a lock, so steps that run it at the same time, from "
-                          "several threads or workers, may lose updates",
-                          node));
+      notes.push_back(
+          formatMessage("{0} no longer holds a lock, so steps that run it at the same time, from "
+                        "several threads or workers, may lose updates",
+                        node));
     keepValueUnderOldName(node, true);
   } else if (node.role() != Role::Compute) {
     patch.setDtype(draft, "T", resourceDtype);
@@ -85,10 +86,10 @@ void Rewriter::convertMember(const Node &node) {
   }
 }
 
-void Rewriter::convertVariable(const Node &node, Draft &draft) {
+void MigrationRewriter::convertVariable(const Node &node, NodeEdit &draft) {
   const Resource &variable = *analyses.get<Resources>().declaredBy(node);
   usesResourceGather(variable); // Says if it will be slower, whether or not it has gathers.
-  Contents contents = Contents::declaredBy(node);
+  HandleData contents = HandleData::declaredBy(node);
   // A stale shape is worse than none: the optimiser would fold it into constants.
   for (const Node *declaration : variable.declarations)
     for (const Access &access : analyses.get<Accesses>().to(variable, *declaration->body))
@@ -115,16 +116,16 @@ void Rewriter::convertVariable(const Node &node, Draft &draft) {
 
 /// `Assign` copies its value, but `AssignVariableOp` keeps the buffer. If that is a ref variable's,
 /// the resource would change with each write to that variable.
-void Rewriter::copyIfShared(const Node &assign, Draft &draft) {
+void MigrationRewriter::copyIfShared(const Node &assign, NodeEdit &draft) {
   const Value &value = *assign.inputs[1].value;
   auto staysRef = [&](const Resource &variable) { return !isMigrated(variable.declaration()); };
   if (!analyses.get<EscapedViews>().mayShareBuffer(value, staysRef))
     return;
-  llvm::SmallVector<Actor> controls(waitsOf(assign));
-  llvm::erase(controls, Actor(value.node));
+  llvm::SmallVector<NodeRef> controls(waitsOf(assign));
+  llvm::erase(controls, NodeRef(value.node));
   mlir::Type dtype = tf_type::dropRef(assign.inputs[0].value->dtype);
-  Draft &copy = addOp(assign, Side::Before, ops::DeepCopy, draft.inputs[1],
-                      tf_type::dropRef(value.type), dtype);
+  NodeEdit &copy = addOp(assign, InsertionPoint::Before, ops::DeepCopy, draft.inputs[1],
+                         tf_type::dropRef(value.type), dtype);
   copy.controls.assign(controls.begin(), controls.end());
   // For other dtypes, a GPU may have no kernel.
   if (dtype.isF32() && !assign.runsInOrder)
@@ -132,48 +133,50 @@ void Rewriter::copyIfShared(const Node &assign, Draft &draft) {
   draft.inputs[1] = copy.output();
 }
 
-void Rewriter::giveFirstValue(const Node &temporary) {
+void MigrationRewriter::giveFirstValue(const Node &temporary) {
   const Value &ref = temporary.outputs[0];
-  Contents contents = Contents::declaredBy(temporary);
+  HandleData contents = HandleData::declaredBy(temporary);
   auto type = mlir::RankedTensorType::get(*contents.shape, contents.dtype);
-  Draft &zeros = addConstant(temporary, Side::After,
-                             mlir::cast<mlir::DenseElementsAttr>(patch.builder.getZeroAttr(type)));
+  NodeEdit &zeros =
+      addConstant(temporary, InsertionPoint::After,
+                  mlir::cast<mlir::DenseElementsAttr>(patch.builder.getZeroAttr(type)));
   zeros.controls = {&temporary};
-  Draft &set = addOp(temporary, Side::After, ops::AssignVariableOp, {ref, zeros.output()}, {},
-                     contents.dtype);
-  Draft &ready =
-      addOp(temporary, Side::After, ops::Identity, Tensor(ref), handleType(ref), resourceDtype);
+  NodeEdit &set = addOp(temporary, InsertionPoint::After, ops::AssignVariableOp,
+                        {ref, zeros.output()}, {}, contents.dtype);
+  NodeEdit &ready = addOp(temporary, InsertionPoint::After, ops::Identity, OutputRef(ref),
+                          handleType(ref), resourceDtype);
   ready.controls = {&set};
   handles[&ref] = ready.output();
 }
 
-void Rewriter::convertSelect(const Node &node, Draft &draft) {
+void MigrationRewriter::convertSelect(const Node &node, NodeEdit &draft) {
   mlir::Type indexDtype = patch.builder.getI32Type();
   auto scalar = mlir::RankedTensorType::get({}, indexDtype);
   mlir::Type handle = draft.outputs[0];
-  Tensor index = draft.inputs.front();
+  OutputRef index = draft.inputs.front();
   draft.inputs.erase(draft.inputs.begin());
-  Actor indexIsReady = &addOp(node, Side::Before, ops::Identity, index, scalar, indexDtype);
+  NodeRef indexIsReady =
+      &addOp(node, InsertionPoint::Before, ops::Identity, index, scalar, indexDtype);
   for (auto [number, input] : llvm::enumerate(draft.inputs)) {
-    Draft &wanted =
-        addConstant(node, Side::Before,
+    NodeEdit &wanted =
+        addConstant(node, InsertionPoint::Before,
                     mlir::DenseIntElementsAttr::get(scalar, static_cast<std::int32_t>(number)));
     wanted.controls = {indexIsReady};
-    Draft &isPicked = addOp(node, Side::Before, ops::Equal, {index, wanted.output()},
-                            patch.builder.getI1Type(), indexDtype);
-    input = addOp(node, Side::Before, ops::Switch, {input, isPicked.output()}, {handle, handle},
-                  resourceDtype)
+    NodeEdit &isPicked = addOp(node, InsertionPoint::Before, ops::Equal, {index, wanted.output()},
+                               patch.builder.getI1Type(), indexDtype);
+    input = addOp(node, InsertionPoint::Before, ops::Switch, {input, isPicked.output()},
+                  {handle, handle}, resourceDtype)
                 .output(1);
   }
   draft.outputs.push_back(scalar);
 }
 
-void Rewriter::keepValueUnderOldName(const Node &node, bool isWriter) {
+void MigrationRewriter::keepValueUnderOldName(const Node &node, bool isWriter) {
   if (!node.hasName)
     return;
   const Value &ref = node.outputs[0];
-  Draft &read = patch.addHeir(node, isWriter ? "write" : "handle", ops::ReadVariableOp);
-  addRead(read, isWriter ? patch.edit(node).inputs[0] : Tensor(ref), ref);
+  NodeEdit &read = patch.addHeir(node, isWriter ? "write" : "handle", ops::ReadVariableOp);
+  addRead(read, isWriter ? patch.edit(node).inputs[0] : OutputRef(ref), ref);
   if (isWriter)
     read.controls = {&node};
   if (auto shapes = node.attributes.getAs<mlir::ArrayAttr>(recordedShapes);
@@ -182,13 +185,13 @@ void Rewriter::keepValueUnderOldName(const Node &node, bool isWriter) {
   plainReads[&ref] = read.output();
 }
 
-Tensor Rewriter::handleOfRef(const Value &ref) {
+OutputRef MigrationRewriter::handleOfRef(const Value &ref) {
   const Node &node = *ref.node;
   if (auto known = handles.find(&ref); known != handles.end())
     return known->second;
   if (!isWriter(node))
     return ref;
-  Draft &written = patch.add(node, Side::After, "handle", ops::Identity);
+  NodeEdit &written = patch.add(node, InsertionPoint::After, "handle", ops::Identity);
   written.inputs = {patch.edit(node).inputs[0]};
   written.controls = {&node};
   written.outputs = {handleType(ref)};
@@ -196,21 +199,22 @@ Tensor Rewriter::handleOfRef(const Value &ref) {
   return handles[&ref] = written.output();
 }
 
-Tensor Rewriter::valueOfRef(const Value &ref) {
+OutputRef MigrationRewriter::valueOfRef(const Value &ref) {
   if (auto known = plainReads.find(&ref); known != plainReads.end())
     return known->second;
   for (const Use &use : ref.uses)
-    if (const Draft *edit = patch.editOf(*use.node); edit && edit->op == ops::ReadVariableOp &&
-                                                     use.node->controls.empty() &&
-                                                     use.node->name.ends_with("/read"))
+    if (const NodeEdit *edit = patch.editOf(*use.node); edit && edit->op == ops::ReadVariableOp &&
+                                                        use.node->controls.empty() &&
+                                                        use.node->name.ends_with("/read"))
       return plainReads[&ref] = use.node->outputs[0];
-  Tensor handle = handleOfRef(ref);
+  OutputRef handle = handleOfRef(ref);
   return plainReads[&ref] =
-             addRead(patch.add(*ref.node, Side::After, "read", ops::ReadVariableOp), handle, ref)
+             addRead(patch.add(*ref.node, InsertionPoint::After, "read", ops::ReadVariableOp),
+                     handle, ref)
                  .output();
 }
 
-std::vector<Renaming> Rewriter::redirectReferences() {
+std::vector<Renaming> MigrationRewriter::redirectReferences() {
   for (const Reference &reference : analyses.graph.references) {
     const Node &node = *reference.node;
     if (!isMigrated(node) || node.outputs.empty() || !isVariableRef(node.outputs[0], aliases))
@@ -234,17 +238,17 @@ std::vector<Renaming> Rewriter::redirectReferences() {
 }
 
 /// Lists each output that could be fetched, and whose name no longer gives its value.
-void Rewriter::listRenamings(const Node &node, std::vector<Renaming> &renamings) {
+void MigrationRewriter::listRenamings(const Node &node, std::vector<Renaming> &renamings) {
   const Frame *frame = analyses.get<Frames>().of(node);
   if ((frame && frame->parent) || node.outputs.empty() || !isVariableRef(node.outputs[0], aliases))
     return;
-  auto nameOf = [&](Tensor tensor) {
+  auto nameOf = [&](OutputRef tensor) {
     return (*patch.nameOf(tensor.node) + ":" + llvm::Twine(tensor.port)).str();
   };
   bool hasHeir = patch.nameOf(&node) != node.name;
   for (const Value &output : llvm::drop_begin(node.outputs, hasHeir ? 1 : 0))
     renamings.push_back({(node.name + ":" + llvm::Twine(output.port)).str(),
-                         nameOf(output.isRef() ? valueOfRef(output) : Tensor(output))});
+                         nameOf(output.isRef() ? valueOfRef(output) : OutputRef(output))});
 }
 
 } // namespace tftidy

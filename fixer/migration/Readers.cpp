@@ -1,6 +1,6 @@
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/placement/Colocation.h"
-#include "fixer/migration/Rewriter.h"
+#include "fixer/migration/MigrationRewriter.h"
 #include "fixer/migration/Verdicts.h"
 #include "fixer/patch/ChangeOp.h"
 
@@ -51,7 +51,7 @@ bool followsInBlock(const Node &user, const Node &earlier) {
 
 } // namespace
 
-void Rewriter::convertUses(const Node &user) {
+void MigrationRewriter::convertUses(const Node &user) {
   waits.reset();
   for (auto [index, input] : llvm::enumerate(user.inputs)) {
     const Value &value = *input.value;
@@ -66,7 +66,7 @@ void Rewriter::convertUses(const Node &user) {
 }
 
 /// True if `user` can be given the handle in place of its first input.
-bool Rewriter::canTakeHandle(const Node &user) {
+bool MigrationRewriter::canTakeHandle(const Node &user) {
   const Value &value = *user.inputs[0].value;
   const StaleReads::View &view = staleReads.viewOf(value);
   const Resource *variable = aliases.of(value).only();
@@ -81,12 +81,12 @@ bool Rewriter::canTakeHandle(const Node &user) {
          !colocation.requestOf(user) || colocation.requestOf(user)->mainAsker() == &user;
 }
 
-bool Rewriter::readsOnlyHandle(const Node &user) {
+bool MigrationRewriter::readsOnlyHandle(const Node &user) {
   return canTakeHandle(user) && !waitsOnTheWay(*user.inputs[0].value);
 }
 
 /// Makes `user` itself the op that reads, where there is one that does the same.
-bool Rewriter::readInPlace(const Node &user) {
+bool MigrationRewriter::readInPlace(const Node &user) {
   const Value &value = *user.inputs[0].value;
   auto wantsResourceGather = [&](const Resource *variable) {
     return usesResourceGather(*variable);
@@ -101,17 +101,17 @@ bool Rewriter::readInPlace(const Node &user) {
   if (op.empty() || !canTakeHandle(user))
     return false;
 
-  Tensor handle = handleOf(value);
-  Draft &draft = patch.edit(user);
+  OutputRef handle = handleOf(value);
+  NodeEdit &draft = patch.edit(user);
   changeOp(draft, ops.lookUp(op));
   draft.inputs[0] = handle;
   draft.inputs.truncate(op == ops::ResourceGather ? 2 : 1);
   // Grappler does not look through a Snapshot, which costs next to nothing.
   if (op == ops::ResourceGather && isSparseLookup(user)) {
     const Value &indices = *user.inputs[1].value;
-    draft.inputs[1] =
-        addOp(user, Side::Before, ops::Snapshot, Tensor(indices), indices.type, indices.dtype)
-            .output();
+    draft.inputs[1] = addOp(user, InsertionPoint::Before, ops::Snapshot, OutputRef(indices),
+                            indices.type, indices.dtype)
+                          .output();
   }
   // What the dropped inputs waited for must still come first.
   for (const Input &input : llvm::drop_begin(user.inputs, draft.inputs.size()))
@@ -123,11 +123,11 @@ bool Rewriter::readInPlace(const Node &user) {
   return true;
 }
 
-void Rewriter::readBefore(const Node &user, unsigned index) {
+void MigrationRewriter::readBefore(const Node &user, unsigned index) {
   const Value &value = *user.inputs[index].value;
-  llvm::SmallVector<Actor> controls(waitsOf(user));
+  llvm::SmallVector<NodeRef> controls(waitsOf(user));
   if (value.isRef()) {
-    llvm::erase(controls, Actor(value.node));
+    llvm::erase(controls, NodeRef(value.node));
     if (auto plain = plainReads.find(&value);
         plain != plainReads.end() && controls.empty() && !user.runsInOrder) {
       patch.edit(user).inputs[index] = plain->second;
@@ -139,35 +139,39 @@ void Rewriter::readBefore(const Node &user, unsigned index) {
   }
 
   noteBypassedPlaceholder(user, value);
-  Tensor handle = handleOf(value);
-  Draft &read = addRead(patch.add(user, Side::Before, ops::ReadVariableOp, ops::ReadVariableOp),
-                        handle, value);
+  OutputRef handle = handleOf(value);
+  NodeEdit &read =
+      addRead(patch.add(user, InsertionPoint::Before, ops::ReadVariableOp, ops::ReadVariableOp),
+              handle, value);
   read.controls.assign(controls.begin(), controls.end());
-  Tensor result = read.output();
+  OutputRef result = read.output();
   if (!value.isRef() && (staleReads.viewOf(value).isReshaped || mayChangeShape(value))) {
     read.outputs = {mlir::UnrankedTensorType::get(value.dtype)};
     mlir::Type sizes =
         mlir::RankedTensorType::get({mlir::ShapedType::kDynamic}, patch.builder.getI32Type());
-    Tensor shape =
-        addOp(user, Side::Before, ops::Shape, Tensor(value), sizes, value.dtype).output();
+    OutputRef shape =
+        addOp(user, InsertionPoint::Before, ops::Shape, OutputRef(value), sizes, value.dtype)
+            .output();
     result =
-        addOp(user, Side::Before, ops::Reshape, {result, shape}, value.type, value.dtype).output();
+        addOp(user, InsertionPoint::Before, ops::Reshape, {result, shape}, value.type, value.dtype)
+            .output();
   }
   patch.edit(user).inputs[index] = result;
 }
 
 /// A fed PlaceholderWithDefault is no view, but nothing in a graph can tell whether it was fed.
-void Rewriter::noteBypassedPlaceholder(const Node &user, const Value &view) {
+void MigrationRewriter::noteBypassedPlaceholder(const Node &user, const Value &view) {
   for (const Value *value = &view; !value->isRef() && traced.insert(value).second;
        value = &sourceOf(*value))
     if (value->node->is(ops::PlaceholderWithDefault))
-      notes.push_back(say("feeding {0} no longer reaches {1}, which comes after a write to its "
-                          "default; if you feed it, say so with --feed",
-                          *value->node, user));
+      notes.push_back(
+          formatMessage("feeding {0} no longer reaches {1}, which comes after a write to its "
+                        "default; if you feed it, say so with --feed",
+                        *value->node, user));
 }
 
 /// An unchecked assignment of as many elements is made in place, but changes the variable's shape.
-bool Rewriter::mayChangeShape(const Value &view) {
+bool MigrationRewriter::mayChangeShape(const Value &view) {
   return llvm::any_of(aliases.of(view).known, [&](const Resource *variable) {
     auto [entry, isNew] = changesShape.try_emplace({variable, view.node->body});
     if (isNew)
@@ -181,7 +185,7 @@ bool Rewriter::mayChangeShape(const Value &view) {
 }
 
 /// A ref is read when its user starts, which is after all the user's other inputs.
-llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
+llvm::ArrayRef<NodeRef> MigrationRewriter::waitsOf(const Node &user) {
   if (waits)
     return *waits;
   waits.emplace();
@@ -203,7 +207,7 @@ llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
         waits->push_back(gateOn(user, *input.value));
   }
   if (waits->size() > mostDirectWaits && user.inputs.size() > mostDirectWaits) {
-    Draft &ready = patch.add(user, Side::Before, "ready", ops::NoOp);
+    NodeEdit &ready = patch.add(user, InsertionPoint::Before, "ready", ops::NoOp);
     ready.controls.assign(waits->begin(), waits->end());
     *waits = {&ready};
   }
@@ -212,25 +216,26 @@ llvm::ArrayRef<Actor> Rewriter::waitsOf(const Node &user) {
 
 /// A control edge would run the value's node even if the value is fed, and is alive even if the
 /// value is the dead output of a Switch. An Identity of the value has neither fault.
-Actor Rewriter::gateOn(const Node &user, const Value &value) {
+NodeRef MigrationRewriter::gateOn(const Node &user, const Value &value) {
   if (value.isRef() || !value.dtype)
     return value.node;
-  Draft &gate = addOp(user, Side::Before, ops::Identity, Tensor(value), value.type, value.dtype);
+  NodeEdit &gate =
+      addOp(user, InsertionPoint::Before, ops::Identity, OutputRef(value), value.type, value.dtype);
   gate.device = user.runsInOrder ? "" : user.device;
   return &gate;
 }
 
-Tensor Rewriter::handleOf(const Value &value) {
+OutputRef MigrationRewriter::handleOf(const Value &value) {
   std::vector<const Value *> way;
   const Value *source = &value;
   for (; !source->isRef() && !handles.contains(source); source = &sourceOf(*source))
     way.push_back(source);
-  Tensor handle = source->isRef() ? handleOfRef(*source) : handles[source];
+  OutputRef handle = source->isRef() ? handleOfRef(*source) : handles[source];
 
   for (const Value *view : llvm::reverse(way)) {
     const Node &node = *view->node;
     if (node.role() == Role::Switch || node.role() == Role::Enter) {
-      Draft &twin = patch.add(node, Side::After, "handle", node.op->name);
+      NodeEdit &twin = patch.add(node, InsertionPoint::After, "handle", node.op->name);
       twin.attributes = node.attributes;
       twin.attributes.erase("_class");
       twin.attributes.erase("_output_shapes");

@@ -1,7 +1,7 @@
 #include "fixer/migration/StaleReads.h"
 
+#include "analyzer/state/BufferProvenance.h"
 #include "analyzer/state/Shapes.h"
-#include "analyzer/state/Views.h"
 #include "analyzer/view/Prefetched.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -142,7 +142,7 @@ bool StaleReads::isMissedBy(const View &view, const Access &write, const Node &u
 bool StaleReads::needsNewRead(const View &view, const Node &user, const Value &value) {
   using Kind = Obstacle::Kind;
   auto &order = analyses.get<HappensBefore>();
-  bool isProbed = analyses.get<Views>().of(value).isProbed;
+  bool isProbed = analyses.get<BufferProvenance>().of(value).isProbed;
   bool isNeeded = false;
   for (const Resource *variable : aliases.of(value).known) {
     const Access *growth = nullptr;
@@ -217,7 +217,7 @@ bool StaleReads::hasFixedSize(const Resource &variable) {
     }
   }
   if (size && hasCheckedAssign)
-    allow(Contents::declaredBy(variable.declaration()).shape);
+    allow(HandleData::declaredBy(variable.declaration()).shape);
   return fixedSizes[&variable] = isFixed;
 }
 

@@ -1,11 +1,11 @@
 #include "fixer/migration/Verdicts.h"
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/order/Races.h"
 #include "analyzer/state/VariableName.h"
 #include "analyzer/structure/CallGraph.h"
-#include "analyzer/structure/Misfits.h"
 #include "analyzer/structure/Names.h"
+#include "analyzer/structure/TypeMismatches.h"
 #include "analyzer/view/Prefetched.h"
 #include "fixer/migration/EscapedViews.h"
 #include "fixer/migration/KernelDifferences.h"
@@ -20,24 +20,27 @@ std::string explain(const StaleReads::Obstacle &obstacle) {
   using Kind = StaleReads::Obstacle::Kind;
   const Node &user = *obstacle.user;
   if (obstacle.kind == Kind::WrittenThrough)
-    return say("{0} writes to the variable through a value that was read from it", user);
+    return formatMessage("{0} writes to the variable through a value that was read from it", user);
   const Node &writer = *obstacle.write.node;
   switch (obstacle.kind) {
   case Kind::NoWayToRead:
-    return say("{0} sees what {1} writes through a value that cannot be read again there", user,
-               writer);
+    return formatMessage("{0} sees what {1} writes through a value that cannot be read again there",
+                         user, writer);
   case Kind::DependsOnSize:
-    return say("whether {0} sees what {1} assigns depends on the size of that value", user, writer);
+    return formatMessage("whether {0} sees what {1} assigns depends on the size of that value",
+                         user, writer);
   case Kind::Racy:
-    return say("{0} may get the value from before {1} resizes the variable, and would always get "
-               "the new one",
-               user, writer);
+    return formatMessage(
+        "{0} may get the value from before {1} resizes the variable, and would always get "
+        "the new one",
+        user, writer);
   case Kind::Stored:
-    return say("{0} keeps the variable's buffer, which {1} changes later", user, writer);
+    return formatMessage("{0} keeps the variable's buffer, which {1} changes later", user, writer);
   case Kind::MayBeShared:
-    return say("{0} may forward or keep the variable's buffer, and would no longer show what {1} "
-               "writes to it later",
-               user, writer);
+    return formatMessage(
+        "{0} may forward or keep the variable's buffer, and would no longer show what {1} "
+        "writes to it later",
+        user, writer);
   case Kind::WrittenThrough:
     break;
   }
@@ -101,12 +104,13 @@ void MigrationVerdicts::checkMember(const Node &node) {
   if (!canEdit(node))
     return refuse("graphs in the tfg dialect cannot be rewritten; convert this one first");
   if (!node.isOp() || node.call)
-    return refuse(say("its ref passes into or out of a function or region, at {0}", node));
-  if (node.op->semantics.resourceForm.empty())
     return refuse(
-        say("{0} is {1}, which has no form for resources", node, withArticle(node.op->name)));
+        formatMessage("its ref passes into or out of a function or region, at {0}", node));
+  if (node.op->semantics.resourceForm.empty())
+    return refuse(formatMessage("{0} is {1}, which has no form for resources", node,
+                                withArticle(node.op->name)));
   if (node.is(ops::RefSelect) && !analyses.graph.traits.namesAreKeys)
-    return refuse(say("{0} is a RefSelect, which is rewritten only in a protobuf", node));
+    return refuse(formatMessage("{0} is a RefSelect, which is rewritten only in a protobuf", node));
 
   bool isWellFormed =
       node.inputs.size() >= node.op->inputs.size() &&
@@ -119,12 +123,12 @@ void MigrationVerdicts::checkMember(const Node &node) {
                    }) &&
       llvm::all_of(node.outputs, [](const Value &output) { return output.dtype != nullptr; });
   if (!isWellFormed)
-    return refuse(say("the inputs or attributes of {0} are wrong; fix that first", node));
+    return refuse(formatMessage("the inputs or attributes of {0} are wrong; fix that first", node));
 
   StateKind kind = node.op->semantics.makes;
   if (kind != StateKind::RefVariable && kind != StateKind::TemporaryVariable)
     return;
-  Contents contents = Contents::declaredBy(node);
+  HandleData contents = HandleData::declaredBy(node);
   if (!node.outputs[0].isRef() || tf_type::userName(contents.dtype) == "quint16")
     refuse("resource variables of its dtype cannot be assigned");
   if (kind == StateKind::TemporaryVariable && needsFirstValue(node) &&
@@ -144,14 +148,14 @@ void MigrationVerdicts::checkUsers(const Node &node) {
       if (input.wantsRef())
         continue;
       if (!isVariable)
-        lower(node, Level::Refused, say("{0} takes its handle as a string", *user));
+        lower(node, Level::Refused, formatMessage("{0} takes its handle as a string", *user));
       else if (leavesAsRef(*user, index, analyses))
         lower(node, Level::Refused,
-              say("its ref passes into or out of a function or region, at {0}", *user));
+              formatMessage("its ref passes into or out of a function or region, at {0}", *user));
       else if (user->isOp() && !user->call && !input.wanted.argument)
         lower(node, Level::Refused,
-              say("{0} takes its ref, and what {1} does with it is unknown", *user,
-                  withArticle(user->op->name)));
+              formatMessage("{0} takes its ref, and what {1} does with it is unknown", *user,
+                            withArticle(user->op->name)));
     }
   }
 }
@@ -171,8 +175,8 @@ void MigrationVerdicts::checkNames() {
     auto names = possibleNamesOf(variable, analyses);
     if (names.size() != 1) {
       lower(variable, Level::Refused,
-            say("it has {0}; give it a `shared_name`",
-                names.empty() ? "no name" : "several possible names"));
+            formatMessage("it has {0}; give it a `shared_name`",
+                          names.empty() ? "no name" : "several possible names"));
       continue;
     }
     llvm::StringRef container = variable.stringAttribute("container");
@@ -181,8 +185,8 @@ void MigrationVerdicts::checkNames() {
       rival = byName.try_emplace({variable.body, container, names[0]}, &resource).first->second;
     if (rival && rival != &resource && !rival->device.conflictWith(resource.device))
       lower(variable, Level::Refused,
-            say("it would become one variable with {0}, as both are named {1}",
-                rival->declaration(), quote(names[0])));
+            formatMessage("it would become one variable with {0}, as both are named {1}",
+                          rival->declaration(), quote(names[0])));
   }
 }
 
@@ -198,11 +202,12 @@ void MigrationVerdicts::checkStaleReads() {
 }
 
 void MigrationVerdicts::checkLostRefs() {
-  for (const Misfits::Misfit &misfit : analyses.get<Misfits>().of(Misfits::Kind::ValueForRef))
-    for (const Resource *variable : analyses.get<Aliases>().of(*misfit.value).known)
+  for (const TypeMismatches::TypeMismatch &mismatch :
+       analyses.get<TypeMismatches>().of(TypeMismatches::Kind::ValueForRef))
+    for (const Resource *variable : analyses.get<Aliases>().of(*mismatch.value).known)
       lower(variable->declaration(), Level::Refused,
-            say("{0} needs its ref and gets only its value; fix that first",
-                *misfit.uses.front().node));
+            formatMessage("{0} needs its ref and gets only its value; fix that first",
+                          *mismatch.uses.front().node));
 }
 
 void MigrationVerdicts::checkKernels() {
@@ -219,7 +224,8 @@ void MigrationVerdicts::checkRaces() {
         (!firstReads && race.second.effect != Effect::Read))
       continue;
     lower(race.first.resource->declaration(), Level::Unsafe,
-          say("nothing orders {0}, which reads it, and {1}, which writes it, so what is read may "
+          formatMessage(
+              "nothing orders {0}, which reads it, and {1}, which writes it, so what is read may "
               "change",
               *(firstReads ? race.first : race.second).node,
               *(firstReads ? race.second : race.first).node));
@@ -242,7 +248,8 @@ void MigrationVerdicts::checkSteps(const Body &body) {
                 !analyses.get<HappensBefore>().isBefore(*write.node, *root) &&
                 steps.runs(step, *write.node))
               lower(variable->declaration(), Level::Unsafe,
-                    say("{0} is fetched in the step in which {1} writes the variable, and may no "
+                    formatMessage(
+                        "{0} is fetched in the step in which {1} writes the variable, and may no "
                         "longer show that write",
                         *root, *write.node));
   }
@@ -257,9 +264,9 @@ void MigrationVerdicts::checkFeed(const Value &value) {
     fed.insert(groups.of(declaration));
     if (value.isRef() || reads.isReadAgain(*variable))
       lower(declaration, Level::Unsafe,
-            say("{0} is fed, and {1}", value,
-                value.isRef() ? "becomes a handle, which cannot be"
-                              : "some of its users would read the variable instead"));
+            formatMessage("{0} is fed, and {1}", value,
+                          value.isRef() ? "becomes a handle, which cannot be"
+                                        : "some of its users would read the variable instead"));
   }
 }
 

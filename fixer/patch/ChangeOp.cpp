@@ -2,7 +2,7 @@
 
 namespace tftidy {
 
-void changeOp(Draft &draft, const OpDef &op) {
+void changeOp(NodeEdit &draft, const OpDef &op) {
   const Node &node = *draft.anchor;
   draft.op = op.name;
   for (const AttrDef &old : node.op->attributes) {

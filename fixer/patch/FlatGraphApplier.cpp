@@ -21,35 +21,35 @@ public:
       : patch(patch), builder(patch.builder.getContext()), lastAfter(patch.graph) {}
 
   void run() {
-    auto staged = withStages<const Draft *>(
-        patch.drafts, [](const Draft *draft) { prefetch(draft, sizeof(Draft)); },
-        [](const Draft *draft) { prefetchNode(draft->anchor); },
-        [&](const Draft *draft) {
+    auto staged = withStages<const NodeEdit *>(
+        patch.drafts, [](const NodeEdit *draft) { prefetch(draft, sizeof(NodeEdit)); },
+        [](const NodeEdit *draft) { prefetchNode(draft->anchor); },
+        [&](const NodeEdit *draft) {
           prefetch(draft->index < made.size() ? made[draft->index] : draft->anchor->source,
                    usualOpSize);
         });
     auto drafts = llvm::make_pointee_range(staged);
     made.reserve(patch.drafts.size());
-    for (const Draft &draft : drafts)
+    for (const NodeEdit &draft : drafts)
       made.push_back(create(draft));
-    for (const Draft &draft : drafts)
+    for (const NodeEdit &draft : drafts)
       connect(draft);
     for (const auto &[reference, target] : patch.references)
       redirect(mlir::cast<tfpb::ReferenceOp>(reference->source), target);
-    for (const Draft &draft : drafts)
+    for (const NodeEdit &draft : drafts)
       if (!draft.isNew() && draft.anchor->isOp())
         handOver(draft);
   }
 
 private:
-  mlir::Operation *opOf(Actor actor) const {
-    const Draft *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
+  mlir::Operation *opOf(NodeRef actor) const {
+    const NodeEdit *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
     return draft ? made[draft->index] : actor.existing->source;
   }
 
-  mlir::Value valueOf(Tensor tensor) const { return opOf(tensor.node)->getResult(tensor.port); }
+  mlir::Value valueOf(OutputRef tensor) const { return opOf(tensor.node)->getResult(tensor.port); }
 
-  mlir::Operation *create(const Draft &draft) {
+  mlir::Operation *create(const NodeEdit &draft) {
     mlir::Operation *anchor = draft.anchor->source;
     auto old = mlir::dyn_cast<tfpb::NodeOp>(anchor);
     if (!draft.isNew() && !old)
@@ -80,17 +80,17 @@ private:
   }
 
   /// A blank node, where the draft is to stand.
-  tfpb::NodeOp insertFor(const Draft &draft, mlir::TypeRange types) {
+  tfpb::NodeOp insertFor(const NodeEdit &draft, mlir::TypeRange types) {
     mlir::Operation *anchor = draft.anchor->source;
     mlir::Operation *&last = lastAfter[*draft.anchor];
-    if (draft.side == Side::After)
+    if (draft.side == InsertionPoint::After)
       builder.setInsertionPointAfter(last ? last : anchor);
     else
       builder.setInsertionPoint(anchor);
     auto node = tfpb::NodeOp::create(builder, anchor->getLoc(), types,
                                      builder.getType<tf_type::ControlType>(), mlir::ValueRange(),
                                      "", "", "", "", "", builder.getDictionaryAttr({}));
-    if (draft.side == Side::After)
+    if (draft.side == InsertionPoint::After)
       last = node;
     return node;
   }
@@ -102,22 +102,23 @@ private:
     return dtype;
   }
 
-  void connect(const Draft &draft) {
-    auto operands = llvm::map_to_vector(draft.inputs, [&](Tensor input) { return valueOf(input); });
+  void connect(const NodeEdit &draft) {
+    auto operands =
+        llvm::map_to_vector(draft.inputs, [&](OutputRef input) { return valueOf(input); });
     if (!draft.isNew())
       llvm::copy_if(draft.anchor->source->getOperands(), std::back_inserter(operands), isControl);
-    for (Actor control : draft.controls)
+    for (NodeRef control : draft.controls)
       operands.push_back(opOf(control)->getResults().back());
     made[draft.index]->setOperands(operands);
   }
 
-  void redirect(tfpb::ReferenceOp reference, std::optional<Tensor> target) {
+  void redirect(tfpb::ReferenceOp reference, std::optional<OutputRef> target) {
     reference->setOperand(0, target ? valueOf(*target) : reference.getTarget());
     reference.setIsRemoved(!target);
   }
 
   /// Makes the users of a changed node follow it.
-  void handOver(const Draft &draft) {
+  void handOver(const NodeEdit &draft) {
     auto old = mlir::cast<tfpb::NodeOp>(draft.anchor->source);
     auto node = mlir::cast<tfpb::NodeOp>(made[draft.index]);
     // Inside a function, an input also spells out the name of the op's output.

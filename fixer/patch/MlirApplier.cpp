@@ -2,7 +2,7 @@
 #include "dialects/Locations.h"
 #include "dialects/tf_executor/TfExecutor.h"
 #include "fixer/patch/Appliers.h"
-#include "fixer/patch/Threading.h"
+#include "fixer/patch/RegionResultUpdater.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -32,29 +32,29 @@ public:
   explicit Applier(const Patch &patch) : patch(patch), builder(patch.builder.getContext()) {}
 
   void run() {
-    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
+    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
       if (!draft.isNew())
         unthreadChangedOutputs(draft);
-    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
+    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
       made[&draft] = draft.isNew() ? create(draft) : change(draft);
-    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
+    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
       connect(draft);
-    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
+    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
       if (!draft.isNew() && made[&draft] != draft.anchor->source)
         retire(draft.anchor->source, made[&draft]);
     threading.finish();
-    for (const Draft &draft : llvm::make_pointee_range(patch.drafts))
+    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
       if (auto ending = mlir::dyn_cast<mlir::func::ReturnOp>(made[&draft]))
         updateResultTypes(ending);
   }
 
 private:
-  mlir::Operation *opOf(Actor actor) const {
-    const Draft *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
+  mlir::Operation *opOf(NodeRef actor) const {
+    const NodeEdit *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
     return draft ? made.lookup(draft) : actor.existing->source;
   }
 
-  mlir::Value valueOf(Tensor tensor) {
+  mlir::Value valueOf(OutputRef tensor) {
     const Node *node = tensor.node.existing;
     mlir::Value value = node && !node->isOp() ? patch.graph.sourceOf(node->outputs[tensor.port])
                                               : opOf(tensor.node)->getResult(tensor.port);
@@ -62,7 +62,7 @@ private:
     return value;
   }
 
-  mlir::Location locationOf(const Draft &draft) {
+  mlir::Location locationOf(const NodeEdit &draft) {
     mlir::Location own = draft.anchor->source->getLoc();
     if (!draft.isNew() && draft.name == draft.anchor->name)
       return own;
@@ -74,25 +74,25 @@ private:
     return draft.name ? withSourcePoint(written, sourcePointOf(own)) : own;
   }
 
-  mlir::NamedAttrList attributesOf(const Draft &draft) {
+  mlir::NamedAttrList attributesOf(const NodeEdit &draft) {
     mlir::NamedAttrList attributes = draft.attributes;
     if (draft.device != (draft.isNew() ? "" : draft.anchor->device))
       attributes.set("device", builder.getStringAttr(draft.device));
     return attributes;
   }
 
-  void unthreadChangedOutputs(const Draft &draft) {
+  void unthreadChangedOutputs(const NodeEdit &draft) {
     for (const Value &output : draft.anchor->outputs)
       if (output.port >= draft.outputs.size() || draft.outputs[output.port] != output.type)
         threading.unthread(draft.anchor->source->getResult(output.port));
   }
 
-  mlir::Operation *createOp(const Draft &draft, llvm::StringRef dialect, mlir::TypeRange types) {
+  mlir::Operation *createOp(const NodeEdit &draft, llvm::StringRef dialect, mlir::TypeRange types) {
     return builder.create(mlir::OperationState(locationOf(draft), (dialect + "." + draft.op).str(),
                                                {}, types, attributesOf(draft)));
   }
 
-  mlir::Operation *createGraphMember(const Draft &draft) {
+  mlir::Operation *createGraphMember(const NodeEdit &draft) {
     auto types = llvm::to_vector(draft.outputs);
     types.push_back(builder.getType<tf_executor::ControlType>());
     if (draft.op == ops::Switch || draft.op == ops::Enter || draft.op == ops::Merge)
@@ -105,9 +105,9 @@ private:
     return op;
   }
 
-  mlir::Operation *create(const Draft &draft) {
+  mlir::Operation *create(const NodeEdit &draft) {
     const Node &anchor = *draft.anchor;
-    bool isAfter = draft.side == Side::After;
+    bool isAfter = draft.side == InsertionPoint::After;
     mlir::Operation *beside = isAfter ? anchor.source : inputHolderOf(anchor.source).first;
     if (!anchor.runsInOrder)
       beside = graphMemberOf(beside);
@@ -125,7 +125,7 @@ private:
     return op;
   }
 
-  mlir::Operation *change(const Draft &draft) {
+  mlir::Operation *change(const NodeEdit &draft) {
     mlir::Operation *op = draft.anchor->source;
     mlir::Location before = op->getLoc();
     if (draft.op != draft.anchor->op->name && !isExecutorOp(op)) {
@@ -149,7 +149,7 @@ private:
     return op;
   }
 
-  void connect(const Draft &draft) {
+  void connect(const NodeEdit &draft) {
     mlir::Operation *op = made[&draft];
     auto [holder, first] = inputHolderOf(op);
     llvm::ArrayRef<Input> before = draft.isNew() ? llvm::ArrayRef<Input>() : draft.anchor->inputs;
@@ -158,7 +158,7 @@ private:
     for (auto [index, input] : llvm::enumerate(draft.inputs)) {
       if (index >= before.size())
         holder->insertOperands(first + index, valueOf(input));
-      else if (input == Tensor(*before[index].value))
+      else if (input == OutputRef(*before[index].value))
         continue;
       else if (index < operandCount)
         holder->setOperand(first + index, valueOf(input));
@@ -170,7 +170,7 @@ private:
     mlir::Operation *waiter = graphMemberOf(holder);
     if (!waiter || (draft.isNew() && draft.anchor->runsInOrder))
       return;
-    for (Actor control : draft.controls) {
+    for (NodeRef control : draft.controls) {
       mlir::Operation *member = graphMemberOf(opOf(control));
       if (member && member != waiter && member->getBlock() == waiter->getBlock() &&
           !llvm::is_contained(waiter->getOperands(), member->getResults().back()))
@@ -202,8 +202,8 @@ private:
 
   const Patch &patch;
   mlir::OpBuilder builder;
-  Threading threading;
-  llvm::DenseMap<const Draft *, mlir::Operation *> made;
+  RegionResultUpdater threading;
+  llvm::DenseMap<const NodeEdit *, mlir::Operation *> made;
   llvm::DenseMap<mlir::Operation *, mlir::Operation *> lastAfter;
 };
 

@@ -12,18 +12,18 @@ Patch::Patch(Analyses &analyses, mlir::MLIRContext *context)
     : graph(analyses.graph), builder(context), analyses(analyses), edits(graph), addedNames(graph) {
 }
 
-Draft &Patch::newDraft(const Node &anchor, Side side) {
+NodeEdit &Patch::newDraft(const Node &anchor, InsertionPoint side) {
   auto *draft = new (storage.Allocate())
-      Draft{.anchor = &anchor, .side = side, .index = static_cast<std::uint32_t>(drafts.size())};
+      NodeEdit{.anchor = &anchor, .side = side, .index = static_cast<std::uint32_t>(drafts.size())};
   drafts.push_back(draft);
   return *draft;
 }
 
-Draft &Patch::edit(const Node &node) {
+NodeEdit &Patch::edit(const Node &node) {
   if (edits[node])
     return *edits[node];
   assert(canEdit(node) && "a fix of such a node is refused when it is planned");
-  Draft &draft = newDraft(node, Side::Instead);
+  NodeEdit &draft = newDraft(node, InsertionPoint::Instead);
   draft.name = nameOf(&node);
   draft.op = node.op->name;
   draft.device = node.device;
@@ -50,26 +50,27 @@ std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringR
   return added.try_emplace(name).first->first();
 }
 
-Draft &Patch::add(const Node &anchor, Side side, llvm::StringRef suffix, llvm::StringRef op) {
-  Draft &draft = newDraft(anchor, side);
+NodeEdit &Patch::add(const Node &anchor, InsertionPoint side, llvm::StringRef suffix,
+                     llvm::StringRef op) {
+  NodeEdit &draft = newDraft(anchor, side);
   draft.name = freeName(anchor, suffix);
   draft.op = op;
   return draft;
 }
 
-Draft &Patch::addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op) {
-  Draft &heir = add(node, Side::After, suffix, op);
+NodeEdit &Patch::addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op) {
+  NodeEdit &heir = add(node, InsertionPoint::After, suffix, op);
   std::swap(heir.name, edit(node).name);
   return heir;
 }
 
-void Patch::setDtype(Draft &draft, llvm::StringRef attribute, mlir::Type dtype) {
+void Patch::setDtype(NodeEdit &draft, llvm::StringRef attribute, mlir::Type dtype) {
   if (graph.traits.attributesAreComplete || draft.attributes.get(attribute))
     draft.attributes.set(attribute, mlir::TypeAttr::get(dtype));
 }
 
-std::optional<llvm::StringRef> Patch::nameOf(Actor actor) const {
-  if (const Draft *draft = actor.added ? actor.added : edits[*actor.existing])
+std::optional<llvm::StringRef> Patch::nameOf(NodeRef actor) const {
+  if (const NodeEdit *draft = actor.added ? actor.added : edits[*actor.existing])
     return draft->name;
   return actor.existing->hasName ? std::optional(actor.existing->name) : std::nullopt;
 }

@@ -11,39 +11,39 @@
 
 namespace tftidy {
 
-struct Draft;
+struct NodeEdit;
 
 /// A node of the graph, as the patch leaves it, or one that the patch adds.
-struct Actor {
-  Actor() = default;
-  Actor(const Node *node) : existing(node) {}
-  Actor(const Draft *draft) : added(draft) {}
+struct NodeRef {
+  NodeRef() = default;
+  NodeRef(const Node *node) : existing(node) {}
+  NodeRef(const NodeEdit *draft) : added(draft) {}
 
-  bool operator==(const Actor &) const = default;
+  bool operator==(const NodeRef &) const = default;
 
   const Node *existing = nullptr;
-  const Draft *added = nullptr;
+  const NodeEdit *added = nullptr;
 };
 
-struct Tensor {
-  Tensor() = default;
-  Tensor(Actor node, unsigned port = 0) : node(node), port(port) {}
-  Tensor(const Value &value) : node(value.node), port(value.port) {}
+struct OutputRef {
+  OutputRef() = default;
+  OutputRef(NodeRef node, unsigned port = 0) : node(node), port(port) {}
+  OutputRef(const Value &value) : node(value.node), port(value.port) {}
 
-  bool operator==(const Tensor &) const = default;
+  bool operator==(const OutputRef &) const = default;
 
-  Actor node;
+  NodeRef node;
   unsigned port = 0;
 };
 
 /// Where a draft stands in relation to its anchor.
-enum class Side : std::uint8_t { Instead, Before, After };
+enum class InsertionPoint : std::uint8_t { Instead, Before, After };
 
 /// A node as it is to be.
-struct Draft {
+struct NodeEdit {
   /// The node that it changes; or, if it is new, the one that it stands beside.
   const Node *anchor;
-  Side side;
+  InsertionPoint side;
   std::uint32_t index; ///< In `Patch::drafts`.
 
   std::optional<llvm::StringRef> name;
@@ -51,15 +51,15 @@ struct Draft {
   llvm::StringRef device;
   mlir::NamedAttrList attributes;
   llvm::StringRef plainClass; ///< As `plainClassOf` gives it.
-  llvm::SmallVector<Tensor, 2> inputs;
+  llvm::SmallVector<OutputRef, 2> inputs;
   /// In addition to those that a changed node has.
-  llvm::SmallVector<Actor, 1> controls;
+  llvm::SmallVector<NodeRef, 1> controls;
   /// Where the file has only dtypes, shapes and subtypes are dropped.
   llvm::SmallVector<mlir::Type, 1> outputs;
 
-  bool isNew() const { return side != Side::Instead; }
-  Tensor output(unsigned port = 0) const {
-    return isNew() ? Tensor(this, port) : Tensor(anchor, port);
+  bool isNew() const { return side != InsertionPoint::Instead; }
+  OutputRef output(unsigned port = 0) const {
+    return isNew() ? OutputRef(this, port) : OutputRef(anchor, port);
   }
 };
 
@@ -68,38 +68,39 @@ public:
   Patch(Analyses &analyses, mlir::MLIRContext *context);
 
   /// The node as it is to be, which starts as it is now. Its edges follow it if it is renamed.
-  Draft &edit(const Node &node);
+  NodeEdit &edit(const Node &node);
   /// A node with `anchor`'s name and then `suffix`, or as near as is free. Those beside one anchor
   /// stand in the order in which they were added.
-  Draft &add(const Node &anchor, Side side, llvm::StringRef suffix, llvm::StringRef op);
+  NodeEdit &add(const Node &anchor, InsertionPoint side, llvm::StringRef suffix,
+                llvm::StringRef op);
   /// Renames `node` with `suffix`, and adds a node after it that takes over its name.
-  Draft &addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op);
+  NodeEdit &addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op);
 
   /// Sets a dtype attribute, if the graph's form spells them out or the node has it already.
-  void setDtype(Draft &draft, llvm::StringRef attribute, mlir::Type dtype);
+  void setDtype(NodeEdit &draft, llvm::StringRef attribute, mlir::Type dtype);
 
   /// Makes a reference name `target` instead, or removes it if there is none.
-  void redirect(const Reference &reference, std::optional<Tensor> target) {
+  void redirect(const Reference &reference, std::optional<OutputRef> target) {
     references[&reference] = target;
   }
 
-  std::optional<llvm::StringRef> nameOf(Actor actor) const;
-  const Draft *editOf(const Node &node) const { return edits[node]; }
+  std::optional<llvm::StringRef> nameOf(NodeRef actor) const;
+  const NodeEdit *editOf(const Node &node) const { return edits[node]; }
   llvm::StringRef keep(llvm::StringRef text) { return builder.getStringAttr(text); }
   bool empty() const { return drafts.empty() && references.empty(); }
 
   const Graph &graph;
   mlir::Builder builder;
-  std::vector<const Draft *> drafts;
-  llvm::MapVector<const Reference *, std::optional<Tensor>> references;
+  std::vector<const NodeEdit *> drafts;
+  llvm::MapVector<const Reference *, std::optional<OutputRef>> references;
 
 private:
-  Draft &newDraft(const Node &anchor, Side side);
+  NodeEdit &newDraft(const Node &anchor, InsertionPoint side);
   std::optional<llvm::StringRef> freeName(const Node &anchor, llvm::StringRef suffix);
 
   Analyses &analyses;
-  llvm::SpecificBumpPtrAllocator<Draft> storage;
-  NodeMap<Draft *> edits;
+  llvm::SpecificBumpPtrAllocator<NodeEdit> storage;
+  NodeMap<NodeEdit *> edits;
   /// The new names, and the number to try next after each.
   BodyMap<llvm::StringMap<unsigned>> addedNames;
 };

@@ -4,8 +4,9 @@
 #include "dialects/tfpb/Tfpb.h"
 #include "formats/proto/graph.pb.h"
 #include "formats/protobuf/Wire.h"
-#include "llvm/Support/Endian.h"
 #include "tensor/DenseElements.h"
+
+#include "llvm/Support/Endian.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-"""Finds and mends faults in TensorFlow graphs, by running the `tf-tidy` program."""
+"""Finds and fixes faults in TensorFlow graphs, by running the `tf-tidy` program."""
 
 from tf_tidy._api import Options, check, fix
 from tf_tidy._program import TidyError, find_program

@@ -13,8 +13,8 @@ static void check(RuleContext &context) {
     // Soft placement may put both on one device after all.
     bool isCertain = unset.isFetched && (isOtherKind || !context.assumptions.softPlacement);
     std::string reason = isOtherKind ? "is another kind of state; make both the same kind"
-                                     : say("is on {0}, not {1}; put both on one device",
-                                           namesake.device, resource.device);
+                                     : formatMessage("is on {0}, not {1}; put both on one device",
+                                                     namesake.device, resource.device);
     context
         .report(*unset.use.node, "{0} uses {1}, which nothing sets: {2} has the same name, but {3}",
                 *unset.use.node, resource, namesake.declaration(), reason)

@@ -24,14 +24,14 @@ static void checkFunction(RuleContext &context, const Body &body) {
           *argument, *index, fault);
     };
     if (*index < 0 || *index >= std::ssize(results)) {
-      report(say("but there {0} {1}", results.size() == 1 ? "is" : "are",
-                 count(results.size(), "result")));
+      report(formatMessage("but there {0} {1}", results.size() == 1 ? "is" : "are",
+                           pluralize(results.size(), "result")));
       continue;
     }
     mlir::Type own = bufferTypeOf(argument->outputs.front());
     mlir::Type theirs = bufferTypeOf(*results[*index].value);
     if (const Node *other = std::exchange(claimants[*index], argument))
-      report(say("and so is {0}", *other));
+      report(formatMessage("and so is {0}", *other));
     else if (own && theirs && !tf_type::areCastCompatible(own, theirs))
       report("which has another dtype or shape");
   }

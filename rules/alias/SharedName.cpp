@@ -35,14 +35,14 @@ static bool areFilledDifferently(const Node &first, const Node &second) {
 
 /// If they do not, another rule reports them.
 static bool agreeInType(const Node &first, const Node &second) {
-  Contents one = Contents::declaredBy(first);
-  Contents other = Contents::declaredBy(second);
+  HandleData one = HandleData::declaredBy(first);
+  HandleData other = HandleData::declaredBy(second);
   return one.dtype == other.dtype && areCompatible(one.shape, other.shape) &&
          first.attribute("key_dtype") == second.attribute("key_dtype") &&
          first.attribute("value_dtype") == second.attribute("value_dtype");
 }
 
-static void useOwnName(Draft &node, mlir::Builder &builder) {
+static void useOwnName(NodeEdit &node, mlir::Builder &builder) {
   node.attributes.set("shared_name", builder.getStringAttr(*node.name));
 }
 

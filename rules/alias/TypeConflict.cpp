@@ -8,20 +8,20 @@ namespace tftidy::rules {
 
 /// How two declarations of one resource differ in dtype; "" if they do not.
 static std::string differenceOf(const Node &first, const Node &second) {
-  mlir::Type one = Contents::declaredBy(first).dtype;
-  mlir::Type other = Contents::declaredBy(second).dtype;
+  mlir::Type one = HandleData::declaredBy(first).dtype;
+  mlir::Type other = HandleData::declaredBy(second).dtype;
   if (one && other && one != other)
-    return say("dtypes {0} and {1}", one, other);
+    return formatMessage("dtypes {0} and {1}", one, other);
   for (llvm::StringRef key : {"key_dtype", "value_dtype"}) {
     one = first.typeAttribute(key);
     other = second.typeAttribute(key);
     if (one && other && one != other)
-      return say("`{0}` {1} and {2}", key, one, other);
+      return formatMessage("`{0}` {1} and {2}", key, one, other);
   }
   for (llvm::StringRef key : {"component_types", "output_types"})
     if (first.attribute(key) && second.attribute(key) &&
         first.attribute(key) != second.attribute(key))
-      return say("different `{0}`", key);
+      return formatMessage("different `{0}`", key);
   return "";
 }
 
@@ -54,11 +54,11 @@ static bool checkDeclarations(RuleContext &context, const Resource &resource) {
       return true;
     }
   }
-  PartialShapeRef shape = Contents::declaredBy(first).shape;
+  PartialShapeRef shape = HandleData::declaredBy(first).shape;
   for (const Node *other : llvm::drop_begin(resource.declarations)) {
-    if (PartialShapeRef otherShape = Contents::declaredBy(*other).shape;
+    if (PartialShapeRef otherShape = HandleData::declaredBy(*other).shape;
         resource.isVariable() && !areCompatible(shape, otherShape)) {
-      report(*other, say("shapes {0} and {1}", toString(shape), toString(otherShape)))
+      report(*other, formatMessage("shapes {0} and {1}", toString(shape), toString(otherShape)))
           .lowerTo(Severity::Warning, !hasCheckedAssign(first) || !hasCheckedAssign(*other));
       break;
     }
@@ -77,7 +77,9 @@ static std::string mistakeOf(const Access &access, mlir::Type declared) {
       resource.kind != wanted)
     return withArticle(toString(wanted));
   mlir::Type used = variableDtypeOf(*access.leaf);
-  return used && declared && used != declared ? say("{0}, but it holds {1}", used, declared) : "";
+  return used && declared && used != declared
+             ? formatMessage("{0}, but it holds {1}", used, declared)
+             : "";
 }
 
 static void check(RuleContext &context) {
@@ -92,7 +94,7 @@ static void check(RuleContext &context) {
       const Resource &resource = *group.front().resource;
       if (llvm::none_of(group, [](const Access &access) { return access.through->isResource(); }))
         continue;
-      mlir::Type declared = Contents::declaredBy(resource.declaration()).dtype;
+      mlir::Type declared = HandleData::declaredBy(resource.declaration()).dtype;
       auto mistaken = llvm::filter_to_vector(
           group, [&](const Access &access) { return !mistakeOf(access, declared).empty(); });
       std::ranges::stable_partition(mistaken, &Access::isCertain);

@@ -8,7 +8,7 @@ static void check(RuleContext &context) {
   auto &colocation = context.get<Colocation>();
   auto subjects = subjectsOfConflicts(context.graph, colocation);
   for (const Colocation::Conflict &conflict : colocation.conflicts()) {
-    if (conflict.tie.kind != Tie::Kind::Class)
+    if (conflict.tie.kind != ColocationConstraint::Kind::Class)
       continue;
     const Node &first = *conflict.first;
     const Node &second = *conflict.second;
@@ -22,7 +22,7 @@ static void check(RuleContext &context) {
         .note(first, "{0} asks for {1}", first, quote(first.device));
     explainTies(finding, colocation, second, first);
     finding
-        .fix(say("remove {0} from `_class`", quote("loc:@" + conflict.tie.label.str())),
+        .fix(formatMessage("remove {0} from `_class`", quote("loc:@" + conflict.tie.label.str())),
              conflict.tie.node, replaceClassEntry("loc:@" + conflict.tie.label.str(), ""))
         .unsafe("it may be the device that is wrong, and not the tie");
   }

@@ -28,7 +28,7 @@ static void check(RuleContext &context) {
       finding.lowerTo(Severity::Warning);
       if (context.get<Names>().find(*node->body, entry))
         finding
-            .fix(say("change {0} to {1} in `_class`", quote(entry), quote(meant)), node,
+            .fix(formatMessage("change {0} to {1} in `_class`", quote(entry), quote(meant)), node,
                  replaceClassEntry(entry, meant))
             .unsafe("the node may move to another device");
     }

@@ -19,17 +19,18 @@ static void checkName(RuleContext &context, llvm::ArrayRef<const Node *> nodes) 
 
   std::string fault;
   if (!spec && inPython && llvm::all_of(nodes, isImported))
-    fault =
-        say("which Python's importer accepts, but a session made in C++ refuses; write it as {0}",
-            quote(*imported));
+    fault = formatMessage(
+        "which Python's importer accepts, but a session made in C++ refuses; write it as {0}",
+        quote(*imported));
   else if (!spec)
     fault = "which is not a device name; write it like '/job:worker/device:GPU:0'";
   else if (!imported && llvm::any_of(nodes, isImported))
-    fault = say("which Python's importer refuses; write it as {0}", *spec);
+    fault = formatMessage("which Python's importer refuses; write it as {0}", *spec);
   else if (isLowerCase && llvm::any_of(nodes, isImported))
-    fault = say("which names a device only after Python's importer has corrected it; for a session "
-                "made in C++, write it as {0}",
-                *spec);
+    fault = formatMessage(
+        "which names a device only after Python's importer has corrected it; for a session "
+        "made in C++, write it as {0}",
+        *spec);
   else
     return;
 

@@ -39,8 +39,8 @@ static void check(RuleContext &context) {
     std::string before = "loc:@" + target.str();
     std::string after = isClear ? "loc:@" + renamed.str() : "";
     finding.about(target.str())
-        .fix(isClear ? say("change {0} to {1} in `_class`", quote(before), quote(after))
-                     : say("remove {0} from `_class`", quote(before)),
+        .fix(isClear ? formatMessage("change {0} to {1} in `_class`", quote(before), quote(after))
+                     : formatMessage("remove {0} from `_class`", quote(before)),
              nodes, replaceClassEntry(before, after));
     for (const Node *other : llvm::drop_begin(nodes))
       finding.note(*other, "so is {0}", *other);

@@ -39,8 +39,8 @@ static void checkGroup(RuleContext &context, llvm::ArrayRef<const Node *> member
   FindingBuilder finding = context.report(
       first, "{0} cannot be placed: {1} has no {2} kernel for its dtypes{3}", first, *first.op,
       types.front(),
-      asker ? say(", and it must run on {0}; clear the device, or allow soft placement",
-                  request->spec)
+      asker ? formatMessage(", and it must run on {0}; clear the device, or allow soft placement",
+                            request->spec)
             : ", and no other device will do");
   finding.about(subjectOf(llvm::filter_to_vector(
       members, [&](const Node *node) { return !mayRunOn(*node, types.front()); })));

@@ -7,7 +7,7 @@ static void check(RuleContext &context) {
   auto &colocation = context.get<Colocation>();
   auto subjects = subjectsOfConflicts(context.graph, colocation);
   for (const Colocation::Conflict &conflict : colocation.conflicts()) {
-    if (conflict.tie.kind != Tie::Kind::Edge)
+    if (conflict.tie.kind != ColocationConstraint::Kind::Edge)
       continue;
     const Node &first = *conflict.first;
     const Node &second = *conflict.second;

@@ -8,8 +8,8 @@ namespace tftidy::rules {
 /// Adds a note for each tie on the way from one member of a colocation group to another.
 inline void explainTies(FindingBuilder &finding, Colocation &colocation, const Node &from,
                         const Node &to) {
-  for (const Tie &tie : colocation.chain(from, to)) {
-    if (tie.kind == Tie::Kind::Edge)
+  for (const ColocationConstraint &tie : colocation.chain(from, to)) {
+    if (tie.kind == ColocationConstraint::Kind::Edge)
       finding.note(*tie.node, "{0} takes the ref or handle of {1}", *tie.node, *tie.target);
     else
       finding.note(*tie.node, "`_class` entry {0} ties {1} to {2}",

@@ -26,7 +26,8 @@ static void check(RuleContext &context) {
     FindingBuilder finding = context.report(
         first, "{0} must run on {1}, and there is no such device{2}; clear the device", first,
         quote(device),
-        nodes.size() > 1 ? say(" ({0} ask for it)", count(nodes.size(), "node")) : "");
+        nodes.size() > 1 ? formatMessage(" ({0} ask for it)", pluralize(nodes.size(), "node"))
+                         : "");
     finding.about(device)
         .fix("clear the device", nodes, clearDevice())
         .unsafe("other hardware may round differently");

@@ -16,12 +16,13 @@ static std::string faultOfArguments(const Node &node, const Invocation &invocati
       node.inputs.size() - std::min<std::size_t>(node.inputs.size(), node.call->firstPassedInput);
   bool passesIndex = node.call->kind == CallKind::Loop && node.call->firstPassedInput > 0;
   if (passed + (passesIndex ? 1 : 0) != callee.arguments.size())
-    return say("passes {0} to {1}, which takes {2}", count(passed, "argument"), callee,
-               callee.arguments.size());
+    return formatMessage("passes {0} to {1}, which takes {2}", pluralize(passed, "argument"),
+                         callee, callee.arguments.size());
   for (auto [argument, index] : llvm::zip_equal(callee.arguments, invocation.argumentInputs))
     if (index != Invocation::none && disagree(*node.inputs[index].value, argument->outputs.front()))
-      return say("passes {0} for {1} of {2}, which is {3}", node.inputs[index].value->dtype,
-                 *argument, callee, argument->outputs.front().dtype);
+      return formatMessage("passes {0} for {1} of {2}, which is {3}",
+                           node.inputs[index].value->dtype, *argument, callee,
+                           argument->outputs.front().dtype);
   return "";
 }
 
@@ -29,22 +30,23 @@ static std::string faultOfResults(const Node &node, const Invocation &invocation
   const Body &callee = *invocation.body;
   llvm::ArrayRef<Input> results = callee.result->inputs;
   if (node.call->kind == CallKind::Loop && invocation.attribute == "cond")
-    return results.size() == 1 ? ""
-                               : say("needs one result of its condition, {0}, which gives {1}",
-                                     callee, results.size());
+    return results.size() == 1
+               ? ""
+               : formatMessage("needs one result of its condition, {0}, which gives {1}", callee,
+                               results.size());
   if (results.size() != node.outputs.size())
-    return say("expects {0} of {1}, which gives {2}", count(node.outputs.size(), "result"), callee,
-               results.size());
+    return formatMessage("expects {0} of {1}, which gives {2}",
+                         pluralize(node.outputs.size(), "result"), callee, results.size());
   for (auto [result, output] : llvm::zip_equal(results, node.outputs))
     if (disagree(*result.value, output) &&
         (!result.wanted.dtype || result.wanted.dtype == result.value->dtype))
-      return say("expects {0} as result {1} of {2}, which gives {3}", output.dtype, output.port,
-                 callee, result.value->dtype);
+      return formatMessage("expects {0} as result {1} of {2}, which gives {3}", output.dtype,
+                           output.port, callee, result.value->dtype);
   return "";
 }
 
 /// False if another rule has something to say about the node's own inputs or attributes.
-static bool isSelfConsistent(const Node &node, const Traits &traits) {
+static bool isSelfConsistent(const Node &node, const SourceFormat &traits) {
   const OpDef &op = *node.op;
   return !traits.attributesAreComplete ||
          (op.countPorts(op.inputs, node.attributes) == node.inputs.size() &&

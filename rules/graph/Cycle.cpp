@@ -8,7 +8,7 @@ static void check(RuleContext &context) {
     const Node &last = *cycle.back();
     FindingBuilder finding = context.report(
         last, "{0} depends on itself, through a cycle of {1}; reconnect one of their inputs", last,
-        count(cycle.size(), "node"));
+        pluralize(cycle.size(), "node"));
     finding.about(subjectOf(cycle));
     const Node *previous = &last;
     for (const Node *node : cycle)

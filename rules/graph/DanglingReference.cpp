@@ -5,7 +5,7 @@
 
 namespace tftidy::rules {
 
-static std::string spellOwner(const Reference &reference) {
+static std::string formatOwner(const Reference &reference) {
   switch (reference.kind) {
   case ReferenceKind::SignatureInput:
   case ReferenceKind::SignatureOutput:
@@ -43,8 +43,8 @@ static void check(RuleContext &context) {
   for (auto [missing, reference] : firstByTarget) {
     std::string suggestion = context.suggestNode(*missing->body, missing->name);
     context
-        .report(placeOf(reference->source, missing->name),
-                "{0} names {1}, which is not in the graph{2}", spellOwner(*reference),
+        .report(locationOf(reference->source, missing->name),
+                "{0} names {1}, which is not in the graph{2}", formatOwner(*reference),
                 quote(reference->text),
                 suggestion.empty() ? "; remove the entry, or restore the node" : suggestion)
         .fix("remove the entry", missing, removeEntries)

@@ -22,7 +22,7 @@ static void checkFunctions(RuleContext &context) {
     if (body.kind != BodyKind::Function)
       continue;
     const Body &first = *functions.try_emplace(body.functionName, &body).first->second;
-    Place place = placeOf(body.source);
+    ModelLocation place = locationOf(body.source);
     place.function = body.functionName;
     if (registry::contains(body.functionName))
       context.report(place, "{0} has the name of an op; rename it", body);

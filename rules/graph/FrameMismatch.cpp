@@ -4,7 +4,7 @@
 
 namespace tftidy::rules {
 
-static std::string spellFrame(const Frame &frame) {
+static std::string formatFrame(const Frame &frame) {
   return frame.parent ? "in loop " + quote(frame.name) : "outside all loops";
 }
 
@@ -31,11 +31,11 @@ static void checkEdges(RuleContext &context) {
         .report(*node,
                 "{0} joins {1}, which is {2}, and {3}, which is {4}; pass one through an Enter or "
                 "an Exit",
-                *node, *first, spellFrame(*frames.of(*first)), *second,
-                spellFrame(*frames.of(*second)))
+                *node, *first, formatFrame(*frames.of(*first)), *second,
+                formatFrame(*frames.of(*second)))
         .lowerTo(Severity::Warning, !canRun[*node])
-        .note(*first, "{0} is {1}", *first, spellFrame(*frames.of(*first)))
-        .note(*second, "{0} is {1}", *second, spellFrame(*frames.of(*second)));
+        .note(*first, "{0} is {1}", *first, formatFrame(*frames.of(*first)))
+        .note(*second, "{0} is {1}", *second, formatFrame(*frames.of(*second)));
 }
 
 static void check(RuleContext &context) {
@@ -52,7 +52,7 @@ static void check(RuleContext &context) {
         .about(loop.name.str())
         .lowerTo(Severity::Warning, !context.get<Steps>().sharedBy(*enter, *loop.firstEnter))
         .note(*loop.firstEnter, "the input of {0} is {1}", *loop.firstEnter,
-              spellFrame(*loop.parent));
+              formatFrame(*loop.parent));
   }
 
   for (const Node *exit : frames.strayExits())
@@ -66,7 +66,7 @@ static void check(RuleContext &context) {
     if (loop.conditions.size() > 1 && llvm::none_of(loop.conditions, isCounter))
       context
           .report(*loop.conditions[1], "loop {0} has {1}; give each loop a `frame_name` of its own",
-                  quote(loop.name), count(loop.conditions.size(), "LoopCond node"))
+                  quote(loop.name), pluralize(loop.conditions.size(), "LoopCond node"))
           .about(subjectOf(loop.conditions))
           .lowerTo(Severity::Warning,
                    !context.get<Steps>().sharedBy(*loop.conditions[0], *loop.conditions[1]))

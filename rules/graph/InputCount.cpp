@@ -13,7 +13,7 @@ static bool mayBeList(const Input &input) {
 static std::string adviceFor(const OpDef &op) {
   for (const ArgDef &argument : op.inputs)
     if (argument.isList())
-      return say(
+      return formatMessage(
           "correct its inputs or its attribute {0}",
           quote(argument.countAttribute ? argument.countAttribute : argument.typeListAttribute));
   return "correct its inputs";
@@ -27,7 +27,7 @@ static void check(RuleContext &context) {
     std::optional<std::uint64_t> wanted = wantedInputCount(*node, context.graph.traits);
     if (wanted && *wanted != node->inputs.size() && llvm::none_of(node->inputs, mayBeList))
       context.report(*node, "{0} has {1}, but this {2} takes {3}; {4}", *node,
-                     count(node->inputs.size(), "data input"), *node->op, *wanted,
+                     pluralize(node->inputs.size(), "data input"), *node->op, *wanted,
                      adviceFor(*node->op));
   }
 }

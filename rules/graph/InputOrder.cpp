@@ -12,7 +12,7 @@ static void check(RuleContext &context) {
                   *node)
           // An edited node always has its control inputs last.
           .fix("move the control inputs to the end", node,
-               editEach([](Draft &, mlir::Builder &) {}));
+               editEach([](NodeEdit &, mlir::Builder &) {}));
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -35,7 +35,7 @@ static std::string spellElement(mlir::Attribute element) {
   if (auto text = mlir::dyn_cast<mlir::StringAttr>(element))
     return quote(text);
   auto type = mlir::dyn_cast<mlir::TypeAttr>(element);
-  return type ? spell(type.getValue()) : "another value";
+  return type ? displayName(type.getValue()) : "another value";
 }
 
 // Each of these gives the end of a sentence about what is wrong, or "" if nothing is.
@@ -50,12 +50,12 @@ static std::string faultOfElement(mlir::Attribute element, const AttrDef &wanted
       return "must be a dtype that is neither DT_INVALID nor a ref";
   }
   if (!wanted.allowed.empty() && !llvm::is_contained(wanted.allowed, element))
-    return say("is {0}, but must be one of {1}", spellElement(element),
-               llvm::join(llvm::map_to_vector(wanted.allowed, spellElement), ", "));
+    return formatMessage("is {0}, but must be one of {1}", spellElement(element),
+                         llvm::join(llvm::map_to_vector(wanted.allowed, spellElement), ", "));
   auto number = mlir::dyn_cast<mlir::IntegerAttr>(element);
   if (number && !wanted.isList && wanted.minimum && number.getValue().slt(*wanted.minimum))
-    return say("is {0}, but must be at least {1}", number.getValue().getSExtValue(),
-               *wanted.minimum);
+    return formatMessage("is {0}, but must be at least {1}", number.getValue().getSExtValue(),
+                         *wanted.minimum);
   return "";
 }
 
@@ -73,7 +73,7 @@ static std::string faultOf(mlir::Attribute value, const AttrDef &wanted) {
   llvm::ArrayRef<mlir::Attribute> elements =
       list ? list.getValue() : llvm::ArrayRef<mlir::Attribute>();
   if (wanted.minimum && std::cmp_less(elements.size(), *wanted.minimum))
-    return "must have at least " + count(*wanted.minimum, "element");
+    return "must have at least " + pluralize(*wanted.minimum, "element");
   for (mlir::Attribute element : elements)
     if (std::string fault = faultOfElement(element, wanted); !fault.empty())
       return fault;
@@ -88,7 +88,7 @@ static std::string faultOfConstant(const Node &node) {
     return "";
   mlir::Type held = tensor ? tensor.getDtype() : dense.getElementType();
   if (held != declared && !mlir::isa<tf_type::OpaqueTensorType>(held))
-    return say("is a tensor of {0}, but its 'dtype' is {1}", held, declared);
+    return formatMessage("is a tensor of {0}, but its 'dtype' is {1}", held, declared);
   if (!tensor || tensor.getContentSize() == 0 || !held.isIntOrFloat() ||
       held.getIntOrFloatBitWidth() < 8)
     return "";
@@ -96,8 +96,8 @@ static std::string faultOfConstant(const Node &node) {
   for (std::int64_t size : tensor.getShape().getShape())
     bytes = llvm::SaturatingMultiply(bytes, static_cast<std::uint64_t>(size));
   if (bytes != tensor.getContentSize())
-    return say("holds {0}, but its shape and dtype need {1}",
-               count(tensor.getContentSize(), "byte"), bytes);
+    return formatMessage("holds {0}, but its shape and dtype need {1}",
+                         pluralize(tensor.getContentSize(), "byte"), bytes);
   return "";
 }
 

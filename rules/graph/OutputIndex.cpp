@@ -5,9 +5,10 @@ namespace tftidy::rules {
 
 static std::string describeOutputs(const Node &node) {
   if (node.body->kind == BodyKind::Graph || node.op->outputs.empty())
-    return say("{0} has {1}", node, count(node.outputs.size(), "output"));
-  return say("in a function, the first output of {0} is spelt {1}", node,
-             quote((node.name + ":" + node.op->outputs.front().name.strref() + ":0").str()));
+    return formatMessage("{0} has {1}", node, pluralize(node.outputs.size(), "output"));
+  return formatMessage(
+      "in a function, the first output of {0} is spelt {1}", node,
+      quote((node.name + ":" + node.op->outputs.front().name.strref() + ":0").str()));
 }
 
 static void check(RuleContext &context) {

@@ -9,7 +9,7 @@ static void check(RuleContext &context) {
     return;
   const Reference &first = *loader.initOps.front();
   FindingBuilder finding =
-      context.report(placeOf(first.source, first.node->name),
+      context.report(locationOf(first.source, first.node->name),
                      "collection {0} has {1} entries, and a SavedModel can have only one main op; "
                      "group them under one NoOp",
                      quote(first.owner), loader.initOps.size());

@@ -1,11 +1,12 @@
-#include "rules/MisfitReport.h"
 #include "rules/Rule.h"
+#include "rules/TypeMismatchReport.h"
 
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Misfits::Misfit &misfit : context.get<Misfits>().of(Misfits::Kind::Dtype))
-    reportMisfit(context, misfit, "correct one of the dtypes, or add a Cast");
+  for (const TypeMismatches::TypeMismatch &mismatch :
+       context.get<TypeMismatches>().of(TypeMismatches::Kind::Dtype))
+    reportTypeMismatch(context, mismatch, "correct one of the dtypes, or add a Cast");
 }
 
 constexpr llvm::StringLiteral bad = R"(

@@ -21,7 +21,7 @@ static void check(RuleContext &context) {
       context
           .report(*node, "{0} has the attribute {1}, which {2} does not{3}", *node,
                   quote(given.getName()), op, suggestion.empty() ? "; remove it" : suggestion)
-          .fix(say("remove the attribute {0}", quote(given.getName())), node,
+          .fix(formatMessage("remove the attribute {0}", quote(given.getName())), node,
                removeAttribute(given.getName()))
           .unsafe("it may be a misspelt attribute that was meant to take effect",
                   !suggestion.empty())

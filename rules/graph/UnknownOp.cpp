@@ -24,7 +24,7 @@ static void check(RuleContext &context) {
     auto [node, uses] = entry.second;
     context
         .report(*node, "{0} is not an op of TensorFlow {1}, so {2} could not be checked{3}",
-                quote(node->op->name), registry::release().name, count(uses, "node"),
+                quote(node->op->name), registry::release().name, pluralize(uses, "node"),
                 index < mostSuggestions ? suggest(node->op->name, known) : "")
         .about(node->op->name.str());
   }

@@ -8,7 +8,7 @@ static void check(RuleContext &context) {
   if (!versions)
     return;
   registry::Release release = registry::release();
-  Place place = placeOf(context.graph.versionsSource);
+  ModelLocation place = locationOf(context.graph.versionsSource);
   if (versions.getProducer() < 0)
     context.report(place, "the graph's `producer` version is {0}; it cannot be negative",
                    versions.getProducer());

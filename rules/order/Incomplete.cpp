@@ -5,8 +5,8 @@ namespace tftidy::rules {
 
 static void check(RuleContext &context) {
   if (context.get<WorkBudget>().isSpent())
-    context.report(Place(), "the graph has too many accesses to compare them all, so "
-                            "some races may have been missed");
+    context.report(ModelLocation(), "the graph has too many accesses to compare them all, so "
+                                    "some races may have been missed");
 }
 
 constexpr Rule orderIncomplete{

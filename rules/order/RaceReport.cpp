@@ -18,9 +18,9 @@ static std::string describeAccesses(const Race &race) {
   const Node &one = namesLeaves ? *first.leaf : *first.node;
   const Node &other = namesLeaves ? *second.leaf : *second.node;
   if (&one == &other)
-    return say("{0} {1} {2}", one, verbFor(first.effect), *first.resource);
-  return say("{0} {1} {2} and {3} {4} it", one, verbFor(first.effect), *first.resource, other,
-             verbFor(second.effect));
+    return formatMessage("{0} {1} {2}", one, verbFor(first.effect), *first.resource);
+  return formatMessage("{0} {1} {2} and {3} {4} it", one, verbFor(first.effect), *first.resource,
+                       other, verbFor(second.effect));
 }
 
 static std::pair<llvm::StringRef, llvm::StringRef> circumstanceAndAdvice(Race::Cause cause) {
@@ -104,8 +104,9 @@ void reportRaces(RuleContext &context, Race::Kind kind, llvm::StringRef conseque
     auto [circumstance, advice] = circumstanceAndAdvice(race.cause);
     FindingBuilder finding = context.report(
         *race.second.node, "{0} {1}{2}, so {3}; {4}", describeAccesses(race), circumstance,
-        others.empty() ? "" : say(" (as with {0})", count(others.size(), "more node")), consequence,
-        advice);
+        others.empty() ? ""
+                       : formatMessage(" (as with {0})", pluralize(others.size(), "more node")),
+        consequence, advice);
     finding.about(subjectOf(cluster.nodes.getArrayRef()));
     if (race.first.leaf != race.second.leaf)
       explainAccess(finding, race.first);

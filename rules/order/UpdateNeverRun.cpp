@@ -38,7 +38,7 @@ static void check(RuleContext &context) {
       *updates.front(),
       "{0} is in `update_ops`, but training does not run it{1}; make {2} depend on the updates",
       *updates.front(),
-      updates.size() > 1 ? say(" or {0}", count(updates.size() - 1, "other")) : "",
+      updates.size() > 1 ? formatMessage(" or {0}", pluralize(updates.size() - 1, "other")) : "",
       *trainers.front());
   finding.about(subjectOf(updates))
       .note(*trainers.front(), "{0} is the training op", *trainers.front());

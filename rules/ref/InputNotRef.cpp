@@ -1,23 +1,24 @@
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "fixer/Edits.h"
 #include "fixer/Unfreeze.h"
-#include "rules/MisfitReport.h"
 #include "rules/Rule.h"
+#include "rules/TypeMismatchReport.h"
 
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Misfits::Misfit &misfit : context.get<Misfits>().of(Misfits::Kind::ValueForRef)) {
-    if (context.get<Views>().of(*misfit.value).borrower)
+  for (const TypeMismatches::TypeMismatch &mismatch :
+       context.get<TypeMismatches>().of(TypeMismatches::Kind::ValueForRef)) {
+    if (context.get<BufferProvenance>().of(*mismatch.value).borrower)
       continue; // That is `ref-lost`.
-    bool isFrozen = lookThroughCopies(*misfit.value).node->role() == Role::Constant;
-    FindingBuilder finding = reportMisfit(
-        context, misfit,
+    bool isFrozen = lookThroughCopies(*mismatch.value).node->role() == Role::Constant;
+    FindingBuilder finding = reportTypeMismatch(
+        context, mismatch,
         isFrozen ? "the variable seems to have been frozen, so remove the ops that write it"
                  : "give it a variable");
     if (!isFrozen)
       continue;
-    auto users = llvm::map_to_vector(misfit.uses, [](const Use &use) { return use.node; });
+    auto users = llvm::map_to_vector(mismatch.uses, [](const Use &use) { return use.node; });
     finding.fix(planUnfreezing(users), users,
                 [](const EditContext &edit) { unfreeze(edit.nodes, edit.ops, edit.patch); });
   }

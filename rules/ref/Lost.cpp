@@ -1,14 +1,16 @@
-#include "analyzer/state/Views.h"
-#include "rules/MisfitReport.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "rules/Rule.h"
+#include "rules/TypeMismatchReport.h"
 
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Misfits::Misfit &misfit : context.get<Misfits>().of(Misfits::Kind::ValueForRef))
-    if (const Node *borrower = context.get<Views>().of(*misfit.value).borrower)
-      reportMisfit(context, misfit,
-                   say("the ref is lost at {0}, so keep it there or go round that op", *borrower))
+  for (const TypeMismatches::TypeMismatch &mismatch :
+       context.get<TypeMismatches>().of(TypeMismatches::Kind::ValueForRef))
+    if (const Node *borrower = context.get<BufferProvenance>().of(*mismatch.value).borrower)
+      reportTypeMismatch(
+          context, mismatch,
+          formatMessage("the ref is lost at {0}, so keep it there or go round that op", *borrower))
           .note(*borrower, "{0} takes a ref and gives a value", *borrower);
 }
 

@@ -1,7 +1,7 @@
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/HappensBefore.h"
 #include "analyzer/state/Accesses.h"
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -53,7 +53,7 @@ static void checkVariable(RuleContext &context, Accesses::Group group) {
   Writes writes(group);
   if (writes.empty())
     return;
-  const auto &views = context.get<Views>();
+  const auto &views = context.get<BufferProvenance>();
   auto &budget = context.get<WorkBudget>();
   auto &order = context.get<HappensBefore>();
   std::optional<FindingBuilder> finding;

@@ -1,5 +1,5 @@
-#include "rules/MisfitReport.h"
 #include "rules/Rule.h"
+#include "rules/TypeMismatchReport.h"
 
 namespace tftidy::rules {
 
@@ -11,8 +11,9 @@ static llvm::StringRef adviceFor(const Value &value) {
 }
 
 static void check(RuleContext &context) {
-  for (const Misfits::Misfit &misfit : context.get<Misfits>().of(Misfits::Kind::Resource))
-    reportMisfit(context, misfit, adviceFor(*misfit.value));
+  for (const TypeMismatches::TypeMismatch &mismatch :
+       context.get<TypeMismatches>().of(TypeMismatches::Kind::Resource))
+    reportTypeMismatch(context, mismatch, adviceFor(*mismatch.value));
 }
 
 constexpr llvm::StringLiteral bad = R"(

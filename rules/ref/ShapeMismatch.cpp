@@ -21,7 +21,7 @@ static PartialShapeRef wantedShape(const Access &access, const Shapes &shapes,
   bool isDirect = resources.declaredBy(*access.through->node) == &resource;
   if (!isDirect && resource.declarations.size() > 1)
     return std::nullopt;
-  return Contents::declaredBy(isDirect ? *access.through->node : resource.declaration()).shape;
+  return HandleData::declaredBy(isDirect ? *access.through->node : resource.declaration()).shape;
 }
 
 static void check(RuleContext &context) {

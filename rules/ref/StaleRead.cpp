@@ -2,7 +2,7 @@
 #include "analyzer/order/HappensBefore.h"
 #include "analyzer/order/Initialization.h"
 #include "analyzer/placement/Colocation.h"
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 #include "rules/Rule.h"
 
 namespace tftidy::rules {
@@ -23,7 +23,7 @@ static bool getsCopy(const Node &user, const Resource &variable, RuleContext &co
 }
 
 static void checkVariable(RuleContext &context, Accesses::Group group) {
-  const auto &views = context.get<Views>();
+  const auto &views = context.get<BufferProvenance>();
   const Resource &variable = *group.front().resource;
   std::optional<FindingBuilder> finding;
   for (const Access &write : group) {

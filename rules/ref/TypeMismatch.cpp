@@ -1,11 +1,12 @@
-#include "rules/MisfitReport.h"
 #include "rules/Rule.h"
+#include "rules/TypeMismatchReport.h"
 
 namespace tftidy::rules {
 
 static void check(RuleContext &context) {
-  for (const Misfits::Misfit &misfit : context.get<Misfits>().of(Misfits::Kind::RefDtype))
-    reportMisfit(context, misfit, "give the variable and its users one dtype");
+  for (const TypeMismatches::TypeMismatch &mismatch :
+       context.get<TypeMismatches>().of(TypeMismatches::Kind::RefDtype))
+    reportTypeMismatch(context, mismatch, "give the variable and its users one dtype");
 }
 
 constexpr llvm::StringLiteral bad = R"(

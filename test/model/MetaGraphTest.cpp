@@ -26,7 +26,7 @@ std::string savedModel(const std::string &fields) {
 
 std::vector<std::string> messagesOf(void (*check)(RuleContext &), llvm::StringRef path) {
   Model file = llvm::cantFail(importModel(llvm::cantFail(ModelFile::open(path))));
-  Program &program = file.programs.back();
+  ImportedModule &program = file.programs.back();
   std::unique_ptr<Graph> view = buildGraph(*program.module, *program.ops);
   Assumptions none;
   Analyses analyses(*view, none, program.metaGraph.get());

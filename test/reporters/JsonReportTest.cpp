@@ -41,7 +41,7 @@ TEST(JsonReport, IsWholeWhenEmpty) {
 TEST(JsonReport, IsReadBackWhole) {
   Report report = sampleReport();
   report.files[0].findings[1].rule = sampleRule.name;
-  report.files[0].findings[1].fix = {Safety::Unsafe, "mend it"};
+  report.files[0].findings[1].fix = {Safety::Unsafe, "fix it"};
   report.files[0].unlisted = {1, 2, 3};
   report.failures.push_back({"bad.pbtxt", {4, 1}, "no good"});
   report.shard = {2, 3};

@@ -108,7 +108,7 @@ TEST(SarifReport, KeepsModelTextFromBecomingALinkOrAPlaceholder) {
 TEST(SarifReport, KeepsTheMostSevereResultsAndCountsTheRest) {
   Report report = reportOf({.severity = Severity::Warning}, 6000);
   report.files[0].findings.push_back(
-      {.severity = Severity::Error, .related = std::vector<Related>(130)});
+      {.severity = Severity::Error, .related = std::vector<RelatedLocation>(130)});
   SarifRun run(report);
   EXPECT_EQ(run.text("results/0/level"), "error");
   EXPECT_THAT(run.text("results/0/message/text"), HasSubstr("(100)\nRelated places left out: 30"));

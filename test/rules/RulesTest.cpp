@@ -119,14 +119,14 @@ std::multiset<std::pair<std::string, std::set<std::ptrdiff_t>>>
 outlineOf(llvm::ArrayRef<std::string> nodes, llvm::ArrayRef<std::string> names) {
   std::multiset<std::pair<std::string, std::set<std::ptrdiff_t>>> outline;
   for (const Finding &finding : findingsOf(llvm::join(nodes, ""))) {
-    auto indexOf = [&](const Place &place) {
+    auto indexOf = [&](const ModelLocation &place) {
       return llvm::find(names, *place.node) - names.begin();
     };
     // Any step that runs a race will do as its example, as will any use of an unset variable.
     std::set<std::ptrdiff_t> about;
     if (finding.rule != "order-uninitialized")
       about.insert(indexOf(finding.place));
-    for (const Related &related : finding.related)
+    for (const RelatedLocation &related : finding.related)
       if (!related.message.ends_with("runs both"))
         about.insert(indexOf(related.place));
     outline.emplace((finding.rule + " " + toString(finding.severity)).str(), about);

@@ -1,10 +1,10 @@
 // For tests: prints the graph view of a model, with what one analysis says about each node.
 //   tftidy-opt [--print=ANALYSIS] FILE
 
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 #include "analyzer/order/Races.h"
 #include "analyzer/placement/Colocation.h"
-#include "analyzer/state/Observed.h"
+#include "analyzer/state/Liveness.h"
 #include "analyzer/state/Shapes.h"
 #include "analyzer/structure/Frames.h"
 #include "analyzer/view/BuildGraph.h"
@@ -61,7 +61,7 @@ Facts races(const Node &node, Analyses &analyses) {
 Facts liveness(const Node &node, Analyses &analyses) {
   Facts facts;
   for (const Value &output : node.outputs)
-    facts.emplace_back(analyses.get<Observed>().contains(output) ? "live" : "dead");
+    facts.emplace_back(analyses.get<Liveness>().contains(output) ? "live" : "dead");
   return facts;
 }
 
@@ -90,7 +90,7 @@ Facts colocation(const Node &node, Analyses &analyses) {
     return &groups.leaderOf(*other) == &groups.leaderOf(node);
   };
   return {"with " + labelOf(**llvm::find_if(analyses.graph.nodes, isInGroup)),
-          groups.isInConflict(node) ? "in conflict" : spell(groups.deviceOf(node))};
+          groups.isInConflict(node) ? "in conflict" : displayName(groups.deviceOf(node))};
 }
 
 struct Printable {

@@ -110,7 +110,8 @@ private:
     const char *text = nullptr;
     api.cuGetErrorName(status, &symbol);
     api.cuGetErrorString(status, &text);
-    return symbol && text ? say("{0} ({1})", text, symbol) : say("CUDA error {0}", status);
+    return symbol && text ? formatMessage("{0} ({1})", text, symbol)
+                          : formatMessage("CUDA error {0}", status);
   }
 
   /// A kernel's failure shows in some later call, so the latest kernel is only a clue.

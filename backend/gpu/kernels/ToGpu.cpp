@@ -431,7 +431,7 @@ void dissolveGpuModules(mlir::ModuleOp module) {
 
 std::string kernelNameFor(llvm::StringRef op, std::size_t number) {
   llvm::StringRef name = op.drop_until(llvm::isAlpha).take_while(llvm::isAlnum);
-  return say("{0}_{1}", name.empty() ? "kernel" : name, number);
+  return formatMessage("{0}_{1}", name.empty() ? "kernel" : name, number);
 }
 
 } // namespace tftidy::backend

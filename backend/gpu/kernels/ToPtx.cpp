@@ -59,12 +59,12 @@ PtxWriter::PtxWriter(int capability) {
   std::string error;
   const llvm::Target *nvptx = llvm::TargetRegistry::lookupTarget(triple, error);
   std::unique_ptr<llvm::MCSubtargetInfo> chips(nvptx->createMCSubtargetInfo(triple, "", ""));
-  while (!chips->isCPUStringValid(say("sm_{0}", capability)))
+  while (!chips->isCPUStringValid(formatMessage("sm_{0}", capability)))
     --capability;
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  target.reset(
-      nvptx->createTargetMachine(triple, say("sm_{0}", capability), "", options, std::nullopt));
+  target.reset(nvptx->createTargetMachine(triple, formatMessage("sm_{0}", capability), "", options,
+                                          std::nullopt));
 }
 
 PtxWriter::~PtxWriter() = default;

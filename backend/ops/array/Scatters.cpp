@@ -65,15 +65,16 @@ void addScatterOps(OpLibrary &ops) {
       {"Div", [](Scalar x, Scalar old) { return old / x; }},
   };
   for (const auto &[name, update] : updates) {
-    ops.add(say("Scatter{0} ResourceScatter{0}", name),
+    ops.add(formatMessage("Scatter{0} ResourceScatter{0}", name),
             [update](OpKernelContext &op) { scatterIntoVariable(op, update); });
     if (name == ops::Mul || name == ops::Div)
       continue;
-    ops.add(say("ScatterNd{0} ResourceScatterNd{0}", name), [update](OpKernelContext &op) {
-      scatterAtCoordinates(op, op.variable(0).beginUpdate(op.machine), op.input(1), op.input(2),
-                           update);
-      op.forwardRef();
-    });
+    ops.add(formatMessage("ScatterNd{0} ResourceScatterNd{0}", name),
+            [update](OpKernelContext &op) {
+              scatterAtCoordinates(op, op.variable(0).beginUpdate(op.machine), op.input(1),
+                                   op.input(2), update);
+              op.forwardRef();
+            });
     ops.add("TensorScatter" + name + (name == ops::Add ? " ScatterNdNonAliasingAdd" : ""),
             [update](OpKernelContext &op) {
               Tensor result = op.machine.copyOf(op.input(0));

@@ -140,7 +140,8 @@ void pack(OpKernelContext &op) {
 void split(OpKernelContext &op, const Tensor &whole, int axis, const Shape &sizes,
            bool dropsAxis = false) {
   require(sizes.rank() == op.outputCount() && llvm::sum_of(sizes) == whole.size(axis),
-          "axis {0} of {1} does not split into {2}", axis, whole, count(op.outputCount(), "part"));
+          "axis {0} of {1} does not split into {2}", axis, whole,
+          pluralize(op.outputCount(), "part"));
   std::int64_t next = 0;
   for (auto [index, size] : llvm::enumerate(sizes)) {
     Tensor part = extract(op.machine, whole, StridedView(whole).slice(axis, next, size));

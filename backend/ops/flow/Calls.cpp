@@ -56,8 +56,8 @@ void runCase(OpKernelContext &op) {
 void carry(const OpKernelContext &op, std::vector<Tensor> &inputs, llvm::ArrayRef<Tensor> values) {
   std::size_t first = op.node.call->firstPassedInput;
   require(std::cmp_equal(values.size(), op.outputCount()) && first + values.size() <= inputs.size(),
-          "its body gives {0}, and it has {1}", count(values.size(), "result"),
-          count(op.outputCount(), "output"));
+          "its body gives {0}, and it has {1}", pluralize(values.size(), "result"),
+          pluralize(op.outputCount(), "output"));
   llvm::copy(values, inputs.begin() + first);
 }
 

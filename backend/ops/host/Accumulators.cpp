@@ -157,7 +157,7 @@ void takeSparse(OpKernelContext &op) {
 
 void addAccumulatorOps(OpLibrary &ops) {
   auto addBoth = [&](llvm::StringRef name, const OpFunction &run) {
-    ops.add(say("{0} Resource{0}", name), run);
+    ops.add(formatMessage("{0} Resource{0}", name), run);
   };
   ops.add("SparseConditionalAccumulator", makeAccumulator(/*isSparse=*/true));
   ops.add("SparseAccumulatorApplyGradient", applySparse);

@@ -23,7 +23,7 @@ bool ElementShape::isComplete() const { return has_value() && isFullyDefined(val
 const Shape &ElementShape::complete(llvm::StringRef purpose) const {
   if (!isComplete())
     fail("the shape of the elements is needed {0}, and is {1}", purpose,
-         has_value() ? spell(value()) : "unknown");
+         has_value() ? displayName(value()) : "unknown");
   return value();
 }
 

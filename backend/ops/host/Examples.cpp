@@ -120,7 +120,7 @@ private:
         fail("record {0} lacks feature {1}, which has no default", example, quote(key));
       if (feature && lengthOf(feature) != shape.count())
         fail("feature {0} of record {1} has {2}, but its shape is {3}", quote(key), example,
-             count(lengthOf(feature), "value"), shape);
+             pluralize(lengthOf(feature), "value"), shape);
       append(values, feature);
       for (std::int64_t index = 0; !feature && index < fallback.count(); ++index)
         values.add(defaults[index]);
@@ -137,7 +137,7 @@ private:
       std::int64_t length = lengthOf(find(example, key, padding.dtype()));
       if (length % width != 0)
         fail("feature {0} of record {1} has {2}, which are not whole rows of {3}", quote(key),
-             example, count(length, "value"), row);
+             example, pluralize(length, "value"), row);
       longest = std::max(longest, length);
     }
     TensorBuilder values(op.machine, padding.dtype());

@@ -126,13 +126,13 @@ void sampleAll(OpKernelContext &op) {
 
 void findAccidentalHits(OpKernelContext &op) {
   requireRank(op.input(1), 1, "the candidates");
-  std::map<std::int64_t, std::int64_t> placeOf;
+  std::map<std::int64_t, std::int64_t> locationOf;
   for (auto [place, label] : llvm::enumerate(op.input(1).ints()))
-    placeOf[label] = place;
+    locationOf[label] = place;
   std::vector<std::int64_t> rows;
   std::vector<std::int64_t> places;
   for (auto [position, label] : llvm::enumerate(trueClasses(op).ints())) {
-    if (auto found = placeOf.find(label); found != placeOf.end()) {
+    if (auto found = locationOf.find(label); found != locationOf.end()) {
       rows.push_back(position / op.input(0).size(1));
       places.push_back(found->second);
     }

@@ -122,7 +122,7 @@ void format(OpKernelContext &op) {
   llvm::SmallVector<StringRef> pieces;
   op.stringAttribute("template").split(pieces, placeholder);
   require(std::ssize(pieces) == op.inputCount() + 1, "the template has {0} for {1}",
-          count(pieces.size() - 1, "placeholder"), count(op.inputCount(), "input"));
+          pluralize(pieces.size() - 1, "placeholder"), pluralize(op.inputCount(), "input"));
   std::string text = pieces.front().str();
   for (auto [input, piece] : llvm::zip_equal(op.inputs(), llvm::drop_begin(pieces))) {
     summarize(op, text, input, op.intAttribute("summarize"));

@@ -241,7 +241,7 @@ void fillFromFile(OpKernelContext &op) {
     keys.add(line);
     values.add(line);
   }
-  require(lines > 0 && lines >= wanted, "the file has only {0}", count(lines, "line"));
+  require(lines > 0 && lines >= wanted, "the file has only {0}", pluralize(lines, "line"));
   table.fill(keys.finish(), values.finish());
 }
 

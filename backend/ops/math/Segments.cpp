@@ -127,9 +127,9 @@ void addSegmentOps(OpLibrary &ops) {
   std::pair<std::string, Scaling> scalings[] = {
       {"Sum", Scaling::None}, {"Mean", Scaling::Count}, {"SqrtN", Scaling::RootOfCount}};
   for (const auto &[name, scaling] : scalings) {
-    ops.add(say("SparseSegment{0} SparseSegment{0}WithNumSegments", name),
+    ops.add(formatMessage("SparseSegment{0} SparseSegment{0}WithNumSegments", name),
             [scaling](OpKernelContext &op) { sparse(op, scaling); });
-    ops.add(say("SparseSegment{0}Grad", name),
+    ops.add(formatMessage("SparseSegment{0}Grad", name),
             [scaling](OpKernelContext &op) { sparseGradient(op, scaling); });
   }
 }

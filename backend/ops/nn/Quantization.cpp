@@ -79,11 +79,11 @@ void fakeQuant(OpKernelContext &op) {
 }
 
 /// The part of the gradient whose inputs are below (-1), within (0) or above (1) the range.
-template <int Side>
+template <int InsertionPoint>
 constexpr auto gradientPart = [](S grad, S x, S low, S high, S lowest, S highest) {
   Nudged range(low, high, lowest, highest);
   S side = (x > range.high).to(DType::I32) - (x < range.low).to(DType::I32);
-  return select(select((low == 0) & (high == 0), 0, side) == Side, grad, 0);
+  return select(select((low == 0) & (high == 0), 0, side) == InsertionPoint, grad, 0);
 };
 
 void fakeQuantGradient(OpKernelContext &op) {
@@ -102,8 +102,8 @@ void addQuantizationOps(OpLibrary &ops) {
   ops.add("QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4",
           quantizeAndDequantize);
   for (llvm::StringRef form : {"Args", "Vars", "VarsPerChannel"}) {
-    ops.add(say("FakeQuantWithMinMax{0}", form), fakeQuant);
-    ops.add(say("FakeQuantWithMinMax{0}Gradient", form), fakeQuantGradient);
+    ops.add(formatMessage("FakeQuantWithMinMax{0}", form), fakeQuant);
+    ops.add(formatMessage("FakeQuantWithMinMax{0}Gradient", form), fakeQuantGradient);
   }
 }
 

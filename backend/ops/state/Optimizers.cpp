@@ -10,7 +10,7 @@ using S = Scalar;
 void apply(OpKernelContext &op, Formula rule) {
   llvm::ArrayRef<ArgDef> arguments = op.node.op->inputs;
   require(std::ssize(arguments) == op.inputCount(), "it takes {0}",
-          count(arguments.size(), "input"));
+          pluralize(arguments.size(), "input"));
   auto isVariable = [](const ArgDef &argument) {
     return argument.isRef || (argument.dtype && tf_type::isResource(argument.dtype));
   };

@@ -341,8 +341,8 @@ TEST_F(GpuKernels, NeedsNoLibdeviceToBeRightInTheLastPlaces) {
                            ? std::isnan(value)
                            : std::max(a, b) - std::min(a, b) <= (dtype == DType::F32 ? 1 : 4);
         if (!isRight && ++faults <= 3)
-          ADD_FAILURE() << spell(dtype) << ' ' << function.name << '(' << x << ", " << y << ") is "
-                        << value << ", and not " << wanted << ": "
+          ADD_FAILURE() << displayName(dtype) << ' ' << function.name << '(' << x << ", " << y
+                        << ") is " << value << ", and not " << wanted << ": "
                         << static_cast<std::int64_t>(a - b);
       }
     }

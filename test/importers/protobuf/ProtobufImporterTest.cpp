@@ -1,6 +1,6 @@
 #include "analyzer/placement/ClassAttribute.h"
 #include "dialects/tfpb/Tfpb.h"
-#include "rules/Places.h"
+#include "rules/Locations.h"
 #include "test/analyzer/Analysed.h"
 
 namespace tftidy {
@@ -15,7 +15,7 @@ TEST(ProtobufImporter, ConnectsNodesInAnyOrderAndKeepsTheirPlaces) {
   EXPECT_EQ(y.inputs[0].value, &model["pair"].outputs[1]);
   EXPECT_TRUE(y.inputs[0].value->dtype.isInteger(32));
   EXPECT_THAT(y.controls, ElementsAre(&model["pair"]));
-  EXPECT_EQ(rules::placeOf(model["pair"]).position, (Position{2, 10}));
+  EXPECT_EQ(rules::locationOf(model["pair"]).position, (Position{2, 10}));
 }
 
 TEST(ProtobufImporter, HoldsWhatIsMissingOrUnknown) {

@@ -1,4 +1,4 @@
-#include "fixer/patch/Threading.h"
+#include "fixer/patch/RegionResultUpdater.h"
 
 #include "analyzer/view/Syntax.h"
 #include "dialects/tf_executor/TfExecutor.h"
@@ -17,19 +17,19 @@ bool isData(mlir::Value value) { return !syntax::isControl(value.getType()); }
 
 } // namespace
 
-Threading::FreeSlots &Threading::enlist(mlir::Operation *container) {
+RegionResultUpdater::FreeSlots &RegionResultUpdater::enlist(mlir::Operation *container) {
   unsigned depth = 0;
   for (mlir::Operation *outer = container; outer; outer = outer->getParentOp())
     ++depth;
   return containers[depth][container];
 }
 
-void Threading::expose(mlir::Value value) {
+void RegionResultUpdater::expose(mlir::Value value) {
   if (mlir::Operation *parent = value.getParentRegion()->getParentOp(); isContainer(parent))
     enlist(parent);
 }
 
-void Threading::unthread(mlir::Value value) {
+void RegionResultUpdater::unthread(mlir::Value value) {
   mlir::Operation *container = value.getParentRegion()->getParentOp();
   if (!isContainer(container))
     return;
@@ -54,7 +54,7 @@ void Threading::unthread(mlir::Value value) {
   }
 }
 
-void Threading::rebuild(mlir::Operation *container, FreeSlots freeSlots) {
+void RegionResultUpdater::rebuild(mlir::Operation *container, FreeSlots freeSlots) {
   mlir::Block &block = container->getRegion(0).front();
   mlir::Operation *terminator = block.getTerminator();
   llvm::SmallVector<mlir::Value> yields(terminator->getOperands());
@@ -125,7 +125,7 @@ void Threading::rebuild(mlir::Operation *container, FreeSlots freeSlots) {
     enlist(parent);
 }
 
-void Threading::finish() {
+void RegionResultUpdater::finish() {
   while (!containers.empty()) {
     auto deepest = containers.extract(containers.begin());
     for (auto &[container, freeSlots] : deepest.mapped())

@@ -1,11 +1,11 @@
-#include "rules/Places.h"
+#include "rules/Locations.h"
 
 #include "dialects/Locations.h"
 
 namespace tftidy::rules {
 
-Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node) {
-  Place place;
+ModelLocation locationOf(mlir::Operation *source, std::optional<llvm::StringRef> node) {
+  ModelLocation place;
   if (node)
     place.node = node->str();
   if (mlir::FileLineColLoc point = sourcePointOf(source))
@@ -13,8 +13,9 @@ Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node) {
   return place;
 }
 
-Place placeOf(const Node &node) {
-  Place place = placeOf(node.source, node.hasName ? std::optional(node.name) : std::nullopt);
+ModelLocation locationOf(const Node &node) {
+  ModelLocation place =
+      locationOf(node.source, node.hasName ? std::optional(node.name) : std::nullopt);
   place.function = node.body->functionName;
   place.id = node.id;
   return place;

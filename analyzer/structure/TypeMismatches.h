@@ -5,7 +5,7 @@
 namespace tftidy {
 
 /// The edges whose tensor is not of the type that their user wants.
-class Misfits {
+class TypeMismatches {
 public:
   enum class Kind : std::uint8_t {
     Dtype,       ///< A value of another dtype.
@@ -14,21 +14,24 @@ public:
     Resource,    ///< A resource handle where something else is wanted, or the reverse.
   };
 
-  /// One tensor, and all the inputs that it misfits in one way.
-  struct Misfit {
+  /// One tensor, and all the inputs whose type it lacks in one way.
+  struct TypeMismatch {
     Kind kind;
     const Value *value;
     llvm::SmallVector<Use, 1> uses;
   };
 
-  explicit Misfits(Analyses &analyses);
+  using Misfit = TypeMismatch; ///< Its name in 0.1.0.
+
+  explicit TypeMismatches(Analyses &analyses);
 
   auto of(Kind kind) const {
-    return llvm::make_filter_range(misfits, [kind](const Misfit &m) { return m.kind == kind; });
+    return llvm::make_filter_range(mismatches,
+                                   [kind](const TypeMismatch &m) { return m.kind == kind; });
   }
 
 private:
-  std::vector<Misfit> misfits;
+  std::vector<TypeMismatch> mismatches;
 };
 
 } // namespace tftidy

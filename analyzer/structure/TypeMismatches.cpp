@@ -1,11 +1,11 @@
-#include "analyzer/structure/Misfits.h"
+#include "analyzer/structure/TypeMismatches.h"
 
 #include "analyzer/view/Prefetched.h"
 namespace tftidy {
 namespace {
 
-std::optional<Misfits::Kind> classify(const Input &input) {
-  using Kind = Misfits::Kind;
+std::optional<TypeMismatches::Kind> classify(const Input &input) {
+  using Kind = TypeMismatches::Kind;
   const Value &value = *input.value;
   mlir::Type wanted = input.wanted.dtype;
   if (!value.dtype || value.dtype == wanted)
@@ -21,17 +21,17 @@ std::optional<Misfits::Kind> classify(const Input &input) {
 
 } // namespace
 
-Misfits::Misfits(Analyses &analyses) {
+TypeMismatches::TypeMismatches(Analyses &analyses) {
   llvm::DenseMap<std::pair<const Value *, Kind>, std::size_t> indexOf;
   for (const Node *node : prefetchedWithEdges(analyses.graph.nodes)) {
     for (auto [index, input] : llvm::enumerate(node->inputs)) {
       std::optional<Kind> kind = classify(input);
       if (!kind)
         continue;
-      auto [entry, isNew] = indexOf.try_emplace({input.value, *kind}, misfits.size());
+      auto [entry, isNew] = indexOf.try_emplace({input.value, *kind}, mismatches.size());
       if (isNew)
-        misfits.push_back({*kind, input.value, {}});
-      misfits[entry->second].uses.push_back({node, static_cast<std::uint32_t>(index)});
+        mismatches.push_back({*kind, input.value, {}});
+      mismatches[entry->second].uses.push_back({node, static_cast<std::uint32_t>(index)});
     }
   }
 }

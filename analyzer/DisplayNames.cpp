@@ -1,11 +1,11 @@
-#include "analyzer/Spell.h"
+#include "analyzer/DisplayNames.h"
 
 #include "dialects/Locations.h"
 
 namespace tftidy {
 namespace {
 
-std::string spellArgument(const Node &node) {
+std::string formatArgument(const Node &node) {
   if (node.hasName)
     return "argument " + quote(node.name);
   return llvm::formatv("argument {0}",
@@ -14,15 +14,15 @@ std::string spellArgument(const Node &node) {
 
 } // namespace
 
-std::string spell(const Node &node) {
+std::string displayName(const Node &node) {
   if (node.kind == NodeKind::Argument)
-    return spellArgument(node);
+    return formatArgument(node);
   if (node.kind == NodeKind::Return)
-    return "the return of " + spell(*node.body);
+    return "the return of " + displayName(*node.body);
   if (node.hasName)
     return quote(node.name);
   std::string text =
-      "the " + (node.isOp() ? spell(*node.op) : node.source->getName().getStringRef().str());
+      "the " + (node.isOp() ? displayName(*node.op) : node.source->getName().getStringRef().str());
   if (node.kind == NodeKind::Output && node.source->getNumRegions() > 0)
     text = "a block argument of " + text;
   if (mlir::FileLineColLoc point = sourcePointOf(node.source))
@@ -30,40 +30,40 @@ std::string spell(const Node &node) {
   return text;
 }
 
-std::string spell(const Value &value) {
+std::string displayName(const Value &value) {
   if (value.port == 0)
-    return spell(*value.node);
+    return displayName(*value.node);
   if (value.node->hasName)
     return quote(value.node->name.str() + ":" + std::to_string(value.port));
-  return llvm::formatv("result {0} of {1}", value.port, spell(*value.node));
+  return llvm::formatv("result {0} of {1}", value.port, displayName(*value.node));
 }
 
-std::string spell(const Use &use) {
+std::string displayName(const Use &use) {
   const ArgDef *argument = use.node->inputs[use.index].wanted.argument;
   std::string which =
       argument && !argument->isList() ? quote(argument->name) : std::to_string(use.index);
   if (use.node->kind == NodeKind::Return)
-    return "result " + which + " of " + spell(*use.node->body);
-  return "input " + which + " of " + spell(*use.node);
+    return "result " + which + " of " + displayName(*use.node->body);
+  return "input " + which + " of " + displayName(*use.node);
 }
 
-std::string spell(const Resource &resource) {
+std::string displayName(const Resource &resource) {
   const Node &declaration = resource.declaration();
   if (resource.scope == Resource::Scope::Argument)
-    return spell(declaration);
+    return displayName(declaration);
   std::string kind = toString(resource.kind).str();
   if (declaration.hasName || !resource.name.empty())
     return kind + " " + quote(declaration.hasName ? declaration.name : resource.name);
-  return "the " + kind + " of " + spell(declaration);
+  return "the " + kind + " of " + displayName(declaration);
 }
 
-std::string spell(const Body &body) {
+std::string displayName(const Body &body) {
   if (body.kind == BodyKind::Region)
-    return "a region of " + spell(*body.owner);
+    return "a region of " + displayName(*body.owner);
   return body.kind == BodyKind::Graph ? "the graph" : "function " + quote(body.functionName);
 }
 
-std::string spell(const OpDef &op) { return op.name.take_front(longestQuotedName).str(); }
+std::string displayName(const OpDef &op) { return op.name.take_front(longestQuotedName).str(); }
 
 std::string withArticle(llvm::StringRef noun) {
   bool startsWithVowel = !noun.empty() &&
@@ -72,9 +72,9 @@ std::string withArticle(llvm::StringRef noun) {
   return ((startsWithVowel ? "an " : "a ") + noun.take_front(longestQuotedName)).str();
 }
 
-std::string spell(const DeviceSpec &device) { return quote(device.str()); }
+std::string displayName(const DeviceSpec &device) { return quote(device.str()); }
 
-std::string spell(mlir::Type dtype) { return tf_type::userName(dtype); }
+std::string displayName(mlir::Type dtype) { return tf_type::userName(dtype); }
 
 llvm::StringRef verbFor(Effect effect) {
   switch (effect) {

@@ -6,9 +6,9 @@ namespace tftidy {
 
 /// Liveness of tensor contents: the values whose elements can affect a result. Those that only go
 /// through an Identity that something waits for, or only into a Shape, cannot.
-class Observed {
+class Liveness {
 public:
-  explicit Observed(Analyses &analyses);
+  explicit Liveness(Analyses &analyses);
 
   bool contains(const Value &value) const { return observed[value]; }
   /// True if a step that runs `other` can make such use of the value.

@@ -5,8 +5,9 @@
 
 namespace tftidy::rules {
 
-Place placeOf(const Node &node);
+ModelLocation locationOf(const Node &node);
 /// The place of an op that is not a node.
-Place placeOf(mlir::Operation *source, std::optional<llvm::StringRef> node = std::nullopt);
+ModelLocation locationOf(mlir::Operation *source,
+                         std::optional<llvm::StringRef> node = std::nullopt);
 
 } // namespace tftidy::rules

@@ -15,9 +15,9 @@ struct Provenance {
   bool isProbed = false;
 };
 
-class Views {
+class BufferProvenance {
 public:
-  explicit Views(Analyses &analyses);
+  explicit BufferProvenance(Analyses &analyses);
 
   const Provenance &of(const Value &value) const { return provenance[value]; }
 

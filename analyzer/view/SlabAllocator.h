@@ -7,20 +7,20 @@
 
 namespace tftidy {
 
-/// Hands out parts of runs that hold only `T`s. A pass over objects of one kind is then a pass over
-/// adjacent memory.
+/// Hands out parts of slabs that hold only `T`s. A pass over objects of one kind is then a pass
+/// over adjacent memory.
 template <typename T>
-class Runs {
+class SlabAllocator {
 public:
-  explicit Runs(llvm::BumpPtrAllocator &storage) : storage(storage) {}
+  explicit SlabAllocator(llvm::BumpPtrAllocator &storage) : storage(storage) {}
 
   /// The objects are not constructed.
   T *allocate(std::size_t count) {
-    if (count > runLength)
+    if (count > slabLength)
       return storage.Allocate<T>(count);
     if (count > spare.size()) {
-      runLength = std::min(2 * runLength, longestRun);
-      spare = {storage.Allocate<T>(runLength), runLength};
+      slabLength = std::min(2 * slabLength, longestSlab);
+      spare = {storage.Allocate<T>(slabLength), slabLength};
     }
     return std::exchange(spare, spare.drop_front(count)).data();
   }
@@ -31,10 +31,10 @@ public:
   }
 
 private:
-  static constexpr std::size_t longestRun = 8192;
+  static constexpr std::size_t longestSlab = 8192;
 
   llvm::BumpPtrAllocator &storage;
-  std::size_t runLength = 16;
+  std::size_t slabLength = 16;
   llvm::MutableArrayRef<T> spare;
 };
 

@@ -13,7 +13,7 @@ namespace tftidy {
 struct EditContext;
 
 /// The change that a rule asks for. The fixer decides whether it can be made, and how safe it is.
-struct Repair {
+struct FixRequest {
   enum class Kind : std::uint8_t {
     MigrateState, ///< Turns the ref state that the node makes into a resource.
     // The fixed kinds of 0.1.0, which the installed `FindingBuilder::repair` turns into edits.

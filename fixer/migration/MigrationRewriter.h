@@ -9,10 +9,10 @@
 namespace tftidy {
 
 /// Turns groups of ref state into resources. `docs/fixing.md` describes the rewrite.
-class Rewriter {
+class MigrationRewriter {
 public:
   /// `isChosen` is by group id. No chosen group may have been refused.
-  Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen);
+  MigrationRewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen);
 
   std::vector<Renaming> run();
   /// What the owner should know about a migration that keeps the results. `run` finds them.
@@ -24,13 +24,13 @@ private:
 
   // The nodes that make, pass on or want refs. In Members.cpp.
   void convertMember(const Node &node);
-  void convertVariable(const Node &node, Draft &draft);
-  void copyIfShared(const Node &assign, Draft &draft);
+  void convertVariable(const Node &node, NodeEdit &draft);
+  void copyIfShared(const Node &assign, NodeEdit &draft);
   void giveFirstValue(const Node &temporary);
-  void convertSelect(const Node &node, Draft &draft);
+  void convertSelect(const Node &node, NodeEdit &draft);
   void keepValueUnderOldName(const Node &node, bool isWriter);
-  Tensor handleOfRef(const Value &ref);
-  Tensor valueOfRef(const Value &ref);
+  OutputRef handleOfRef(const Value &ref);
+  OutputRef valueOfRef(const Value &ref);
   mlir::Type handleType(const Value &ref);
   const OpDef &counterpartOf(const OpDef &op);
   std::vector<Renaming> redirectReferences();
@@ -43,8 +43,8 @@ private:
   bool readsOnlyHandle(const Node &user);
   bool readInPlace(const Node &user);
   void readBefore(const Node &user, unsigned index);
-  Tensor handleOf(const Value &value);
-  llvm::ArrayRef<Actor> waitsOf(const Node &user);
+  OutputRef handleOf(const Value &value);
+  llvm::ArrayRef<NodeRef> waitsOf(const Node &user);
 
   // The form that a variable's gathers get. In Gathers.cpp.
   static bool gathersRows(const Node &node);
@@ -53,12 +53,13 @@ private:
 
   void noteBypassedPlaceholder(const Node &user, const Value &view);
   bool mayChangeShape(const Value &view);
-  Actor gateOn(const Node &user, const Value &value);
+  NodeRef gateOn(const Node &user, const Value &value);
 
-  Draft &addRead(Draft &read, Tensor handle, const Value &like);
-  Draft &addOp(const Node &anchor, Side side, llvm::StringRef op, llvm::ArrayRef<Tensor> inputs,
-               llvm::ArrayRef<mlir::Type> outputs, mlir::Type dtype);
-  Draft &addConstant(const Node &anchor, Side side, mlir::DenseElementsAttr value);
+  NodeEdit &addRead(NodeEdit &read, OutputRef handle, const Value &like);
+  NodeEdit &addOp(const Node &anchor, InsertionPoint side, llvm::StringRef op,
+                  llvm::ArrayRef<OutputRef> inputs, llvm::ArrayRef<mlir::Type> outputs,
+                  mlir::Type dtype);
+  NodeEdit &addConstant(const Node &anchor, InsertionPoint side, mlir::DenseElementsAttr value);
 
   Analyses &analyses;
   OpTable &ops;
@@ -70,9 +71,9 @@ private:
   mlir::Type resourceDtype;
 
   /// For a ref, its handle; for a view, the handle that has been led to the same place.
-  llvm::DenseMap<const Value *, Tensor> handles;
+  llvm::DenseMap<const Value *, OutputRef> handles;
   /// The read that gives the value of a ref as soon as its node has run.
-  llvm::DenseMap<const Value *, Tensor> plainReads;
+  llvm::DenseMap<const Value *, OutputRef> plainReads;
   llvm::DenseMap<const OpDef *, const OpDef *> counterparts;
   llvm::DenseMap<std::pair<const Resource *, const Body *>, bool> changesShape;
   llvm::DenseMap<const Resource *, bool> gatherForms;
@@ -80,7 +81,7 @@ private:
   llvm::DenseSet<const Value *> traced;
   std::vector<std::string> notes;
   /// What the reads of the user that is being converted wait for.
-  std::optional<llvm::SmallVector<Actor>> waits;
+  std::optional<llvm::SmallVector<NodeRef>> waits;
 };
 
 } // namespace tftidy

@@ -1,4 +1,4 @@
-#include "analyzer/state/Views.h"
+#include "analyzer/state/BufferProvenance.h"
 
 #include "analyzer/state/Aliases.h"
 #include "analyzer/structure/Topology.h"
@@ -35,7 +35,7 @@ bool isProbe(const Value &predicate) {
   return lookThroughCopies(predicate).node->op->semantics.effects[0] == Effect::Probe;
 }
 
-Views::Views(Analyses &analyses) : provenance(analyses.graph) {
+BufferProvenance::BufferProvenance(Analyses &analyses) : provenance(analyses.graph) {
   const Aliases &aliases = analyses.get<Aliases>();
   const Topology &topology = analyses.get<Topology>();
   auto &forwarding = analyses.get<BufferForwarding>();

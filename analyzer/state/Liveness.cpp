@@ -1,4 +1,4 @@
-#include "analyzer/state/Observed.h"
+#include "analyzer/state/Liveness.h"
 
 #include "analyzer/order/Branches.h"
 #include "analyzer/order/Steps.h"
@@ -11,12 +11,12 @@
 namespace tftidy {
 
 /// What is inside a loop cannot be fetched.
-bool Observed::isFetchable(const Node &node) const {
+bool Liveness::isFetchable(const Node &node) const {
   const Frame *frame = analyses.get<Frames>().of(node);
   return !frame || !frame->parent;
 }
 
-Observed::Observed(Analyses &analyses) : analyses(analyses), observed(analyses.graph) {
+Liveness::Liveness(Analyses &analyses) : analyses(analyses), observed(analyses.graph) {
   auto isLiveUse = [&](Use use) {
     const Node &user = *use.node;
     if (user.role() == Role::Identity && forwardsInput(user, use.index))
@@ -44,7 +44,7 @@ Observed::Observed(Analyses &analyses) : analyses(analyses), observed(analyses.g
   }
 }
 
-bool Observed::isObservedWith(const Value &value, const Node &other) {
+bool Liveness::isObservedWith(const Value &value, const Node &other) {
   auto &steps = analyses.get<Steps>();
   auto isFetchedWithOther = [&](const Node &node) {
     // Python refuses to fetch from inside a cond, so a loose end there is no step.

@@ -1,10 +1,11 @@
-#include "fixer/migration/Rewriter.h"
+#include "fixer/migration/MigrationRewriter.h"
 
 #include "analyzer/view/Prefetched.h"
 
 namespace tftidy {
 
-Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen)
+MigrationRewriter::MigrationRewriter(Analyses &analyses, OpTable &ops, Patch &patch,
+                                     std::vector<bool> isChosen)
     : analyses(analyses), ops(ops), patch(patch), groups(analyses.get<StateGroups>()),
       aliases(analyses.get<Aliases>()), staleReads(analyses.get<StaleReads>()),
       isChosen(std::move(isChosen)),
@@ -12,7 +13,7 @@ Rewriter::Rewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<b
   assert(this->isChosen.size() == groups.all().size() && "there is a flag for each group");
 }
 
-std::vector<Renaming> Rewriter::run() {
+std::vector<Renaming> MigrationRewriter::run() {
   for (const Body &body : analyses.graph.bodies) {
     for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
       prefetchFollowing(node->source, usualOpSize);
@@ -24,32 +25,33 @@ std::vector<Renaming> Rewriter::run() {
   return redirectReferences();
 }
 
-bool Rewriter::isMigrated(const Node &node) const {
+bool MigrationRewriter::isMigrated(const Node &node) const {
   const StateGroup *group = groups.of(node);
   return group && isChosen[group->id];
 }
 
-bool Rewriter::isMigrated(ResourceSet variables) const {
+bool MigrationRewriter::isMigrated(ResourceSet variables) const {
   return !variables.known.empty() && isMigrated(variables.known.front()->declaration());
 }
 
-Draft &Rewriter::addOp(const Node &anchor, Side side, llvm::StringRef op,
-                       llvm::ArrayRef<Tensor> inputs, llvm::ArrayRef<mlir::Type> outputs,
-                       mlir::Type dtype) {
-  Draft &draft = patch.add(anchor, side, op, op);
+NodeEdit &MigrationRewriter::addOp(const Node &anchor, InsertionPoint side, llvm::StringRef op,
+                                   llvm::ArrayRef<OutputRef> inputs,
+                                   llvm::ArrayRef<mlir::Type> outputs, mlir::Type dtype) {
+  NodeEdit &draft = patch.add(anchor, side, op, op);
   draft.inputs.assign(inputs);
   draft.outputs.assign(outputs);
   patch.setDtype(draft, ops.lookUp(op).findAttribute("T") ? "T" : "dtype", dtype);
   return draft;
 }
 
-Draft &Rewriter::addConstant(const Node &anchor, Side side, mlir::DenseElementsAttr value) {
-  Draft &constant = addOp(anchor, side, ops::Const, {}, value.getType(), value.getElementType());
+NodeEdit &MigrationRewriter::addConstant(const Node &anchor, InsertionPoint side,
+                                         mlir::DenseElementsAttr value) {
+  NodeEdit &constant = addOp(anchor, side, ops::Const, {}, value.getType(), value.getElementType());
   constant.attributes.set("value", value);
   return constant;
 }
 
-Draft &Rewriter::addRead(Draft &read, Tensor handle, const Value &like) {
+NodeEdit &MigrationRewriter::addRead(NodeEdit &read, OutputRef handle, const Value &like) {
   read.inputs = {handle};
   read.outputs = {tf_type::dropRef(like.type)};
   patch.setDtype(read, "dtype", tf_type::dropRef(like.dtype));

@@ -10,7 +10,7 @@ namespace tftidy {
 /// A value that is made inside an island, cluster or executor graph reaches users outside through
 /// a result of that op. This lets an editor ignore that: it may wire an op straight to the inner
 /// value, and `finish` then makes the results match.
-class Threading {
+class RegionResultUpdater {
 public:
   /// Wires the outside users of `value` straight to it, as it is about to change or go.
   void unthread(mlir::Value value);

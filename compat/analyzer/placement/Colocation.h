@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Tie = ColocationConstraint;
+
+} // namespace tftidy

@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Views = BufferProvenance;
+
+} // namespace tftidy

@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Observed = Liveness;
+
+} // namespace tftidy

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "analyzer/state/Liveness.h"

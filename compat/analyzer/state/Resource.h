@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Contents = HandleData;
+
+} // namespace tftidy

@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Misfits = TypeMismatches;
+
+} // namespace tftidy

@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Traits = SourceFormat;
+
+} // namespace tftidy

@@ -1,0 +1,6 @@
+namespace tftidy {
+
+template <typename T>
+using Runs = SlabAllocator<T>;
+
+} // namespace tftidy

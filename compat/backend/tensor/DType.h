@@ -1,0 +1,5 @@
+namespace tftidy::backend {
+
+inline std::string spell(DType value) { return displayName(value); }
+
+} // namespace tftidy::backend

@@ -1,0 +1,6 @@
+namespace tftidy {
+
+using Place = ModelLocation;
+using Related = RelatedLocation;
+
+} // namespace tftidy

@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Repair = FixRequest;
+
+} // namespace tftidy

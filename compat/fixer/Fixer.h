@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Plan = FixPlan;
+
+} // namespace tftidy

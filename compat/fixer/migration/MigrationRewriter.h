@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Rewriter = MigrationRewriter;
+
+} // namespace tftidy

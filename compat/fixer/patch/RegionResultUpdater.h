@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Threading = RegionResultUpdater;
+
+} // namespace tftidy
