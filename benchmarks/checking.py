@@ -37,8 +37,12 @@ class Cost(NamedTuple):
         )
         return f"{duration}, {self.megabytes:,.0f} MB"
 
-    def ratios(self, base: "Cost") -> str:
-        return f"{ratio(self.seconds, base.seconds)}, {ratio(self.megabytes, base.megabytes)}"
+    def ratios(self, base: "Cost") -> tuple[str, str]:
+        return ratio(self.seconds, base.seconds), ratio(self.megabytes, base.megabytes)
+
+
+def ratio_headings(*names: str) -> list[str]:
+    return [f"{name}, {cost}" for name in names for cost in ("time", "memory")]
 
 
 def ratio(value: float, base: float) -> str:
@@ -110,17 +114,20 @@ class Bench:
         return [best(costs) for costs in zip(*rounds, strict=True)]
 
     def beside_tensorflow(self, models: dict[str, Path]) -> None:
-        print_header("Model", "`check`", "`fix`", "Parser", "TensorFlow", "TensorFlow / `check`")
+        columns = ratio_headings("TensorFlow / `check`")
+        print_header("Model", "`check`", "`fix`", "Parser", "TensorFlow", *columns)
         for name, model in models.items():
             peer: Command = [sys.executable, HERE / "tensorflow_load.py", "--soft-placement", model]
             ours = (self.check(model), self.fix(model), self.floor(model))
             *costs, theirs = self.race(*ours, peer)
             if costs[0].seconds < 0.1:
                 costs = [best([measure(c) for _ in range(QUICK_REPEATS)]) for c in ours]
-            print_row(name, *costs, theirs, theirs.ratios(costs[0]))
+            print_row(name, *costs, theirs, *theirs.ratios(costs[0]))
 
     def at_scale(self, nodes: int) -> None:
-        columns = ("`check` / parser", "`fix` / `check`", "`check` growth", "`fix` growth")
+        columns = ratio_headings(
+            "`check` / parser", "`fix` / `check`", "`check` growth", "`fix` growth"
+        )
         print_header(f"{nodes:,} nodes", "`check`", "Parser", *columns)
         for shape in GRAPH_SHAPES:
             large, small = self.graph(shape, nodes), self.graph(shape, nodes // 10)
@@ -135,10 +142,10 @@ class Bench:
                 shape,
                 check,
                 floor,
-                check.ratios(floor),
-                fix.ratios(check),
-                check.ratios(small_check),
-                fix.ratios(small_fix),
+                *check.ratios(floor),
+                *fix.ratios(check),
+                *check.ratios(small_check),
+                *fix.ratios(small_fix),
             )
 
     def frozen(self, megabytes: int) -> None:
