@@ -42,7 +42,7 @@ Edit replaceClassEntry(llvm::StringRef before, llvm::StringRef after) {
 FixPlan planControlEdges(llvm::ArrayRef<const Node *> ends, Analyses &analyses) {
   assert(!ends.empty() && ends.size() % 2 == 0 && "edges come as pairs of nodes");
   auto refuse = [](std::string reason) {
-    return FixPlan{{Verdict::Level::Refused, std::move(reason)}, ""};
+    return FixPlan{{FixVerdict::Level::Refused, std::move(reason)}, ""};
   };
   const Frames &frames = analyses.get<Frames>();
   for (std::size_t index = 0; index < ends.size(); index += 2) {

@@ -10,14 +10,15 @@ llvm::SmallVector<const Node *> nodesOf(const FixRequest &repair, const Graph &g
   return llvm::map_to_vector(repair.nodes, [&](std::uint32_t id) { return graph.nodes[id]; });
 }
 
-static Verdict verdictOnEdit(const FixRequest &repair, const Graph &graph) {
+static FixVerdict verdictOnEdit(const FixRequest &repair, const Graph &graph) {
   for (const Node *node : nodesOf(repair, graph))
     if (node->kind != NodeKind::Missing && (!canEdit(*node) || !node->isOp()))
-      return {Verdict::Level::Refused,
+      return {FixVerdict::Level::Refused,
               formatMessage("{0} cannot be rewritten in this form", *node)};
   if (!repair.edit)
-    return {Verdict::Level::Refused, "the rule gives no edit"};
-  return repair.refusal.empty() ? Verdict() : Verdict{Verdict::Level::Refused, repair.refusal};
+    return {FixVerdict::Level::Refused, "the rule gives no edit"};
+  return repair.refusal.empty() ? FixVerdict()
+                                : FixVerdict{FixVerdict::Level::Refused, repair.refusal};
 }
 
 FixPlan Fixer::plan(const FixRequest &repair) {
@@ -27,13 +28,13 @@ FixPlan Fixer::plan(const FixRequest &repair) {
     const StateGroup *group = analyses.get<StateGroups>().of(node);
     plan.verdict =
         group ? analyses.get<MigrationVerdicts>().of(*group)
-              : Verdict{Verdict::Level::Refused, "it does not give a ref of a known dtype"};
+              : FixVerdict{FixVerdict::Level::Refused, "it does not give a ref of a known dtype"};
     plan.description = "make it a resource";
   } else {
     plan = {verdictOnEdit(repair, analyses.graph), repair.description};
   }
-  if (plan.verdict.level == Verdict::Level::Safe && !repair.risk.empty())
-    plan.verdict = {Verdict::Level::Unsafe, repair.risk.str()};
+  if (plan.verdict.level == FixVerdict::Level::Safe && !repair.risk.empty())
+    plan.verdict = {FixVerdict::Level::Unsafe, repair.risk.str()};
   return plan;
 }
 

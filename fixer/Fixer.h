@@ -8,7 +8,7 @@ namespace tftidy {
 
 /// What would come of a repair.
 struct FixPlan {
-  Verdict verdict;
+  FixVerdict verdict;
   std::string description; ///< An imperative: "remove the attribute 'x'".
 };
 

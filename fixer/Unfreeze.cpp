@@ -46,11 +46,11 @@ FixPlan planUnfreezing(llvm::ArrayRef<const Node *> users) {
   FixPlan plan{{}, "turn the ops that take the constant as a ref into ops on values"};
   for (const Node *node : affectedBy(users)) {
     if (valueOpFor(*node).empty() || !canEdit(*node))
-      return {{Verdict::Level::Refused, formatMessage("{0} is {1}, which has no form for values",
-                                                      *node, withArticle(node->op->name))},
+      return {{FixVerdict::Level::Refused, formatMessage("{0} is {1}, which has no form for values",
+                                                         *node, withArticle(node->op->name))},
               ""};
     if (isWrite(node->op->semantics.effects[0]) && !isSetUp(*node))
-      plan.verdict = {Verdict::Level::Unsafe,
+      plan.verdict = {FixVerdict::Level::Unsafe,
                       formatMessage("{0} will no longer update anything", *node)};
   }
   return plan;
@@ -58,14 +58,14 @@ FixPlan planUnfreezing(llvm::ArrayRef<const Node *> users) {
 
 void unfreeze(llvm::ArrayRef<const Node *> users, OpTable &ops, Patch &patch) {
   for (const Node *node : affectedBy(users)) {
-    NodeEdit &draft = patch.edit(*node);
-    if (draft.op != node->op->name)
+    NodeEdit &edit = patch.edit(*node);
+    if (edit.op != node->op->name)
       continue; // A RefMerge of two frozen variables is met twice.
-    changeOp(draft, ops.lookUp(valueOpFor(*node)));
-    for (mlir::Type &type : draft.outputs)
+    changeOp(edit, ops.lookUp(valueOpFor(*node)));
+    for (mlir::Type &type : edit.outputs)
       type = tf_type::dropRef(type);
     if (node->is(ops::Assign))
-      draft.inputs = {OutputRef(draft.inputs[isSetUp(*node) ? 0 : 1])};
+      edit.inputs = {OutputRef(edit.inputs[isSetUp(*node) ? 0 : 1])};
   }
 }
 

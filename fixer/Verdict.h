@@ -5,8 +5,8 @@
 
 namespace tftidy {
 
-/// Whether a repair can be made.
-struct Verdict {
+/// Whether a fix can be made, and whether it keeps the results.
+struct FixVerdict {
   /// Ordered from best to worst.
   enum class Level : std::uint8_t { Safe, Unsafe, Refused };
 

@@ -15,7 +15,7 @@ using Random = std::minstd_rand;
 /// Drops, repeats or replaces one word, number, string, bracket with its content, or line.
 std::string mutateText(llvm::StringRef text, Random &random);
 
-/// Changes one field at any depth of a binary protobuf, and fixes the lengths around it.
+/// Changes one field at any depth of a binary protobuf, and updates the lengths around it.
 std::string mutateMessage(llvm::StringRef message, Random &random,
                           llvm::function_ref<std::string(llvm::StringRef)> mutateBytes);
 

@@ -24,11 +24,11 @@ bool configuration(StringRef input) {
   for (Override &entry : parsed->overrides)
     entry.settings.opLibraries.clear();
   CheckOptions options{.configuration = std::move(*parsed)};
-  std::optional<SettingsResolver> rulebook = unlessRefused(SettingsResolver::make(options));
-  require(rulebook.has_value(), "a configuration is read, and then refused without a place");
+  std::optional<SettingsResolver> resolver = unlessRefused(SettingsResolver::make(options));
+  require(resolver.has_value(), "a configuration is read, and then refused without a place");
   StringRef model = "models/old/export-1/saved_model.pb";
-  rulebook->settingsFor(model);
-  for (const PathPatterns &excluded : rulebook->search().excludes)
+  resolver->settingsFor(model);
+  for (const PathPatterns &excluded : resolver->search().excludes)
     excluded.covers(absolutePath(model));
   return true;
 }

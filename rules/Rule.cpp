@@ -26,9 +26,9 @@ FindingBuilder &FindingBuilder::fix(FixPlan plan, llvm::ArrayRef<const Node *> n
   assert(!nodes.empty() && "a fix changes some node");
   auto [level, reason] = std::move(plan.verdict);
   fix(std::move(plan.description), nodes, std::move(edit));
-  if (level == Verdict::Level::Unsafe) // The model's context keeps the text.
+  if (level == FixVerdict::Level::Unsafe) // The model's context keeps the text.
     unsafe(mlir::StringAttr::get(nodes.front()->source->getContext(), reason));
-  return unfixable(reason, level == Verdict::Level::Refused);
+  return unfixable(reason, level == FixVerdict::Level::Refused);
 }
 
 FindingBuilder RuleContext::add(ModelLocation place, std::string message, const Node *subject) {

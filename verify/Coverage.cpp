@@ -7,17 +7,17 @@ namespace tftidy::backend {
 using Status = Verification::Step::Status;
 using Verdict = Verification::Verdict;
 
-Coverage::Coverage(const TestPlan &trials, const Graph &fixed, Verification &report)
-    : trials(trials), report(report) {
+Coverage::Coverage(const TestPlan &plan, const Graph &fixed, Verification &report)
+    : plan(plan), report(report) {
   covered.reserve(fixed.nodes.size());
-  report.steps = trials.leftOut;
-  report.notes = trials.notes;
+  report.steps = plan.leftOut;
+  report.notes = plan.notes;
 }
 
 void Coverage::addEqual(const Trial &trial, const ModelUnderTest &original, const Outcome &before,
                         const Outcome &after) {
   std::size_t values = 0;
-  bool isGiven = trials.isGiven(trial);
+  bool isGiven = plan.isGiven(trial);
   // Generated inputs may well give a NaN, or make training diverge after some steps were compared.
   // The steps that were compared before still count.
   auto weigh = [&](const std::string &what, const Tensor &value, bool spoilsAll) {
@@ -82,7 +82,7 @@ void Coverage::addNote(const std::string &note) {
 std::string Coverage::unmetObligation() const {
   std::vector<const Obligation *> unmet;
   auto isCovered = [&](const Node *node) { return covered.contains(node); };
-  for (const Obligation &obligation : trials.obligations)
+  for (const Obligation &obligation : plan.obligations)
     if (!comparedSteps.contains(obligation.title) &&
         (obligation.isUnconditional || !llvm::all_of(obligation.changedNodes, isCovered)))
       unmet.push_back(&obligation);
@@ -110,7 +110,7 @@ void Coverage::conclude(const ModelUnderTest &original, const ModelUnderTest &fi
                         const Changes &changes) {
   // Where a graph does nothing but set its variables, their values are all that there is to see.
   bool onlyPrepares =
-      trials.leftOut.empty() && llvm::all_of(trials.trials, std::mem_fn(&Trial::isPreparation));
+      plan.leftOut.empty() && llvm::all_of(plan.trials, std::mem_fn(&Trial::isPreparation));
   for (const auto &[name, variable] : original.variables()) {
     ++report.variables.total;
     if (!comparedVariables.contains(name) || (!onlyPrepares && !usedVariables.contains(name)))

@@ -10,7 +10,7 @@ namespace tftidy::backend {
 /// verdict is Equal only if that coverage is complete.
 class Coverage {
 public:
-  Coverage(const TestPlan &trials, const Graph &fixed, Verification &report);
+  Coverage(const TestPlan &plan, const Graph &fixed, Verification &report);
 
   void addEqual(const Trial &trial, const ModelUnderTest &original, const Outcome &before,
                 const Outcome &after);
@@ -27,7 +27,7 @@ private:
   std::string unmetObligation() const;
   std::string unrunEdit(const ModelUnderTest &original, const Changes &changes) const;
 
-  const TestPlan &trials;
+  const TestPlan &plan;
   Verification &report;
   llvm::DenseSet<const Node *> covered; ///< The nodes of either graph that a compared step ran.
   std::set<std::string> comparedSteps;

@@ -12,7 +12,7 @@ struct Obligation {
   std::vector<const Node *> changedNodes; ///< Those that it needs, in either graph.
 };
 
-/// Nothing if the draft is never needed, or reaches no change.
+/// Nothing if the step is never needed, or reaches no change.
 std::optional<Obligation> obligationOf(const StepTemplate &candidate, const NameResolver &original,
                                        const NameResolver &fixed, const Changes &changes);
 

@@ -27,9 +27,9 @@ bool readsRef(const Node &node) {
 class Verifier {
 public:
   Verifier(const LoadedModel &original, const LoadedModel &fixed, const Changes &changes,
-           const TestPlan &trials, Tolerance tolerance, Verification &report)
-      : models{&original, &fixed}, changes(changes), plan(trials), trials(trials.trials),
-        tolerance(tolerance), report(report), coverage(trials, fixed.graph, report) {}
+           const TestPlan &plan, Tolerance tolerance, Verification &report)
+      : models{&original, &fixed}, changes(changes), plan(plan), trials(plan.trials),
+        tolerance(tolerance), report(report), coverage(plan, fixed.graph, report) {}
 
   void run() {
     if (!load())
@@ -207,8 +207,8 @@ private:
 } // namespace
 
 void verify(const LoadedModel &original, const LoadedModel &fixed, const Changes &changes,
-            const TestPlan &trials, Tolerance tolerance, Verification &report) {
-  Verifier(original, fixed, changes, trials, tolerance, report).run();
+            const TestPlan &plan, Tolerance tolerance, Verification &report) {
+  Verifier(original, fixed, changes, plan, tolerance, report).run();
 }
 
 } // namespace tftidy::backend

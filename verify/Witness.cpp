@@ -2,13 +2,13 @@
 
 namespace tftidy::backend {
 
-Witness findWitness(const LoadedModel &model, const TestPlan &trials, const Node &first,
+Witness findWitness(const LoadedModel &model, const TestPlan &plan, const Node &first,
                     const Node &second) {
   ModelUnderTest sides[] = {{model, 0}, {model, 0}};
   const Node *lasts[] = {&second, &first};
   auto isEither = [&](const Node &node) { return &node == &first || &node == &second; };
   std::string obstacle = "no step that could be run holds both nodes";
-  for (Trial trial : trials.trials) {
+  for (Trial trial : plan.trials) {
     std::vector<const Node *> nodes =
         trial.step.assignments.empty()
             ? nodesRunBy(model.graph, sides[0].player.entrances.resolve(trial.step))

@@ -12,7 +12,7 @@ struct Witness {
 
 /// Runs each trial that holds both nodes with either ahead of the other, until the results differ.
 /// If they never do, it throws a failure that says why.
-Witness findWitness(const LoadedModel &model, const TestPlan &trials, const Node &first,
+Witness findWitness(const LoadedModel &model, const TestPlan &plan, const Node &first,
                     const Node &second);
 
 } // namespace tftidy::backend

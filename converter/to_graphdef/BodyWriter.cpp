@@ -29,7 +29,7 @@ BodyWriter::BodyWriter(const Body &body, bool isFunction,
   assignNames(argumentNames);
 }
 
-/// Each name that can stay is taken before any is made up.
+/// Each name that can stay is taken before any is generated.
 void BodyWriter::assignNames(llvm::ArrayRef<llvm::StringRef> argumentNames) {
   std::vector<std::pair<const Node *, llvm::StringRef>> wanted;
   for (auto [argument, name] : llvm::zip_equal(body.arguments, argumentNames))

@@ -24,14 +24,14 @@ std::vector<const Node *> racersOf(const FileReport &report, std::size_t program
   return nodes;
 }
 
-std::string noteFor(const Finding &race, const backend::LoadedModel &subject,
-                    const backend::TestPlan &trials) {
+std::string noteFor(const Finding &race, const backend::LoadedModel &loaded,
+                    const backend::TestPlan &plan) {
   // A race that an edge would settle asks for that edge, which names its two nodes.
   if (!race.repair)
     backend::fail("loop iterations and replicas are run one after another here");
-  const Node &first = *subject.graph.nodes[race.repair->nodes[0]];
-  const Node &second = *subject.graph.nodes[race.repair->nodes[1]];
-  auto [step, difference] = backend::findWitness(subject, trials, first, second);
+  const Node &first = *loaded.graph.nodes[race.repair->nodes[0]];
+  const Node &second = *loaded.graph.nodes[race.repair->nodes[1]];
+  auto [step, difference] = backend::findWitness(loaded, plan, first, second);
   return formatMessage("confirmed in {0}: {1} is {2} if {3} runs first, and {4} if {5} does", step,
                        difference.what, difference.first, first, difference.second, second);
 }
@@ -48,19 +48,19 @@ llvm::Error confirmRaces(FileReport &report, const Model &model, const Assumptio
 
   for (std::size_t program = 0; program < model.programs.size(); ++program) {
     Runnable runnable(model, program, model.file.path(), **runtime, settings);
-    const backend::LoadedModel &subject = runnable.subject;
-    std::optional<backend::TestPlan> trials;
+    const backend::LoadedModel &loaded = runnable.subject;
+    std::optional<backend::TestPlan> plan;
     for (Finding &finding : report.findings) {
       if (finding.program != program || !isRace(finding))
         continue;
       std::string note;
       if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
-            Analyses analyses(subject.graph, assumptions);
-            if (!trials)
-              trials = backend::generateTests(
-                  subject, analyses.get<Steps>(), {subject.graph, subject.signatures},
-                  backend::Changes(racersOf(report, program, subject.graph)), settings.seed);
-            note = noteFor(finding, subject, *trials);
+            Analyses analyses(loaded.graph, assumptions);
+            if (!plan)
+              plan = backend::generateTests(
+                  loaded, analyses.get<Steps>(), {loaded.graph, loaded.signatures},
+                  backend::Changes(racersOf(report, program, loaded.graph)), settings.seed);
+            note = noteFor(finding, loaded, *plan);
           }))
         note = "not confirmed: " + failure->message();
       finding.related.push_back({finding.place, std::move(note)});

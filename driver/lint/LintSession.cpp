@@ -29,9 +29,9 @@ LintSession::LintSession(ImportedModule &program, const ResolvedSettings &settin
     if (!finding.repair)
       continue;
     auto [verdict, description] = fixer.plan(*finding.repair);
-    if (verdict.level == Verdict::Level::Safe)
+    if (verdict.level == FixVerdict::Level::Safe)
       finding.fix = {Safety::Safe, std::move(description)};
-    else if (verdict.level == Verdict::Level::Unsafe)
+    else if (verdict.level == FixVerdict::Level::Unsafe)
       finding.fix = {Safety::Unsafe, description + ", but " + verdict.reason};
     else
       finding.obstacle = std::move(verdict.reason);

@@ -14,21 +14,21 @@ namespace {
 
 using Stage = backend::Listing::Stage;
 
-backend::TestPlan generateTests(const backend::LoadedModel &subject, std::uint64_t seed) {
+backend::TestPlan generateTests(const backend::LoadedModel &loaded, std::uint64_t seed) {
   Assumptions none;
-  Analyses analyses(subject.graph, none);
-  return backend::generateTests(subject, analyses.get<Steps>(), {subject.graph, subject.signatures},
-                                backend::Changes(subject.graph, subject.graph), seed);
+  Analyses analyses(loaded.graph, none);
+  return backend::generateTests(loaded, analyses.get<Steps>(), {loaded.graph, loaded.signatures},
+                                backend::Changes(loaded.graph, loaded.graph), seed);
 }
 
 /// Returns the number of steps that ran to their end.
-unsigned play(const backend::LoadedModel &subject, const backend::TestPlan &trials,
-              std::uint64_t seed, std::vector<std::string> &gaps) {
-  for (const Verification::Step &step : trials.leftOut)
+unsigned play(const backend::LoadedModel &loaded, const backend::TestPlan &plan, std::uint64_t seed,
+              std::vector<std::string> &gaps) {
+  for (const Verification::Step &step : plan.leftOut)
     gaps.push_back(formatMessage("{0} was left out: {1}", step.title, step.detail));
-  backend::ModelUnderTest side(subject, seed);
+  backend::ModelUnderTest side(loaded, seed);
   unsigned played = 0;
-  for (const backend::Trial &trial : trials.trials) {
+  for (const backend::Trial &trial : plan.trials) {
     if (std::optional<backend::RunFailure> failure = side.play(trial).failure)
       gaps.push_back(formatMessage("{0} failed: {1}", trial.step.title, failure->message()));
     else
@@ -66,9 +66,9 @@ llvm::Expected<Lowered> lower(llvm::StringRef path, const LowerOptions &options)
 
   Lowered lowered;
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
-        backend::TestPlan trials = scenario ? backend::testPlanOf(*scenario, settings.seed)
-                                            : generateTests(runnable.subject, settings.seed);
-        if (play(runnable.subject, trials, settings.seed, lowered.gaps) == 0)
+        backend::TestPlan plan = scenario ? backend::testPlanOf(*scenario, settings.seed)
+                                          : generateTests(runnable.subject, settings.seed);
+        if (play(runnable.subject, plan, settings.seed, lowered.gaps) == 0)
           backend::fail("no step of it can be run{0}",
                         lowered.gaps.empty() ? "" : ": " + lowered.gaps.front());
         lowered.text = listing.print(options.capability);

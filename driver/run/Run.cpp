@@ -22,22 +22,22 @@ using backend::ScenarioStep;
 using backend::Tensor;
 
 /// Makes `step` run a signature, or an MLIR function, and fetch its outputs unless it has fetches.
-llvm::Error useSignature(const backend::NameResolver &entrances, llvm::StringRef name,
+llvm::Error useSignature(const backend::NameResolver &resolver, llvm::StringRef name,
                          ScenarioStep &step) {
   std::vector<std::string> outputs;
-  auto signature = entrances.signatures.find(name.empty() ? "serving_default" : name.str());
-  if (const Body *body = entrances.findBody(name); body && body->result) {
+  auto signature = resolver.signatures.find(name.empty() ? "serving_default" : name.str());
+  if (const Body *body = resolver.findBody(name); body && body->result) {
     step.function = name;
     for (unsigned index = 0; index < body->result->inputs.size(); ++index)
       outputs.push_back(backend::NameResolver::nameOfResult(*body, index));
-  } else if (signature != entrances.signatures.end()) {
+  } else if (signature != resolver.signatures.end()) {
     step.signature = signature->first;
     llvm::append_range(outputs, llvm::make_first_range(signature->second.outputs));
   } else if (name.empty()) {
     return llvm::createStringError(
         "say what to run, with --fetch, --run, --signature or --scenario");
   } else {
-    auto names = llvm::map_to_vector(llvm::make_first_range(entrances.signatures), quote);
+    auto names = llvm::map_to_vector(llvm::make_first_range(resolver.signatures), quote);
     return llvm::createStringError("there is no signature " + quote(name) + "; the model has " +
                                    (names.empty() ? "none" : llvm::join(names, ", ")));
   }
@@ -47,10 +47,10 @@ llvm::Error useSignature(const backend::NameResolver &entrances, llvm::StringRef
 }
 
 llvm::Expected<Scenario> scenarioOfFlags(const RunOptions &options,
-                                         const backend::NameResolver &entrances) {
+                                         const backend::NameResolver &resolver) {
   ScenarioStep step{.title = "the step", .targets = options.targets, .fetches = options.fetches};
   if (!options.signature.empty() || (options.fetches.empty() && options.targets.empty()))
-    if (llvm::Error error = useSignature(entrances, options.signature, step))
+    if (llvm::Error error = useSignature(resolver, options.signature, step))
       return error;
   for (llvm::StringRef feed : options.feeds) {
     auto [name, file] = feed.split('=');
@@ -79,27 +79,27 @@ llvm::Error writeResults(llvm::StringRef folder, llvm::ArrayRef<std::vector<Tens
 }
 
 /// Throws unless it is the graph that fails.
-llvm::Expected<RunReport> play(backend::ScenarioRunner &player, Scenario steps,
+llvm::Expected<RunReport> play(backend::ScenarioRunner &runner, Scenario steps,
                                const RunOptions &options) {
   std::size_t ownCount = steps.size();
   if (!options.initializers.empty())
     steps.insert(steps.begin(), {.title = "initialising", .targets = options.initializers});
   Scenario loading;
   if (std::optional<RunFailure> failure =
-          backend::attempt([&] { loading = player.loadingSteps(); })) {
+          backend::attempt([&] { loading = runner.loadingSteps(); })) {
     if (failure->kind != RunFailure::Kind::Graph)
       throw std::move(*failure);
     return RunReport{.failure = failure->message()};
   }
   steps.insert(steps.begin(), loading.begin(), loading.end());
-  player.check(steps);
+  runner.check(steps);
 
   RunReport report;
   std::vector<std::vector<Tensor>> results;
   for (auto [index, step] : llvm::enumerate(steps)) {
     std::vector<Tensor> values;
     if (std::optional<RunFailure> failure = backend::attempt(
-            [&] { values = player.play(step, backend::mixIn(options.settings.seed, index)); })) {
+            [&] { values = runner.play(step, backend::mixIn(options.settings.seed, index)); })) {
       std::string message = formatMessage("{0} failed: {1}", step.title, failure->message());
       if (failure->kind != RunFailure::Kind::Graph && failure->kind != RunFailure::Kind::Blocked)
         throw RunFailure(failure->kind, message);
@@ -145,17 +145,17 @@ llvm::Expected<RunReport> runModel(llvm::StringRef path, const RunOptions &optio
       return llvm::createStringError(model->file.path() + ": " + failure->message());
     runnable.subject.files.checkpoint = prefix;
   }
-  backend::ScenarioRunner player(runnable.subject);
+  backend::ScenarioRunner runner(runnable.subject);
 
   llvm::Expected<Scenario> steps = options.scenario.empty()
-                                       ? scenarioOfFlags(options, player.entrances)
+                                       ? scenarioOfFlags(options, runner.entrances)
                                        : backend::readScenario(options.scenario);
   if (!steps)
     return steps.takeError();
 
   std::optional<llvm::Expected<RunReport>> report;
   if (std::optional<RunFailure> failure =
-          backend::attempt([&] { report.emplace(play(player, std::move(*steps), options)); }))
+          backend::attempt([&] { report.emplace(play(runner, std::move(*steps), options)); }))
     return llvm::createStringError(model->file.path() + ": " + failure->message());
   if (*report) {
     if (std::optional<std::string> &failure = (*report)->failure)

@@ -75,21 +75,21 @@ llvm::Error Comparison::run(std::size_t program, std::size_t counterpart,
   findCheckpoint(before.subject, after.subject, notes);
 
   backend::Changes changes(*before.graph, *after.graph);
-  backend::TestPlan trials;
+  backend::TestPlan plan;
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
         Analyses analyses(*before.graph, assumptions);
         const Steps &steps = analyses.get<Steps>();
-        backend::NameResolver entrances(*after.graph, after.subject.signatures);
-        trials = scenario ? backend::completeTests(*scenario, before.subject, steps, entrances,
-                                                   changes, settings.seed)
-                          : backend::generateTests(before.subject, steps, entrances, changes,
-                                                   settings.seed);
+        backend::NameResolver resolver(*after.graph, after.subject.signatures);
+        plan = scenario ? backend::completeTests(*scenario, before.subject, steps, resolver,
+                                                 changes, settings.seed)
+                        : backend::generateTests(before.subject, steps, resolver, changes,
+                                                 settings.seed);
       }))
     return llvm::createStringError(report.original + ": " + failure->message());
-  trials.notes.insert(trials.notes.begin(), notes.begin(), notes.end());
+  plan.notes.insert(plan.notes.begin(), notes.begin(), notes.end());
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
-        backend::verify(before.subject, after.subject, changes, trials,
-                        {options.rtol, options.atol}, report);
+        backend::verify(before.subject, after.subject, changes, plan, {options.rtol, options.atol},
+                        report);
       }))
     return llvm::createStringError(failure->message());
   return llvm::Error::success();

@@ -40,33 +40,33 @@ mlir::Type MigrationRewriter::handleType(const Value &ref) {
 
 void MigrationRewriter::convertMember(const Node &node) {
   assert(!node.op->semantics.resourceForm.empty() && "its group would have been refused");
-  NodeEdit &draft = patch.edit(node);
-  changeOp(draft, counterpartOf(*node.op));
-  for (auto [input, tensor] : llvm::zip(node.inputs, draft.inputs))
+  NodeEdit &edit = patch.edit(node);
+  changeOp(edit, counterpartOf(*node.op));
+  for (auto [input, tensor] : llvm::zip(node.inputs, edit.inputs))
     if (input.wantsRef())
       tensor = handleOfRef(*input.value);
-  for (auto [output, type] : llvm::zip(node.outputs, draft.outputs)) {
+  for (auto [output, type] : llvm::zip(node.outputs, edit.outputs)) {
     if (output.isRef()) {
       type = handleType(output);
-      draft.attributes.erase(recordedShapes);
+      edit.attributes.erase(recordedShapes);
     }
   }
 
   StateKind makes = node.op->semantics.makes;
   if (makes == StateKind::RefVariable || makes == StateKind::TemporaryVariable) {
-    convertVariable(node, draft);
+    convertVariable(node, edit);
   } else if (makes == StateKind::Stack) {
     auto noLimit = mlir::DenseIntElementsAttr::get(
         mlir::RankedTensorType::get({}, patch.builder.getI32Type()), -1);
     NodeEdit &limit = addConstant(node, InsertionPoint::Before, noLimit);
     limit.controls.assign(node.controls.begin(), node.controls.end());
-    draft.inputs.push_back(limit.output());
+    edit.inputs.push_back(limit.output());
   } else if (makes == StateKind::TensorArray) {
-    draft.outputs.push_back(mlir::RankedTensorType::get({}, patch.builder.getF32Type()));
+    edit.outputs.push_back(mlir::RankedTensorType::get({}, patch.builder.getF32Type()));
   } else if (isWriter(node)) {
-    draft.outputs.clear();
+    edit.outputs.clear();
     if (node.is(ops::Assign))
-      copyIfShared(node, draft);
+      copyIfShared(node, edit);
     // ScatterUpdate locks by default, so only the others show that the owner asked for it.
     if (losesLock(node) && !node.is(ops::ScatterUpdate))
       notes.push_back(
@@ -75,9 +75,9 @@ void MigrationRewriter::convertMember(const Node &node) {
                         node));
     keepValueUnderOldName(node, true);
   } else if (node.role() != Role::Compute) {
-    patch.setDtype(draft, "T", resourceDtype);
+    patch.setDtype(edit, "T", resourceDtype);
     if (node.role() == Role::Choice)
-      convertSelect(node, draft);
+      convertSelect(node, edit);
     // What a cond or a loop gives can be fetched; what is inside it cannot.
     const Frame *frame = analyses.get<Frames>().of(node);
     if (node.role() != Role::Switch && frame && !frame->parent &&
@@ -86,7 +86,7 @@ void MigrationRewriter::convertMember(const Node &node) {
   }
 }
 
-void MigrationRewriter::convertVariable(const Node &node, NodeEdit &draft) {
+void MigrationRewriter::convertVariable(const Node &node, NodeEdit &edit) {
   const Resource &variable = *analyses.get<Resources>().declaredBy(node);
   usesResourceGather(variable); // Says if it will be slower, whether or not it has gathers.
   HandleData contents = HandleData::declaredBy(node);
@@ -101,22 +101,22 @@ void MigrationRewriter::convertVariable(const Node &node, NodeEdit &draft) {
   mlir::TensorType held = mlir::UnrankedTensorType::get(contents.dtype);
   if (contents.shape)
     held = mlir::RankedTensorType::get(*contents.shape, contents.dtype);
-  draft.outputs = {mlir::RankedTensorType::get({}, tf_type::ResourceType::get(context, held))};
-  if (draft.attributes.get("shape"))
-    draft.attributes.set("shape", contents.shape ? tf_type::ShapeAttr::get(context, *contents.shape)
-                                                 : tf_type::ShapeAttr::unknown(context));
+  edit.outputs = {mlir::RankedTensorType::get({}, tf_type::ResourceType::get(context, held))};
+  if (edit.attributes.get("shape"))
+    edit.attributes.set("shape", contents.shape ? tf_type::ShapeAttr::get(context, *contents.shape)
+                                                : tf_type::ShapeAttr::unknown(context));
 
   bool isTemporary = variable.kind == StateKind::TemporaryVariable;
-  draft.attributes.set("shared_name", patch.builder.getStringAttr(
-                                          isTemporary ? llvm::StringRef(anonymousSharedName)
-                                                      : possibleNamesOf(node, analyses).front()));
+  edit.attributes.set("shared_name", patch.builder.getStringAttr(
+                                         isTemporary ? llvm::StringRef(anonymousSharedName)
+                                                     : possibleNamesOf(node, analyses).front()));
   if (isTemporary && needsFirstValue(node))
     giveFirstValue(node);
 }
 
 /// `Assign` copies its value, but `AssignVariableOp` keeps the buffer. If that is a ref variable's,
 /// the resource would change with each write to that variable.
-void MigrationRewriter::copyIfShared(const Node &assign, NodeEdit &draft) {
+void MigrationRewriter::copyIfShared(const Node &assign, NodeEdit &edit) {
   const Value &value = *assign.inputs[1].value;
   auto staysRef = [&](const Resource &variable) { return !isMigrated(variable.declaration()); };
   if (!analyses.get<EscapedViews>().mayShareBuffer(value, staysRef))
@@ -124,13 +124,13 @@ void MigrationRewriter::copyIfShared(const Node &assign, NodeEdit &draft) {
   llvm::SmallVector<NodeRef> controls(waitsOf(assign));
   llvm::erase(controls, NodeRef(value.node));
   mlir::Type dtype = tf_type::dropRef(assign.inputs[0].value->dtype);
-  NodeEdit &copy = addOp(assign, InsertionPoint::Before, ops::DeepCopy, draft.inputs[1],
+  NodeEdit &copy = addOp(assign, InsertionPoint::Before, ops::DeepCopy, edit.inputs[1],
                          tf_type::dropRef(value.type), dtype);
   copy.controls.assign(controls.begin(), controls.end());
   // For other dtypes, a GPU may have no kernel.
   if (dtype.isF32() && !assign.runsInOrder)
     copy.device = assign.device;
-  draft.inputs[1] = copy.output();
+  edit.inputs[1] = copy.output();
 }
 
 void MigrationRewriter::giveFirstValue(const Node &temporary) {
@@ -149,15 +149,15 @@ void MigrationRewriter::giveFirstValue(const Node &temporary) {
   handles[&ref] = ready.output();
 }
 
-void MigrationRewriter::convertSelect(const Node &node, NodeEdit &draft) {
+void MigrationRewriter::convertSelect(const Node &node, NodeEdit &edit) {
   mlir::Type indexDtype = patch.builder.getI32Type();
   auto scalar = mlir::RankedTensorType::get({}, indexDtype);
-  mlir::Type handle = draft.outputs[0];
-  OutputRef index = draft.inputs.front();
-  draft.inputs.erase(draft.inputs.begin());
+  mlir::Type handle = edit.outputs[0];
+  OutputRef index = edit.inputs.front();
+  edit.inputs.erase(edit.inputs.begin());
   NodeRef indexIsReady =
       &addOp(node, InsertionPoint::Before, ops::Identity, index, scalar, indexDtype);
-  for (auto [number, input] : llvm::enumerate(draft.inputs)) {
+  for (auto [number, input] : llvm::enumerate(edit.inputs)) {
     NodeEdit &wanted =
         addConstant(node, InsertionPoint::Before,
                     mlir::DenseIntElementsAttr::get(scalar, static_cast<std::int32_t>(number)));
@@ -168,7 +168,7 @@ void MigrationRewriter::convertSelect(const Node &node, NodeEdit &draft) {
                   {handle, handle}, resourceDtype)
                 .output(1);
   }
-  draft.outputs.push_back(scalar);
+  edit.outputs.push_back(scalar);
 }
 
 void MigrationRewriter::keepValueUnderOldName(const Node &node, bool isWriter) {

@@ -37,11 +37,11 @@ bool MigrationRewriter::isMigrated(ResourceSet variables) const {
 NodeEdit &MigrationRewriter::addOp(const Node &anchor, InsertionPoint side, llvm::StringRef op,
                                    llvm::ArrayRef<OutputRef> inputs,
                                    llvm::ArrayRef<mlir::Type> outputs, mlir::Type dtype) {
-  NodeEdit &draft = patch.add(anchor, side, op, op);
-  draft.inputs.assign(inputs);
-  draft.outputs.assign(outputs);
-  patch.setDtype(draft, ops.lookUp(op).findAttribute("T") ? "T" : "dtype", dtype);
-  return draft;
+  NodeEdit &edit = patch.add(anchor, side, op, op);
+  edit.inputs.assign(inputs);
+  edit.outputs.assign(outputs);
+  patch.setDtype(edit, ops.lookUp(op).findAttribute("T") ? "T" : "dtype", dtype);
+  return edit;
 }
 
 NodeEdit &MigrationRewriter::addConstant(const Node &anchor, InsertionPoint side,

@@ -24,10 +24,10 @@ private:
 
   // The nodes that make, pass on or want refs. In Members.cpp.
   void convertMember(const Node &node);
-  void convertVariable(const Node &node, NodeEdit &draft);
-  void copyIfShared(const Node &assign, NodeEdit &draft);
+  void convertVariable(const Node &node, NodeEdit &edit);
+  void copyIfShared(const Node &assign, NodeEdit &edit);
   void giveFirstValue(const Node &temporary);
-  void convertSelect(const Node &node, NodeEdit &draft);
+  void convertSelect(const Node &node, NodeEdit &edit);
   void keepValueUnderOldName(const Node &node, bool isWriter);
   OutputRef handleOfRef(const Value &ref);
   OutputRef valueOfRef(const Value &ref);

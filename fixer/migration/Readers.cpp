@@ -68,7 +68,7 @@ void MigrationRewriter::convertUses(const Node &user) {
 /// True if `user` can be given the handle in place of its first input.
 bool MigrationRewriter::canTakeHandle(const Node &user) {
   const Value &value = *user.inputs[0].value;
-  const StaleReads::View &view = staleReads.viewOf(value);
+  const StaleReads::RefView &view = staleReads.viewOf(value);
   const Resource *variable = aliases.of(value).only();
   if (!canEdit(user) || (!value.isRef() && (!variable || !view.canBeReadAgain || view.isReshaped ||
                                             !staleReads.hasFixedSize(*variable) ||
@@ -102,24 +102,24 @@ bool MigrationRewriter::readInPlace(const Node &user) {
     return false;
 
   OutputRef handle = handleOf(value);
-  NodeEdit &draft = patch.edit(user);
-  changeOp(draft, ops.lookUp(op));
-  draft.inputs[0] = handle;
-  draft.inputs.truncate(op == ops::ResourceGather ? 2 : 1);
+  NodeEdit &edit = patch.edit(user);
+  changeOp(edit, ops.lookUp(op));
+  edit.inputs[0] = handle;
+  edit.inputs.truncate(op == ops::ResourceGather ? 2 : 1);
   // Grappler does not look through a Snapshot, which costs next to nothing.
   if (op == ops::ResourceGather && isSparseLookup(user)) {
     const Value &indices = *user.inputs[1].value;
-    draft.inputs[1] = addOp(user, InsertionPoint::Before, ops::Snapshot, OutputRef(indices),
-                            indices.type, indices.dtype)
-                          .output();
+    edit.inputs[1] = addOp(user, InsertionPoint::Before, ops::Snapshot, OutputRef(indices),
+                           indices.type, indices.dtype)
+                         .output();
   }
   // What the dropped inputs waited for must still come first.
-  for (const Input &input : llvm::drop_begin(user.inputs, draft.inputs.size()))
+  for (const Input &input : llvm::drop_begin(user.inputs, edit.inputs.size()))
     if (!isAlwaysReady(*input.value))
-      draft.controls.emplace_back(input.value->node);
+      edit.controls.emplace_back(input.value->node);
 
   if (waitsOnTheWay(value) && !followsInBlock(user, *value.node))
-    draft.controls.push_back(gateOn(user, value));
+    edit.controls.push_back(gateOn(user, value));
   return true;
 }
 

@@ -26,7 +26,7 @@ StaleReads::StaleReads(Analyses &analyses)
         if (input.wantsRef() ||
             llvm::none_of(aliases.of(*input.value).known, std::mem_fn(&Resource::isRefVariable)))
           continue;
-        View view = pass(*node, index);
+        RefView view = pass(*node, index);
         if (analyses.get<BufferForwarding>().passesOn(*node, index))
           setOutputs(*node, index, view);
       }
@@ -45,13 +45,13 @@ llvm::ArrayRef<Access> StaleReads::writesTo(const Resource &variable, const Body
 }
 
 /// The view that `node` gets by input `index`, after any new read that it needs there.
-StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
+StaleReads::RefView StaleReads::pass(const Node &node, unsigned index) {
   const Value &value = *node.inputs[index].value;
   if (value.isRef())
     return {.readAt = &node, .guard = &value, .canBeReadAgain = true};
 
   if (isBackEdge(*value.node, node)) {
-    View carried{.readAt = &node, .guard = node.outputs.data()};
+    RefView carried{.readAt = &node, .guard = node.outputs.data()};
     auto isMissed = [&](const Access &write) {
       return !budget.spend() ||
              (frames.of(node) && frames.isInside(*write.node, *frames.of(node)) &&
@@ -62,7 +62,7 @@ StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
     return carried;
   }
 
-  View view = views[value];
+  RefView view = views[value];
   if (!view.readAt)
     return view;
   view.canBeReadAgain &= value.dtype != nullptr;
@@ -83,7 +83,7 @@ StaleReads::View StaleReads::pass(const Node &node, unsigned index) {
   return view;
 }
 
-void StaleReads::setOutputs(const Node &node, unsigned index, View view) {
+void StaleReads::setOutputs(const Node &node, unsigned index, RefView view) {
   if (!view.readAt || node.outputs.empty())
     return;
   Role role = node.role();
@@ -93,7 +93,7 @@ void StaleReads::setOutputs(const Node &node, unsigned index, View view) {
     view.canBeReadAgain = false;
 
   if (role == Role::Merge) {
-    const View &other = views[node.outputs[0]];
+    const RefView &other = views[node.outputs[0]];
     view.readAt = &node;
     view.missesLoopWrite |= other.missesLoopWrite;
     if (other.readAt)
@@ -108,7 +108,7 @@ void StaleReads::setOutputs(const Node &node, unsigned index, View view) {
 
 /// True if `user` may see the write in the original, and would not through `view` after the
 /// rewrite.
-bool StaleReads::isMissedBy(const View &view, const Access &write, const Node &user) {
+bool StaleReads::isMissedBy(const RefView &view, const Access &write, const Node &user) {
   const Node &writer = *write.node;
   if (!analyses.get<Steps>().mayShareStep(writer, user))
     return false;
@@ -139,7 +139,7 @@ bool StaleReads::isMissedBy(const View &view, const Access &write, const Node &u
 /// An `Assign` of another size gives the variable a new buffer (`AssignOp` in kernels/assign_op.h),
 /// and earlier views keep the old one. So only the writes that are made in place call for a new
 /// read.
-bool StaleReads::needsNewRead(const View &view, const Node &user, const Value &value) {
+bool StaleReads::needsNewRead(const RefView &view, const Node &user, const Value &value) {
   using Kind = Obstacle::Kind;
   auto &order = analyses.get<HappensBefore>();
   bool isProbed = analyses.get<BufferProvenance>().of(value).isProbed;

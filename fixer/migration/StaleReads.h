@@ -17,7 +17,7 @@ namespace tftidy {
 class StaleReads {
 public:
   /// A value that shares the buffer of a ref variable.
-  struct View {
+  struct RefView {
     /// After the rewrite, the value shows the writes that come before this node.
     const Node *readAt = nullptr;
     /// The tensor that is alive only if the value is that buffer.
@@ -28,6 +28,7 @@ public:
     /// True if it goes round a loop, and one of the loop's writes may come after it has.
     bool missesLoopWrite = false;
   };
+  using View = RefView; ///< Its name in 0.1.0.
 
   /// A use of a view for which no new read gives what the original gets.
   struct Obstacle {
@@ -48,7 +49,7 @@ public:
   explicit StaleReads(Analyses &analyses);
 
   /// `readAt` is null if the value is no view.
-  const View &viewOf(const Value &value) const { return views[value]; }
+  const RefView &viewOf(const Value &value) const { return views[value]; }
   bool isStale(const Node &user, unsigned index) const { return stale.contains({&user, index}); }
   /// True if some view of the variable has a stale use.
   bool isReadAgain(const Resource &variable) const { return readAgain.contains(&variable); }
@@ -60,17 +61,17 @@ public:
   llvm::ArrayRef<Access> writesTo(const Resource &variable, const Body &body);
 
 private:
-  View pass(const Node &node, unsigned index);
-  void setOutputs(const Node &node, unsigned index, View view);
-  bool isMissedBy(const View &view, const Access &write, const Node &user);
-  bool needsNewRead(const View &view, const Node &user, const Value &value);
+  RefView pass(const Node &node, unsigned index);
+  void setOutputs(const Node &node, unsigned index, RefView view);
+  bool isMissedBy(const RefView &view, const Access &write, const Node &user);
+  bool needsNewRead(const RefView &view, const Node &user, const Value &value);
   bool onlyGrows(const Access &write);
 
   Analyses &analyses;
   const Aliases &aliases;
   const Frames &frames;
   WorkBudget &budget;
-  ValueMap<View> views;
+  ValueMap<RefView> views;
   NodeMap<bool> followsMerge;
   llvm::DenseSet<std::pair<const Node *, unsigned>> stale;
   llvm::DenseSet<const Resource *> readAgain;

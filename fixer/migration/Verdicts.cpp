@@ -14,7 +14,7 @@
 namespace tftidy {
 namespace {
 
-using Level = Verdict::Level;
+using Level = FixVerdict::Level;
 
 std::string explain(const StaleReads::Obstacle &obstacle) {
   using Kind = StaleReads::Obstacle::Kind;

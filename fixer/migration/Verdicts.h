@@ -12,12 +12,12 @@ class MigrationVerdicts {
 public:
   explicit MigrationVerdicts(Analyses &analyses);
 
-  const Verdict &of(const StateGroup &group) const { return verdicts[group.id]; }
+  const FixVerdict &of(const StateGroup &group) const { return verdicts[group.id]; }
   /// True if some step feeds the group's ref, or a value that is read from it.
   bool isFed(const StateGroup &group) const { return fed.contains(&group); }
 
 private:
-  void lower(const Node &member, Verdict::Level level, std::string reason);
+  void lower(const Node &member, FixVerdict::Level level, std::string reason);
   void checkMember(const Node &node);
   void checkUsers(const Node &node);
   void checkNames();
@@ -30,7 +30,7 @@ private:
 
   Analyses &analyses;
   const StateGroups &groups;
-  std::vector<Verdict> verdicts;
+  std::vector<FixVerdict> verdicts;
   llvm::DenseSet<const StateGroup *> fed;
 };
 

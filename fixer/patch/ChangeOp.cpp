@@ -2,22 +2,22 @@
 
 namespace tftidy {
 
-void changeOp(NodeEdit &draft, const OpDef &op) {
-  const Node &node = *draft.anchor;
-  draft.op = op.name;
+void changeOp(NodeEdit &edit, const OpDef &op) {
+  const Node &node = *edit.anchor;
+  edit.op = op.name;
   for (const AttrDef &old : node.op->attributes) {
     const AttrDef *same = op.findAttribute(old.name);
     if (same && same->defaultValue == old.defaultValue)
       continue;
     mlir::Attribute value = node.attribute(old.name);
-    draft.attributes.erase(old.name);
+    edit.attributes.erase(old.name);
     if (!same && (old.name == "T" || old.name == "Tparams"))
       same = op.findAttribute("dtype");
     if (!same && old.name == "dtype")
       same = op.findAttribute("T");
     // An older runtime may not know an attribute, so a default is never spelt out.
     if (same && value && value != same->defaultValue)
-      draft.attributes.set(same->name, value);
+      edit.attributes.set(same->name, value);
   }
 }
 

@@ -22,75 +22,75 @@ public:
 
   void run() {
     auto staged = withStages<const NodeEdit *>(
-        patch.drafts, [](const NodeEdit *draft) { prefetch(draft, sizeof(NodeEdit)); },
-        [](const NodeEdit *draft) { prefetchNode(draft->anchor); },
-        [&](const NodeEdit *draft) {
-          prefetch(draft->index < made.size() ? made[draft->index] : draft->anchor->source,
+        patch.drafts, [](const NodeEdit *edit) { prefetch(edit, sizeof(NodeEdit)); },
+        [](const NodeEdit *edit) { prefetchNode(edit->anchor); },
+        [&](const NodeEdit *edit) {
+          prefetch(edit->index < made.size() ? made[edit->index] : edit->anchor->source,
                    usualOpSize);
         });
-    auto drafts = llvm::make_pointee_range(staged);
+    auto edits = llvm::make_pointee_range(staged);
     made.reserve(patch.drafts.size());
-    for (const NodeEdit &draft : drafts)
-      made.push_back(create(draft));
-    for (const NodeEdit &draft : drafts)
-      connect(draft);
+    for (const NodeEdit &edit : edits)
+      made.push_back(create(edit));
+    for (const NodeEdit &edit : edits)
+      connect(edit);
     for (const auto &[reference, target] : patch.references)
       redirect(mlir::cast<tfpb::ReferenceOp>(reference->source), target);
-    for (const NodeEdit &draft : drafts)
-      if (!draft.isNew() && draft.anchor->isOp())
-        handOver(draft);
+    for (const NodeEdit &edit : edits)
+      if (!edit.isNew() && edit.anchor->isOp())
+        handOver(edit);
   }
 
 private:
-  mlir::Operation *opOf(NodeRef actor) const {
-    const NodeEdit *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
-    return draft ? made[draft->index] : actor.existing->source;
+  mlir::Operation *opOf(NodeRef node) const {
+    const NodeEdit *edit = node.added ? node.added : patch.editOf(*node.existing);
+    return edit ? made[edit->index] : node.existing->source;
   }
 
   mlir::Value valueOf(OutputRef tensor) const { return opOf(tensor.node)->getResult(tensor.port); }
 
-  mlir::Operation *create(const NodeEdit &draft) {
-    mlir::Operation *anchor = draft.anchor->source;
+  mlir::Operation *create(const NodeEdit &edit) {
+    mlir::Operation *anchor = edit.anchor->source;
     auto old = mlir::dyn_cast<tfpb::NodeOp>(anchor);
-    if (!draft.isNew() && !old)
+    if (!edit.isNew() && !old)
       return anchor; // A return, of which only the inputs change.
 
-    auto types = llvm::map_to_vector(draft.outputs, [&](mlir::Type type) { return bare(type); });
+    auto types = llvm::map_to_vector(edit.outputs, [&](mlir::Type type) { return bare(type); });
     tfpb::NodeOp node = old;
-    if (draft.isNew() || types.size() != old.getOutputs().size())
-      node = insertFor(draft, types);
+    if (edit.isNew() || types.size() != old.getOutputs().size())
+      node = insertFor(edit, types);
     for (auto [output, type] : llvm::zip_equal(node.getOutputs(), types))
       output.setType(type);
 
-    if (!draft.isNew()) {
+    if (!edit.isNew()) {
       markEdited(old);
       node.getProperties() = old.getProperties();
     }
     // A name is the patch's own, unless it is a node's.
-    llvm::StringRef name = *draft.name;
-    if (name.data() != draft.anchor->name.data())
+    llvm::StringRef name = *edit.name;
+    if (name.data() != edit.anchor->name.data())
       name = name.copy(mlir::cast<tfpb::TfpbDialect>(anchor->getDialect())->textStorage);
     node.setNodeName(name);
-    node.setOpName(builder.getStringAttr(draft.op).getValue());
-    node.setDevice(draft.device);
-    node.setPlainClass(draft.plainClass);
+    node.setOpName(builder.getStringAttr(edit.op).getValue());
+    node.setDevice(edit.device);
+    node.setPlainClass(edit.plainClass);
     node->setDiscardableAttrs(
-        mlir::NamedAttrList(draft.attributes).getDictionary(builder.getContext()));
+        mlir::NamedAttrList(edit.attributes).getDictionary(builder.getContext()));
     return node;
   }
 
-  /// A blank node, where the draft is to stand.
-  tfpb::NodeOp insertFor(const NodeEdit &draft, mlir::TypeRange types) {
-    mlir::Operation *anchor = draft.anchor->source;
-    mlir::Operation *&last = lastAfter[*draft.anchor];
-    if (draft.side == InsertionPoint::After)
+  /// A blank node, where the edit is to stand.
+  tfpb::NodeOp insertFor(const NodeEdit &edit, mlir::TypeRange types) {
+    mlir::Operation *anchor = edit.anchor->source;
+    mlir::Operation *&last = lastAfter[*edit.anchor];
+    if (edit.side == InsertionPoint::After)
       builder.setInsertionPointAfter(last ? last : anchor);
     else
       builder.setInsertionPoint(anchor);
     auto node = tfpb::NodeOp::create(builder, anchor->getLoc(), types,
                                      builder.getType<tf_type::ControlType>(), mlir::ValueRange(),
                                      "", "", "", "", "", builder.getDictionaryAttr({}));
-    if (draft.side == InsertionPoint::After)
+    if (edit.side == InsertionPoint::After)
       last = node;
     return node;
   }
@@ -102,14 +102,14 @@ private:
     return dtype;
   }
 
-  void connect(const NodeEdit &draft) {
+  void connect(const NodeEdit &edit) {
     auto operands =
-        llvm::map_to_vector(draft.inputs, [&](OutputRef input) { return valueOf(input); });
-    if (!draft.isNew())
-      llvm::copy_if(draft.anchor->source->getOperands(), std::back_inserter(operands), isControl);
-    for (NodeRef control : draft.controls)
+        llvm::map_to_vector(edit.inputs, [&](OutputRef input) { return valueOf(input); });
+    if (!edit.isNew())
+      llvm::copy_if(edit.anchor->source->getOperands(), std::back_inserter(operands), isControl);
+    for (NodeRef control : edit.controls)
       operands.push_back(opOf(control)->getResults().back());
-    made[draft.index]->setOperands(operands);
+    made[edit.index]->setOperands(operands);
   }
 
   void redirect(tfpb::ReferenceOp reference, std::optional<OutputRef> target) {
@@ -118,12 +118,12 @@ private:
   }
 
   /// Makes the users of a changed node follow it.
-  void handOver(const NodeEdit &draft) {
-    auto old = mlir::cast<tfpb::NodeOp>(draft.anchor->source);
-    auto node = mlir::cast<tfpb::NodeOp>(made[draft.index]);
+  void handOver(const NodeEdit &edit) {
+    auto old = mlir::cast<tfpb::NodeOp>(edit.anchor->source);
+    auto node = mlir::cast<tfpb::NodeOp>(made[edit.index]);
     // Inside a function, an input also spells out the name of the op's output.
-    if (draft.name != draft.anchor->name ||
-        (draft.op != draft.anchor->op->name && draft.anchor->body->kind == BodyKind::Function))
+    if (edit.name != edit.anchor->name ||
+        (edit.op != edit.anchor->op->name && edit.anchor->body->kind == BodyKind::Function))
       llvm::for_each(old->getUsers(), markEdited);
     if (node == old)
       return;
@@ -137,7 +137,7 @@ private:
 
   const Patch &patch;
   mlir::OpBuilder builder;
-  std::vector<mlir::Operation *> made; ///< By draft.
+  std::vector<mlir::Operation *> made; ///< By edit.
   NodeMap<mlir::Operation *> lastAfter;
   llvm::DenseMap<mlir::Type, mlir::Type> dtypes;
 };

@@ -32,26 +32,26 @@ public:
   explicit Applier(const Patch &patch) : patch(patch), builder(patch.builder.getContext()) {}
 
   void run() {
-    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
-      if (!draft.isNew())
-        unthreadChangedOutputs(draft);
-    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
-      made[&draft] = draft.isNew() ? create(draft) : change(draft);
-    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
-      connect(draft);
-    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
-      if (!draft.isNew() && made[&draft] != draft.anchor->source)
-        retire(draft.anchor->source, made[&draft]);
+    for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
+      if (!edit.isNew())
+        unthreadChangedOutputs(edit);
+    for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
+      made[&edit] = edit.isNew() ? create(edit) : change(edit);
+    for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
+      connect(edit);
+    for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
+      if (!edit.isNew() && made[&edit] != edit.anchor->source)
+        retire(edit.anchor->source, made[&edit]);
     threading.finish();
-    for (const NodeEdit &draft : llvm::make_pointee_range(patch.drafts))
-      if (auto ending = mlir::dyn_cast<mlir::func::ReturnOp>(made[&draft]))
+    for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
+      if (auto ending = mlir::dyn_cast<mlir::func::ReturnOp>(made[&edit]))
         updateResultTypes(ending);
   }
 
 private:
-  mlir::Operation *opOf(NodeRef actor) const {
-    const NodeEdit *draft = actor.added ? actor.added : patch.editOf(*actor.existing);
-    return draft ? made.lookup(draft) : actor.existing->source;
+  mlir::Operation *opOf(NodeRef node) const {
+    const NodeEdit *edit = node.added ? node.added : patch.editOf(*node.existing);
+    return edit ? made.lookup(edit) : node.existing->source;
   }
 
   mlir::Value valueOf(OutputRef tensor) {
@@ -62,52 +62,52 @@ private:
     return value;
   }
 
-  mlir::Location locationOf(const NodeEdit &draft) {
-    mlir::Location own = draft.anchor->source->getLoc();
-    if (!draft.isNew() && draft.name == draft.anchor->name)
+  mlir::Location locationOf(const NodeEdit &edit) {
+    mlir::Location own = edit.anchor->source->getLoc();
+    if (!edit.isNew() && edit.name == edit.anchor->name)
       return own;
     mlir::Location written =
-        draft.name ? mlir::Location(mlir::NameLoc::get(builder.getStringAttr(*draft.name)))
-                   : builder.getUnknownLoc();
-    if (draft.isNew() || !sourcePointOf(own))
+        edit.name ? mlir::Location(mlir::NameLoc::get(builder.getStringAttr(*edit.name)))
+                  : builder.getUnknownLoc();
+    if (edit.isNew() || !sourcePointOf(own))
       return written;
-    return draft.name ? withSourcePoint(written, sourcePointOf(own)) : own;
+    return edit.name ? withSourcePoint(written, sourcePointOf(own)) : own;
   }
 
-  mlir::NamedAttrList attributesOf(const NodeEdit &draft) {
-    mlir::NamedAttrList attributes = draft.attributes;
-    if (draft.device != (draft.isNew() ? "" : draft.anchor->device))
-      attributes.set("device", builder.getStringAttr(draft.device));
+  mlir::NamedAttrList attributesOf(const NodeEdit &edit) {
+    mlir::NamedAttrList attributes = edit.attributes;
+    if (edit.device != (edit.isNew() ? "" : edit.anchor->device))
+      attributes.set("device", builder.getStringAttr(edit.device));
     return attributes;
   }
 
-  void unthreadChangedOutputs(const NodeEdit &draft) {
-    for (const Value &output : draft.anchor->outputs)
-      if (output.port >= draft.outputs.size() || draft.outputs[output.port] != output.type)
-        threading.unthread(draft.anchor->source->getResult(output.port));
+  void unthreadChangedOutputs(const NodeEdit &edit) {
+    for (const Value &output : edit.anchor->outputs)
+      if (output.port >= edit.outputs.size() || edit.outputs[output.port] != output.type)
+        threading.unthread(edit.anchor->source->getResult(output.port));
   }
 
-  mlir::Operation *createOp(const NodeEdit &draft, llvm::StringRef dialect, mlir::TypeRange types) {
-    return builder.create(mlir::OperationState(locationOf(draft), (dialect + "." + draft.op).str(),
-                                               {}, types, attributesOf(draft)));
+  mlir::Operation *createOp(const NodeEdit &edit, llvm::StringRef dialect, mlir::TypeRange types) {
+    return builder.create(mlir::OperationState(locationOf(edit), (dialect + "." + edit.op).str(),
+                                               {}, types, attributesOf(edit)));
   }
 
-  mlir::Operation *createGraphMember(const NodeEdit &draft) {
-    auto types = llvm::to_vector(draft.outputs);
+  mlir::Operation *createGraphMember(const NodeEdit &edit) {
+    auto types = llvm::to_vector(edit.outputs);
     types.push_back(builder.getType<tf_executor::ControlType>());
-    if (draft.op == ops::Switch || draft.op == ops::Enter || draft.op == ops::Merge)
-      return createOp(draft, "tf_executor", types);
+    if (edit.op == ops::Switch || edit.op == ops::Enter || edit.op == ops::Merge)
+      return createOp(edit, "tf_executor", types);
     auto island =
-        tf_executor::IslandOp::create(builder, locationOf(draft), types, mlir::ValueRange());
+        tf_executor::IslandOp::create(builder, locationOf(edit), types, mlir::ValueRange());
     builder.createBlock(&island.getContents());
-    mlir::Operation *op = createOp(draft, "tf", draft.outputs);
+    mlir::Operation *op = createOp(edit, "tf", edit.outputs);
     tf_executor::YieldOp::create(builder, op->getLoc(), op->getResults());
     return op;
   }
 
-  mlir::Operation *create(const NodeEdit &draft) {
-    const Node &anchor = *draft.anchor;
-    bool isAfter = draft.side == InsertionPoint::After;
+  mlir::Operation *create(const NodeEdit &edit) {
+    const Node &anchor = *edit.anchor;
+    bool isAfter = edit.side == InsertionPoint::After;
     mlir::Operation *beside = isAfter ? anchor.source : inputHolderOf(anchor.source).first;
     if (!anchor.runsInOrder)
       beside = graphMemberOf(beside);
@@ -119,29 +119,29 @@ private:
       builder.setInsertionPoint(
           opOf(&anchor) && opOf(&anchor)->getNextNode() == beside ? opOf(&anchor) : beside);
     mlir::Operation *op =
-        anchor.runsInOrder ? createOp(draft, "tf", draft.outputs) : createGraphMember(draft);
+        anchor.runsInOrder ? createOp(edit, "tf", edit.outputs) : createGraphMember(edit);
     if (isAfter)
       last = anchor.runsInOrder ? op : graphMemberOf(op);
     return op;
   }
 
-  mlir::Operation *change(const NodeEdit &draft) {
-    mlir::Operation *op = draft.anchor->source;
+  mlir::Operation *change(const NodeEdit &edit) {
+    mlir::Operation *op = edit.anchor->source;
     mlir::Location before = op->getLoc();
-    if (draft.op != draft.anchor->op->name && !isExecutorOp(op)) {
+    if (edit.op != edit.anchor->op->name && !isExecutorOp(op)) {
       builder.setInsertionPoint(op);
-      mlir::Operation *old = std::exchange(op, createOp(draft, "tf", draft.outputs));
+      mlir::Operation *old = std::exchange(op, createOp(edit, "tf", edit.outputs));
       op->setOperands(old->getOperands().take_front(
-          std::min<std::size_t>(draft.inputs.size(), old->getNumOperands())));
-    } else if (draft.anchor->isOp()) {
-      op->setLoc(locationOf(draft));
-      op->setAttrs(attributesOf(draft));
-      for (auto [result, type] : llvm::zip(op->getResults(), draft.outputs))
+          std::min<std::size_t>(edit.inputs.size(), old->getNumOperands())));
+    } else if (edit.anchor->isOp()) {
+      op->setLoc(locationOf(edit));
+      op->setAttrs(attributesOf(edit));
+      for (auto [result, type] : llvm::zip(op->getResults(), edit.outputs))
         result.setType(type);
     }
     // An island that wraps an op shares its location.
     if (mlir::Operation *island = op->getParentOp(); mlir::isa<tf_executor::IslandOp>(island) &&
-                                                     !draft.anchor->runsInOrder &&
+                                                     !edit.anchor->runsInOrder &&
                                                      op->getLoc() != before) {
       island->setLoc(op->getLoc());
       op->getBlock()->getTerminator()->setLoc(op->getLoc());
@@ -149,13 +149,13 @@ private:
     return op;
   }
 
-  void connect(const NodeEdit &draft) {
-    mlir::Operation *op = made[&draft];
+  void connect(const NodeEdit &edit) {
+    mlir::Operation *op = made[&edit];
     auto [holder, first] = inputHolderOf(op);
-    llvm::ArrayRef<Input> before = draft.isNew() ? llvm::ArrayRef<Input>() : draft.anchor->inputs;
+    llvm::ArrayRef<Input> before = edit.isNew() ? llvm::ArrayRef<Input>() : edit.anchor->inputs;
     unsigned operandCount =
         llvm::count_if(holder->getOperandTypes(), std::not_fn(syntax::isControl));
-    for (auto [index, input] : llvm::enumerate(draft.inputs)) {
+    for (auto [index, input] : llvm::enumerate(edit.inputs)) {
       if (index >= before.size())
         holder->insertOperands(first + index, valueOf(input));
       else if (input == OutputRef(*before[index].value))
@@ -168,9 +168,9 @@ private:
 
     // Where ops run in order, standing in the right place is enough.
     mlir::Operation *waiter = graphMemberOf(holder);
-    if (!waiter || (draft.isNew() && draft.anchor->runsInOrder))
+    if (!waiter || (edit.isNew() && edit.anchor->runsInOrder))
       return;
-    for (NodeRef control : draft.controls) {
+    for (NodeRef control : edit.controls) {
       mlir::Operation *member = graphMemberOf(opOf(control));
       if (member && member != waiter && member->getBlock() == waiter->getBlock() &&
           !llvm::is_contained(waiter->getOperands(), member->getResults().back()))

@@ -12,29 +12,29 @@ Patch::Patch(Analyses &analyses, mlir::MLIRContext *context)
     : graph(analyses.graph), builder(context), analyses(analyses), edits(graph), addedNames(graph) {
 }
 
-NodeEdit &Patch::newDraft(const Node &anchor, InsertionPoint side) {
-  auto *draft = new (storage.Allocate())
+NodeEdit &Patch::newEdit(const Node &anchor, InsertionPoint side) {
+  auto *edit = new (storage.Allocate())
       NodeEdit{.anchor = &anchor, .side = side, .index = static_cast<std::uint32_t>(drafts.size())};
-  drafts.push_back(draft);
-  return *draft;
+  drafts.push_back(edit);
+  return *edit;
 }
 
 NodeEdit &Patch::edit(const Node &node) {
   if (edits[node])
     return *edits[node];
   assert(canEdit(node) && "a fix of such a node is refused when it is planned");
-  NodeEdit &draft = newDraft(node, InsertionPoint::Instead);
-  draft.name = nameOf(&node);
-  draft.op = node.op->name;
-  draft.device = node.device;
-  draft.attributes = node.attributes;
-  draft.plainClass = plainClassOf(node);
+  NodeEdit &edit = newEdit(node, InsertionPoint::Instead);
+  edit.name = nameOf(&node);
+  edit.op = node.op->name;
+  edit.device = node.device;
+  edit.attributes = node.attributes;
+  edit.plainClass = plainClassOf(node);
   for (const Input &input : node.inputs)
-    draft.inputs.emplace_back(*input.value);
+    edit.inputs.emplace_back(*input.value);
   for (const Value &output : node.outputs)
-    draft.outputs.push_back(output.type);
-  edits[node] = &draft;
-  return draft;
+    edit.outputs.push_back(output.type);
+  edits[node] = &edit;
+  return edit;
 }
 
 std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringRef suffix) {
@@ -52,27 +52,27 @@ std::optional<llvm::StringRef> Patch::freeName(const Node &anchor, llvm::StringR
 
 NodeEdit &Patch::add(const Node &anchor, InsertionPoint side, llvm::StringRef suffix,
                      llvm::StringRef op) {
-  NodeEdit &draft = newDraft(anchor, side);
-  draft.name = freeName(anchor, suffix);
-  draft.op = op;
-  return draft;
+  NodeEdit &edit = newEdit(anchor, side);
+  edit.name = freeName(anchor, suffix);
+  edit.op = op;
+  return edit;
 }
 
 NodeEdit &Patch::addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op) {
-  NodeEdit &heir = add(node, InsertionPoint::After, suffix, op);
-  std::swap(heir.name, edit(node).name);
-  return heir;
+  NodeEdit &successor = add(node, InsertionPoint::After, suffix, op);
+  std::swap(successor.name, edit(node).name);
+  return successor;
 }
 
-void Patch::setDtype(NodeEdit &draft, llvm::StringRef attribute, mlir::Type dtype) {
-  if (graph.traits.attributesAreComplete || draft.attributes.get(attribute))
-    draft.attributes.set(attribute, mlir::TypeAttr::get(dtype));
+void Patch::setDtype(NodeEdit &edit, llvm::StringRef attribute, mlir::Type dtype) {
+  if (graph.traits.attributesAreComplete || edit.attributes.get(attribute))
+    edit.attributes.set(attribute, mlir::TypeAttr::get(dtype));
 }
 
-std::optional<llvm::StringRef> Patch::nameOf(NodeRef actor) const {
-  if (const NodeEdit *draft = actor.added ? actor.added : edits[*actor.existing])
-    return draft->name;
-  return actor.existing->hasName ? std::optional(actor.existing->name) : std::nullopt;
+std::optional<llvm::StringRef> Patch::nameOf(NodeRef node) const {
+  if (const NodeEdit *edit = node.added ? node.added : edits[*node.existing])
+    return edit->name;
+  return node.existing->hasName ? std::optional(node.existing->name) : std::nullopt;
 }
 
 bool canEdit(const Node &node) {

@@ -17,7 +17,7 @@ struct NodeEdit;
 struct NodeRef {
   NodeRef() = default;
   NodeRef(const Node *node) : existing(node) {}
-  NodeRef(const NodeEdit *draft) : added(draft) {}
+  NodeRef(const NodeEdit *edit) : added(edit) {}
 
   bool operator==(const NodeRef &) const = default;
 
@@ -36,7 +36,7 @@ struct OutputRef {
   unsigned port = 0;
 };
 
-/// Where a draft stands in relation to its anchor.
+/// Where an edit stands in relation to its anchor.
 enum class InsertionPoint : std::uint8_t { Instead, Before, After };
 
 /// A node as it is to be.
@@ -77,14 +77,14 @@ public:
   NodeEdit &addHeir(const Node &node, llvm::StringRef suffix, llvm::StringRef op);
 
   /// Sets a dtype attribute, if the graph's form spells them out or the node has it already.
-  void setDtype(NodeEdit &draft, llvm::StringRef attribute, mlir::Type dtype);
+  void setDtype(NodeEdit &edit, llvm::StringRef attribute, mlir::Type dtype);
 
   /// Makes a reference name `target` instead, or removes it if there is none.
   void redirect(const Reference &reference, std::optional<OutputRef> target) {
     references[&reference] = target;
   }
 
-  std::optional<llvm::StringRef> nameOf(NodeRef actor) const;
+  std::optional<llvm::StringRef> nameOf(NodeRef node) const;
   const NodeEdit *editOf(const Node &node) const { return edits[node]; }
   llvm::StringRef keep(llvm::StringRef text) { return builder.getStringAttr(text); }
   bool empty() const { return drafts.empty() && references.empty(); }
@@ -95,7 +95,7 @@ public:
   llvm::MapVector<const Reference *, std::optional<OutputRef>> references;
 
 private:
-  NodeEdit &newDraft(const Node &anchor, InsertionPoint side);
+  NodeEdit &newEdit(const Node &anchor, InsertionPoint side);
   std::optional<llvm::StringRef> freeName(const Node &anchor, llvm::StringRef suffix);
 
   Analyses &analyses;

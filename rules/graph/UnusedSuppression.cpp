@@ -16,7 +16,7 @@ constexpr Rule graphUnusedSuppression{
     {.name = "graph-unused-suppression",
      .severity = Severity::Warning,
      .summary = "A suppression hides no finding, or cannot be understood.",
-     .why = "The fault was fixed, the node was renamed, or the comment is misspelt. Left in "
+     .why = "The fault is gone, the node was renamed, or the comment is misspelt. Left in "
             "place, it could hide a later fault. A suppression is judged only when every rule "
             "that it names has run; one in the configuration, only when every model that it "
             "covers was checked.",

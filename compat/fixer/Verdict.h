@@ -1,0 +1,5 @@
+namespace tftidy {
+
+using Verdict = FixVerdict;
+
+} // namespace tftidy
