@@ -112,7 +112,7 @@ TEST(MetaGraph, GivesTheCheckpointIndexWithoutItsShards) {
   scratch.write("variables/variables.index", (*index)->getBuffer());
   scratch.write("name.index", (*index)->getBuffer());
   for (const std::string &path : {folder, meta})
-    EXPECT_THAT(messagesOf(listCheckpoint, path), ElementsAre("INDEX"));
+    EXPECT_THAT(messagesOf(listCheckpoint, path), ElementsAre("w DT_FLOAT [3, 2] 2"));
 
   scratch.write("name.index", "damaged");
   EXPECT_THAT(messagesOf(listCheckpoint, meta), ElementsAre(HasSubstr("name.index")));
