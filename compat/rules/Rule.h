@@ -1,4 +1,5 @@
 #include "analyzer/DisplayNames.h"
+#include "fixer/Repairs.h"
 
 namespace tftidy::rules {
 
