@@ -17,10 +17,6 @@ def findings(model):
     return json.loads(tool("check", model, "--format", "json").stdout)["findings"]
 
 
-def content_of(model):
-    return (model / "saved_model.pbtxt" if model.is_dir() else model).read_bytes()
-
-
 def warnings(found):
     return {each["rule"] for each in found if each["severity"] != "note"}
 
@@ -30,9 +26,11 @@ def settle(model, flags):
     promised = [f for f in before if f["fix"] and (flags or f["fix"]["safety"] == "safe")]
     for number in range(MOST_ROUNDS):
         result = model.with_name(f"{number}{len(flags)}-{model.name}")
-        done = tool("fix", model, "-o", result, *flags)
+        # With -o, a lone SavedModel would become a folder, which is then missing its checkpoint.
+        result.write_bytes(model.read_bytes())
+        done = tool("fix", result, "--in-place", *flags)
         assert done.returncode in (0, 1), f"{model}: {done.stderr}"
-        has_changed = content_of(result) != content_of(model)
+        has_changed = result.read_bytes() != model.read_bytes()
         if number == 0:
             assert has_changed == bool(promised), f"{model}: check promised {promised}"
             added = warnings(findings(result)) - warnings(before)
