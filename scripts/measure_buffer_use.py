@@ -186,6 +186,15 @@ def pick_attributes(dice: random.Random, op: Any, variant: int) -> dict[str, Any
     return chosen
 
 
+def hold(tensors: list[Any]) -> tuple[Any, Any]:
+    """An op that keeps the tensors in a queue, and one that lets go of them."""
+    tensors = [*tensors, tf.constant(0)]
+    with tf.control_dependencies(None):
+        queue = v1.FIFOQueue(1, [tensor.dtype.base_dtype for tensor in tensors])
+        release = tf.group(queue.dequeue())
+    return queue.enqueue(tensors), release
+
+
 class Probe:
     """A graph that runs one op on fed inputs, and can keep its outputs."""
 
@@ -205,11 +214,9 @@ class Probe:
         *_, self.node, _ = op_def_library._apply_op_helper(op.name, **inputs, **given)
 
         with tf.control_dependencies([self.node]):
-            outputs = [self.read_back()] if self.read_back else self.node.outputs
-            outputs = [*outputs, tf.constant(0)]
-        queue = v1.FIFOQueue(1, [output.dtype.base_dtype for output in outputs])
-        self.keep = queue.enqueue(outputs)
-        self.release = tf.group(queue.dequeue())
+            keep_stored, self.release_stored = hold([self.read_back()] if self.read_back else [])
+        with tf.control_dependencies([keep_stored]):  # If reading back fails, nothing is held.
+            self.keep, self.release_outputs = hold(self.node.outputs)
         self.idle = tf.no_op()
 
     def feed(self, name: str | None, dtype: Any) -> Any:
@@ -276,15 +283,16 @@ class Probe:
         before = references()
         step(self.keep, feeds)
         kept = references()
-        step(self.release)
+        step(self.release_outputs)
         after = references()
+        step(self.release_stored)
         for index, feed in enumerate(self.feeds):
             if not feed.argument or values[index].dtype == object or not values[index].size:
                 continue
             is_held = kept[index] > before[index]
             if values[index].tobytes() != contents[index]:
                 yield feed.argument, "writes"
-            elif after[index] > before[index] or (is_held and self.read_back):
+            elif after[index] > before[index]:
                 yield feed.argument, "retains"
             else:
                 yield feed.argument, "forwards" if is_held else "reads"
