@@ -6,10 +6,10 @@
 #include "driver/fix/Fix.h"
 #include "driver/inspect/Inspect.h"
 #include "fuzz/Targets.h"
-#include "support/JsonInput.h"
 #include "reporters/InspectionReport.h"
 #include "reporters/JsonReader.h"
 #include "reporters/Reporter.h"
+#include "support/JsonInput.h"
 #include "support/OutputFile.h"
 #include "support/Temporary.h"
 

@@ -1,4 +1,4 @@
-"""Usage: settle.py RULE_TESTS SCRATCH. Fixes every fixture of every rule until it stays the same."""
+"""Usage: settle.py RULE_TESTS SCRATCH. Fixes each fixture of each rule until it stays the same."""
 
 import json
 import re
