@@ -38,6 +38,7 @@ std::unique_ptr<Command> makeConvertCommand();
 std::unique_ptr<Command> makeRunCommand();
 std::unique_ptr<Command> makeLowerCommand();
 std::unique_ptr<Command> makeVerifyCommand();
+std::unique_ptr<Command> makeProveCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeOpsCommand();
 std::unique_ptr<Command> makeExplainCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeInspectCommand(ExtraRules extraRules);

@@ -3,6 +3,7 @@
 #include "driver/fix/Fix.h"
 #include "driver/io/Output.h"
 #include "reporters/Escape.h"
+#include "reporters/ProofReport.h"
 #include "reporters/Reporter.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -16,9 +17,7 @@ public:
       : options{.check = {.extraRules = extraRules, .exitsAfterwards = true}} {}
 
   llvm::StringRef name() const override { return "fix"; }
-  llvm::StringRef summary() const override {
-    return "Migrate ref variables, and fix other faults";
-  }
+  llvm::StringRef summary() const override { return "Migrate ref variables, and fix other faults"; }
 
   void declare(Arguments &arguments) override {
     arguments.repeated({"PATH", "",
@@ -38,6 +37,8 @@ public:
     arguments.single(
         {"--target-version", "X.Y", "The oldest TensorFlow that is to load the result"},
         options.targetVersion);
+    arguments.flag("--require-proof", "Write nothing unless each migration is proved",
+                   options.requiresProof);
     arguments.flag("--verify",
                    "Run the result beside the original, and write it only if they agree", verifies);
     verification.declare(arguments);
@@ -75,7 +76,8 @@ public:
       write(llvm::errs());
     else if (llvm::Error error = writeOutput(standardOutput, write))
       return error;
-    ExitStatus status = statusOf(report->verifications);
+    ExitStatus status =
+        report->isStoppedByProof ? ExitStatus::Findings : statusOf(report->verifications);
     if (status == ExitStatus::Success)
       status = verdict.statusOf(report->remaining);
     llvm::BuryPointer(std::make_unique<FixReport>(std::move(*report)));
@@ -85,12 +87,16 @@ public:
 private:
   void writeText(llvm::raw_ostream &os, const FixReport &report) const {
     bool color = verdict.usesColor(os.is_displayed());
-    bool isVerified = statusOf(report.verifications) == ExitStatus::Success;
-    if (isVerified)
+    bool isAccepted =
+        !report.isStoppedByProof && statusOf(report.verifications) == ExitStatus::Success;
+    if (isAccepted)
       writeTextFixReport(os, report, {.color = color, .showAll = verdict.showAll});
+    else
+      for (const Proof &proof : report.proofs)
+        writeProofSummary(os, proof);
     for (const Verification &result : report.verifications)
       writeTextVerification(os, result, verdict.showAll);
-    if (!isVerified)
+    if (!isAccepted)
       os << "Nothing was written.\n";
   }
   std::vector<std::string> paths;

@@ -45,6 +45,7 @@ std::vector<std::unique_ptr<Command>> makeCommands(ExtraRules extraRules) {
   commands.push_back(makeCheckCommand(extraRules));
   commands.push_back(makeInspectCommand(extraRules));
   commands.push_back(makeFixCommand(extraRules));
+  commands.push_back(makeProveCommand(extraRules));
   commands.push_back(makeVerifyCommand());
   commands.push_back(makeLowerCommand());
   commands.push_back(makeRunCommand());

@@ -120,8 +120,9 @@ llvm::Expected<VerifyOptions> VerifyFlags::options() {
 
 ExitStatus statusOf(llvm::ArrayRef<Verification> verifications) {
   auto has = [&](Verification::Verdict verdict) {
-    return llvm::is_contained(llvm::map_range(verifications, std::mem_fn(&Verification::verdict)),
-                              verdict);
+    return llvm::any_of(verifications, [&](const Verification &verification) {
+      return verification.verdict == verdict && !verification.restsOnProof;
+    });
   };
   if (has(Verification::Verdict::Different))
     return ExitStatus::Findings;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnostics/Finding.h"
+#include "diagnostics/Proof.h"
 #include "diagnostics/Verification.h"
 
 namespace tftidy {
@@ -37,11 +38,15 @@ struct FileFixes {
 struct FixReport {
   std::vector<FileFixes> files;
   bool isWritten = false;
-  /// One for each file that changed, if they were asked for. Unless all are equal, nothing is
-  /// written.
+  /// One for each file that changed, if they were asked for. Unless each is equal, or is
+  /// inconclusive and has a proof, nothing is written.
   std::vector<Verification> verifications;
   /// The findings in the results. If it has failures, nothing was written.
   Report remaining;
+  /// One for each file in which something was migrated.
+  std::vector<Proof> proofs;
+  /// True if nothing was written because of one of those.
+  bool isStoppedByProof = false;
 };
 
 } // namespace tftidy

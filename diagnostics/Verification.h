@@ -48,6 +48,8 @@ struct Verification {
   Coverage rewrittenNodes;
   /// What else limits the evidence, and where the ops ran.
   std::vector<std::string> notes;
+  /// True if it is inconclusive, and a proof answers for what was not compared.
+  bool restsOnProof = false;
 };
 
 } // namespace tftidy

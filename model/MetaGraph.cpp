@@ -26,7 +26,7 @@ std::vector<llvm::StringRef> payloadsOf(llvm::StringRef message, int number) {
 SavedVariable describe(const tensorflow::VariableDef &variable) {
   std::string node = llvm::StringRef(variable.variable_name()).rsplit(':').first.str();
   if (!variable.has_save_slice_info_def())
-    return {node, node, ""};
+    return {node, node, "", variable.is_resource()};
   const tensorflow::SaveSliceInfoDef &part = variable.save_slice_info_def();
   std::string slice;
   for (std::int64_t size : part.full_shape())
@@ -34,7 +34,7 @@ SavedVariable describe(const tensorflow::VariableDef &variable) {
   llvm::ListSeparator separator(":");
   for (auto [offset, size] : llvm::zip(part.var_offset(), part.var_shape()))
     slice += llvm::formatv("{0}{1},{2}", llvm::StringRef(separator), offset, size);
-  return {node, part.full_name(), slice};
+  return {node, part.full_name(), slice, variable.is_resource()};
 }
 
 } // namespace
@@ -42,8 +42,7 @@ SavedVariable describe(const tensorflow::VariableDef &variable) {
 MetaGraph::MetaGraph(const ModelFile &file, std::size_t index, llvm::StringRef path)
     : kind(file.kind()), wire(file.wire()), index(index), path(path) {}
 
-template <typename Message>
-std::vector<Message> MetaGraph::parseField(int number) const {
+std::vector<llvm::StringRef> MetaGraph::payloadsOfField(int number) const {
   llvm::StringRef encoded = kind == ModelKind::MetaGraph ? wire : "";
   if (kind == ModelKind::SavedModel) {
     std::vector<llvm::StringRef> all =
@@ -51,8 +50,13 @@ std::vector<Message> MetaGraph::parseField(int number) const {
     assert(index < all.size() && "each program of a SavedModel is one of its meta graphs");
     encoded = all[index];
   }
+  return payloadsOf(encoded, number);
+}
+
+template <typename Message>
+std::vector<Message> MetaGraph::parseField(int number) const {
   std::vector<Message> messages;
-  for (llvm::StringRef payload : payloadsOf(encoded, number))
+  for (llvm::StringRef payload : payloadsOfField(number))
     if (!messages.emplace_back().ParseFromArray(payload.data(), static_cast<int>(payload.size())))
       messages.pop_back();
   return messages;
@@ -116,6 +120,10 @@ const ObjectGraph &MetaGraph::objectGraph() const {
        parseField<tensorflow::SavedObjectGraph>(MetaGraphDef::kObjectGraphDefFieldNumber))
     whole.MergeFrom(part);
   return knownObjects.emplace(whole);
+}
+
+std::vector<llvm::StringRef> MetaGraph::encodedObjectGraph() const {
+  return payloadsOfField(MetaGraphDef::kObjectGraphDefFieldNumber);
 }
 
 std::string MetaGraph::checkpointPrefix() const {

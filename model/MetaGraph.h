@@ -19,6 +19,7 @@ struct SavedVariable {
   std::string node;
   std::string key;   ///< In the checkpoint.
   std::string slice; ///< As `ArraySlice::parse` takes it; empty for the whole tensor.
+  bool isResource = false;
 };
 
 /// What surrounds one graph, as its file has it: a fix that is under way does not show here. Each
@@ -35,6 +36,8 @@ public:
   llvm::ArrayRef<Asset> assets() const;
   llvm::ArrayRef<SavedVariable> savedVariables() const;
   const ObjectGraph &objectGraph() const;
+  /// All of it, in the pieces that the file has.
+  std::vector<llvm::StringRef> encodedObjectGraph() const;
 
   /// Where the model's own checkpoint would be: `variables/variables` in a SavedModel folder, or
   /// NAME for NAME.meta. Empty if the model has no such place, as when it is read from a pipe.
@@ -46,6 +49,7 @@ public:
   llvm::Expected<const Checkpoint *> checkpointIndex() const;
 
 private:
+  std::vector<llvm::StringRef> payloadsOfField(int number) const;
   /// The well-formed values of one field of the MetaGraphDef.
   template <typename Message>
   std::vector<Message> parseField(int number) const;

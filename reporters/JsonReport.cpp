@@ -147,6 +147,11 @@ void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
       for (const Renaming &renaming : file.renamings)
         emit({{"file", file.path}, {"before", renaming.before}, {"after", renaming.after}});
   });
+  document.array("caveats", [&](Emit emit) {
+    for (const FileFixes &file : report.files)
+      for (const std::string &caveat : file.caveats)
+        emit({{"file", file.path}, {"message", caveat}});
+  });
   document.array("changes", [&](Emit emit) {
     for (const FileFixes &file : report.files)
       for (const NodeChange &change : file.changes)
@@ -155,6 +160,13 @@ void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
               {"before", orNull(change.before)},
               {"after", orNull(change.after)}});
   });
+  if (!report.proofs.empty())
+    document.array("proofs", [&](Emit emit) {
+      for (const Proof &proof : report.proofs)
+        emit(toJson(proof));
+    });
+  if (report.isStoppedByProof)
+    document.member("stopped_by_proof", true);
   if (!report.verifications.empty())
     document.array("verifications", [&](Emit emit) {
       for (const Verification &verification : report.verifications)

@@ -1,4 +1,5 @@
 #include "reporters/Escape.h"
+#include "reporters/ProofReport.h"
 #include "reporters/Reporter.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -82,6 +83,8 @@ void writeTextFixReport(llvm::raw_ostream &os, const FixReport &report,
       printChanges(os, file, options.color);
   for (const FileFixes &file : report.files)
     printFixes(os, file, options.showAll);
+  for (const Proof &proof : report.proofs)
+    writeProofSummary(os, proof);
   if (llvm::any_of(report.files, [](const FileFixes &file) { return !file.renamings.empty(); }))
     os << '\n' << caveat;
   os << (report.isWritten ? "\nWhat is left:\n" : "\nNothing was written. What would be left:\n");

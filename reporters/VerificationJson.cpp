@@ -35,7 +35,8 @@ Output toJson(const Verification &verification) {
           {"variables", coverageEntry(verification.variables)},
           {"rewritten_nodes", coverageEntry(verification.rewrittenNodes)},
           {"steps", json::arrayOf(verification.steps, stepEntry)},
-          {"notes", verification.notes}};
+          {"notes", verification.notes},
+          {"rests_on_proof", verification.restsOnProof}};
 }
 
 void writeJsonVerification(llvm::raw_ostream &os, const Verification &verification) {

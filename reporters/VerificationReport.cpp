@@ -65,6 +65,12 @@ void writeTextVerification(llvm::raw_ostream &os, const Verification &result, bo
       os << llvm::format("within rtol %g and atol %g.\n", result.rtol, result.atol);
     return;
   }
+  if (result.restsOnProof) {
+    os << "Nothing that was run differed. The rest, with the steps above that were skipped or "
+          "failed, rests on the proof alone: "
+       << printable(result.reason) << ".\n";
+    return;
+  }
   os << (result.verdict == Verdict::Different ? "Different " : "Inconclusive: ")
      << printable(result.reason) << ".\n";
   if (!result.firstDifference.empty())

@@ -16,6 +16,16 @@ INCLUDE = re.compile(r'^\s*(?:#\s*)?include\s*["<]([^/">]+)/')
 BACKEND_FORBIDDEN = re.compile(
     r'#include "analyzer/(?!view/|order/Steps\.h|structure/Loader\.h|DisplayNames\.h)'
 )
+# The prover checks the fixer, so it may not share the fixer's account of state and order.
+PROVER_FORBIDDEN = re.compile(
+    r'#include "analyzer/(order/(?!Steps|Reachability|WorkBudget)'
+    r"|state/(Accesses|Aliases|BufferProvenance|Liveness|Resources))"
+)
+FORBIDDEN_ANALYSES = {
+    "backend": BACKEND_FORBIDDEN,
+    "verify": BACKEND_FORBIDDEN,
+    "prover": PROVER_FORBIDDEN,
+}
 SOURCE_SUFFIXES = {".cpp", ".h", ".td"}
 # Tests and compat may include anything, and the others hold no part of the product.
 EXEMPT = re.compile(r"test|compat|cmake|shared|build.*|\..*")
@@ -47,7 +57,7 @@ def faults(root: Path) -> Iterator[str]:
                 if (match := INCLUDE.match(line)) and match[1] in forbidden:
                     place = f"{source.relative_to(root)}:{number}"
                     yield f"{place}: error: '{folder}' may not include '{match[1]}'; see {PAGE}"
-                elif folder in ("backend", "verify") and BACKEND_FORBIDDEN.match(line):
+                elif folder in FORBIDDEN_ANALYSES and FORBIDDEN_ANALYSES[folder].match(line):
                     place = f"{source.relative_to(root)}:{number}"
                     yield f"{place}: error: '{folder}' may not use this analysis; see {PAGE}"
 

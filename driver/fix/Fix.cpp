@@ -7,6 +7,7 @@
 #include "driver/io/MissingWeights.h"
 #include "driver/io/Output.h"
 #include "driver/lint/Suppressions.h"
+#include "driver/prove/ProveModels.h"
 #include "driver/settings/SettingsResolver.h"
 #include "driver/verify/VerifyModels.h"
 #include "exporters/rewrite/EditedModel.h"
@@ -22,6 +23,7 @@ struct Result {
   FileFixes fixes;
   FileReport remaining;
   std::optional<PendingModel> pending; ///< Absent if the file is to stay as it is.
+  std::optional<Proof> proof;
   std::optional<Verification> verification;
 };
 
@@ -36,10 +38,10 @@ const Finding *addedError(const FileReport &after, llvm::StringMap<std::size_t> 
 /// Takes one model from its file to a `Result`.
 class FileFixer {
 public:
-  FileFixer(const FixOptions &options, ResolvedSettings settings)
-      : options(options), settings(std::move(settings)) {}
+  FileFixer(const FixOptions &options, const FixPolicy &policy, ResolvedSettings settings)
+      : options(options), policy(policy), settings(std::move(settings)) {}
 
-  llvm::Expected<Result> run(ModelFile file, const FixPolicy &policy) {
+  llvm::Expected<Result> run(ModelFile file) {
     result.fixes.path = file.path();
     llvm::Expected<Model> model = import(std::move(file));
     if (!model)
@@ -115,20 +117,50 @@ private:
     // The result is not in its place yet, and will have the checkpoint of the original.
     locateModelFiles(*fixed, original.path());
     llvm::Error error = checkAgain(*fixed);
-    if (!error && options.verification)
-      error = verify(std::move(original), *fixed);
+    if (!error)
+      error = validate(std::move(original), *fixed);
     dispose(std::move(*fixed));
     return error;
   }
 
-  llvm::Error verify(ModelFile original, Model &fixed) {
+  llvm::Error validate(ModelFile original, const Model &fixed) {
+    bool hasMigrations = llvm::any_of(result.fixes.fixed, isMigration);
+    if (!hasMigrations && !options.verification)
+      return llvm::Error::success();
     llvm::Expected<Model> before = import(std::move(original));
     if (!before)
       return before.takeError();
     // The result is not in its place yet, so it runs with the original's variables and assets.
-    return verifyModels(*before, fixed, result.fixes.path, *options.verification,
-                        settings.assumptions)
-        .moveInto(result.verification);
+    if (options.verification)
+      if (llvm::Error error = verifyModels(*before, fixed, result.fixes.path, *options.verification,
+                                           settings.assumptions)
+                                  .moveInto(result.verification))
+        return error;
+    llvm::Error error = hasMigrations ? prove(*before, fixed) : llvm::Error::success();
+    dispose(std::move(*before));
+    return error;
+  }
+
+  llvm::Error prove(Model &before, const Model &fixed) {
+    if (llvm::Error error = proveModels(before, fixed, settings).moveInto(result.proof))
+      return error;
+    if (result.verification)
+      result.verification->restsOnProof =
+          result.proof->holds() &&
+          result.verification->verdict == Verification::Verdict::Inconclusive;
+    if (result.proof->holds() || llvm::all_of(result.fixes.fixed, isMigration))
+      return llvm::Error::success();
+
+    // The other fixes are meant to change what the model does, and came first.
+    FixPolicy others = policy;
+    others.allowsMigrations = false;
+    FileFixes ignored;
+    if (llvm::Error error = fixModel(before, settings, others, ignored).takeError())
+      return error;
+    if (llvm::Error error = proveModels(before, fixed, settings).moveInto(result.proof))
+      return error;
+    result.proof->isAfterOtherFixes = true;
+    return llvm::Error::success();
   }
 
   llvm::Error checkAgain(Model &fixed) {
@@ -148,10 +180,21 @@ private:
   }
 
   const FixOptions &options;
+  const FixPolicy &policy;
   ResolvedSettings settings;
   llvm::StringMap<std::size_t> errorsBefore;
   Result result;
 };
+
+bool isStoppedByProof(const Result &result, const FixOptions &options) {
+  if (!result.proof || result.proof->holds())
+    return false;
+  // Whoever asks for an unsafe fix accepts that a result may change.
+  bool areAllSafe = llvm::all_of(result.fixes.fixed, [](const Finding &finding) {
+    return finding.fix->safety == Safety::Safe;
+  });
+  return options.requiresProof || (areAllSafe && result.proof->result == Proof::Result::Refuted);
+}
 
 llvm::Error commit(llvm::MutableArrayRef<Result> results, bool isInPlace) {
   // In place, these are only renames, which are to happen together.
@@ -214,7 +257,7 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   auto visit = [&](llvm::StringRef path, llvm::Expected<ModelFile> file) {
     llvm::Expected<Result> result =
         file
-            ? FileFixer(options, resolver->settingsFor(file->path())).run(std::move(*file), *policy)
+            ? FileFixer(options, *policy, resolver->settingsFor(file->path())).run(std::move(*file))
             : file.takeError();
     if (result)
       results.push_back(std::move(*result));
@@ -230,13 +273,17 @@ llvm::Expected<FixReport> fix(llvm::ArrayRef<std::string> paths, const FixOption
   if (!options.output.empty() && results.size() != 1)
     return llvm::createStringError("-o takes one model, and there are " +
                                    llvm::Twine(results.size()) + "; use --in-place");
-  for (Result &result : results)
+  for (Result &result : results) {
+    report.isStoppedByProof |= isStoppedByProof(result, options);
+    if (result.proof)
+      report.proofs.push_back(std::move(*result.proof));
     if (result.verification)
       report.verifications.push_back(std::move(*result.verification));
+  }
   bool isVerified = llvm::all_of(report.verifications, [](const Verification &verification) {
-    return verification.verdict == Verification::Verdict::Equal;
+    return verification.verdict == Verification::Verdict::Equal || verification.restsOnProof;
   });
-  if (!isVerified)
+  if (!isVerified || report.isStoppedByProof)
     return report;
   report.isWritten = options.inPlace || !options.output.empty();
   if (llvm::Error error = commit(results, options.inPlace))

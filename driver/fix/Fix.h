@@ -22,6 +22,8 @@ struct FixOptions {
   bool listsChanges = false;
   /// If set, each result is run beside its original first.
   std::optional<VerifyOptions> verification;
+  /// Write nothing unless each migration is proved. One that is safe and refuted is never written.
+  bool requiresProof = false;
 };
 
 /// Fixes each model that `paths` name, checks the results, and writes all of them or none. An error

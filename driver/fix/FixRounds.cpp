@@ -16,10 +16,6 @@ constexpr unsigned mostRounds = 16;
 constexpr llvm::VersionTuple freesAnonymousVariables(2, 8);
 constexpr llvm::VersionTuple checksAssignedShapes(2, 8);
 
-bool isMigration(const Finding &finding) {
-  return finding.repair->kind == FixRequest::Kind::MigrateState;
-}
-
 /// Makes the small repairs that the policy accepts, or if there are none, the migrations: those
 /// need a graph that is otherwise sound. Returns false if there is nothing more to do.
 bool fixOnce(LintSession &session, const FixPolicy &policy, FileFixes &fixes) {
@@ -48,6 +44,10 @@ bool fixOnce(LintSession &session, const FixPolicy &policy, FileFixes &fixes) {
 }
 
 } // namespace
+
+bool isMigration(const Finding &fixed) {
+  return fixed.repair->kind == FixRequest::Kind::MigrateState;
+}
 
 llvm::Expected<FixPolicy> FixPolicy::make(const FixOptions &options) {
   FixPolicy policy;
@@ -78,6 +78,8 @@ bool FixPolicy::accepts(const Finding &finding, const Graph &graph) const {
     return false;
   if (!isMigration(finding))
     return true;
+  if (!allowsMigrations)
+    return false;
   const Node &node = *graph.nodes[finding.repair->nodes.front()];
   if (node.op->semantics.makes == StateKind::TemporaryVariable && !oldTarget.empty() &&
       oldTarget < freesAnonymousVariables)

@@ -19,10 +19,13 @@ public:
   /// Empty unless the user names a release that is older than ours.
   llvm::VersionTuple oldTarget;
   bool allowsUnsafe = false;
+  bool allowsMigrations = true;
 
 private:
   std::vector<llvm::GlobPattern> variables;
 };
+
+bool isMigration(const Finding &fixed);
 
 /// `settings`, but with every rule, whichever are to be fixed, so that any new error is seen.
 ResolvedSettings withEveryRule(ResolvedSettings settings);

@@ -2,6 +2,8 @@
 
 #include "formats/ReadError.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 namespace tftidy {
 
 Failure failureOf(llvm::StringRef path, llvm::Error error) {
@@ -13,6 +15,13 @@ Failure failureOf(llvm::StringRef path, llvm::Error error) {
       },
       [&](const llvm::ErrorInfoBase &other) { failure.cause = other.message(); });
   return failure;
+}
+
+llvm::Error toError(const Failure &failure) {
+  std::string place = failure.path;
+  if (failure.position)
+    place += llvm::formatv(":{0}:{1}", failure.position.line, failure.position.column);
+  return llvm::createStringError(place + ": " + failure.cause);
 }
 
 } // namespace tftidy

@@ -5,6 +5,7 @@
 #include "backend/gpu/GpuDevice.h"
 #include "backend/ops/Families.h"
 #include "driver/io/Failure.h"
+#include "driver/io/OpenModel.h"
 #include "formats/SavedModelFolder.h"
 #include "support/Temporary.h"
 
@@ -33,13 +34,6 @@ backend::ModelFiles filesOf(const Graph &graph, llvm::StringRef source,
     files.isCheckpointConfined = true;
   }
   return files;
-}
-
-llvm::Error at(const Failure &failure) {
-  std::string place = failure.path;
-  if (failure.position)
-    place += llvm::formatv(":{0}:{1}", failure.position.line, failure.position.column);
-  return llvm::createStringError(place + ": " + failure.cause);
 }
 
 } // namespace
@@ -105,16 +99,7 @@ Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef sour
     };
 }
 
-llvm::Expected<Model> openToRun(llvm::StringRef path) {
-  llvm::Expected<ModelFile> file = ModelFile::open(path);
-  llvm::Expected<Model> model = file ? importModel(std::move(*file)) : file.takeError();
-  if (!model)
-    return at(failureOf(ModelFile::nameOf(path), model.takeError()));
-  for (const Remark &remark : model->remarks)
-    if (remark.kind == Remark::Kind::InvalidMlir)
-      return at({model->file.path(), remark.position, remark.message});
-  return model;
-}
+llvm::Expected<Model> openToRun(llvm::StringRef path) { return openModel(path); }
 
 llvm::Expected<std::size_t> chooseProgram(const Model &model, llvm::StringRef tags) {
   if (tags.empty() && model.programs.size() == 1)
@@ -125,9 +110,9 @@ llvm::Expected<std::size_t> chooseProgram(const Model &model, llvm::StringRef ta
       return index;
     choices.push_back(quote(program.tags));
   }
-  return at({model.file.path(),
-             {},
-             "choose a meta graph with --tags; it has " + llvm::join(choices, ", ")});
+  return toError({model.file.path(),
+                  {},
+                  "choose a meta graph with --tags; it has " + llvm::join(choices, ", ")});
 }
 
 llvm::Expected<std::size_t> chooseProgram(const Model &model, const RunSettings &settings) {

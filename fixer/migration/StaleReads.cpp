@@ -110,7 +110,9 @@ void StaleReads::setOutputs(const Node &node, unsigned index, RefView view) {
 /// rewrite.
 bool StaleReads::isMissedBy(const RefView &view, const Access &write, const Node &user) {
   const Node &writer = *write.node;
-  if (!analyses.get<Steps>().mayShareStep(writer, user))
+  // What the result of an MLIR graph does not need can still be run by its name.
+  if (const Steps &steps = analyses.get<Steps>();
+      steps.isRun(user) && !steps.mayShareStep(writer, user))
     return false;
   assert(view.readAt && view.guard && "only a view can miss a write");
   auto &order = analyses.get<HappensBefore>();

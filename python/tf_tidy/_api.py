@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, TypeVar, Union, overload
 
 from tf_tidy._program import TidyError, run
-from tf_tidy._results import FixResult, Report, Severity, finding_from, report_from
+from tf_tidy._results import (
+    FixResult,
+    Proof,
+    Report,
+    Severity,
+    finding_from,
+    proof_from,
+    report_from,
+)
 
 if TYPE_CHECKING:
     from typing import Unpack
@@ -96,6 +104,7 @@ def fix(
     in_place: bool = False,
     unsafe_fixes: bool = False,
     verify: bool = False,
+    require_proof: bool = False,
     variables: Sequence[str] = (),
     target_version: str | None = None,
     **options: Unpack[Options],
@@ -108,6 +117,7 @@ def fix(
     *,
     unsafe_fixes: bool = False,
     verify: bool = False,
+    require_proof: bool = False,
     variables: Sequence[str] = (),
     target_version: str | None = None,
     **options: Unpack[Options],
@@ -121,6 +131,7 @@ def fix(
     in_place: bool = False,
     unsafe_fixes: bool = False,
     verify: bool = False,
+    require_proof: bool = False,
     variables: Sequence[str] = (),
     target_version: str | None = None,
     **options: Any,
@@ -134,6 +145,7 @@ def fix(
         options,
         unsafe_fixes=unsafe_fixes,
         verify=verify,
+        require_proof=require_proof,
         variables=variables,
         target_version=target_version,
     )
@@ -157,14 +169,54 @@ def fix(
         tuple(map(finding_from, document["fixed"])),
         report_from(document, ok),
         {entry["before"]: entry["after"] for entry in document["renamed"]},
+        next(map(proof_from, document.get("proofs", ())), None),
     )
 
 
 def _run_fix(arguments: Sequence[str], content: bytes) -> tuple[dict[str, Any], bool]:
     document, ok = run(["fix", *arguments], content)
-    if any(entry["verdict"] != "equal" for entry in document.get("verifications", ())):
-        raise TidyError("nothing was written, as the result does not compute what the model does")
+    for entry in document.get("verifications", ()):
+        if entry["verdict"] != "equal" and not entry.get("rests_on_proof"):
+            raise TidyError(
+                "nothing was written, as the result does not compute what the model does"
+            )
+    if document.get("stopped_by_proof"):
+        gap = next(proof.gap for proof in map(proof_from, document["proofs"]) if proof.gap)
+        raise TidyError(f"nothing was written, as the migration is not proved: {gap}")
     return document, ok
+
+
+def prove(
+    original: StrPath | bytes | Message,
+    fixed: StrPath | bytes | Message,
+    *,
+    fetches: Sequence[str] = (),
+    feeds: Sequence[str] = (),
+    op_libraries: Sequence[StrPath] = (),
+    config: StrPath | None = None,
+    isolated: bool = False,
+) -> Proof:
+    """Tries to prove that `fixed` does what `original` does. The result is true if it holds.
+
+    Raises `TidyError` if a model cannot be read.
+    """
+    flags = _flags(
+        {},
+        fetches=fetches,
+        feeds=feeds,
+        op_libraries=op_libraries,
+        config=config,
+        isolated=isolated,
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        paths = []
+        for name, model in (("original", original), ("fixed", fixed)):
+            path, content = _input(model)
+            if not isinstance(model, (str, os.PathLike)):
+                path = str(Path(folder, name))
+                Path(path).write_bytes(content)
+            paths.append(path)
+        return proof_from(run(["prove", *paths, *flags], b"")[0])
 
 
 def _like(original: bytes | Message, content: bytes) -> bytes | Message:

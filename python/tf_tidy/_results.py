@@ -65,6 +65,32 @@ class Report:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """The first thing that a proof could not match, and what each model computes there."""
+
+    step: str | None
+    subject: str
+    reason: str
+    original: str | None
+    fixed: str | None
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Proof:
+    """It is true if the verdict is "proved"."""
+
+    verdict: Literal["proved", "not-proved", "refuted"]
+    gap: Gap | None
+    assumptions: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+
+@dataclass(frozen=True)
 class FixResult(Generic[ModelT]):
     model: ModelT
     """The fixed model: its path, or a new object of the type that was given."""
@@ -72,9 +98,11 @@ class FixResult(Generic[ModelT]):
     remaining: Report
     renamed: Mapping[str, str]
     """What to feed or fetch in place of each tensor that is now a handle."""
+    proof: Proof | None = None
+    """That of the migration, if there was one."""
 
 
-def _members(kind: type[Finding | Related | Fix], entry: Mapping[str, Any]) -> dict[str, Any]:
+def _members(kind: type[Finding | Related | Fix | Gap], entry: Mapping[str, Any]) -> dict[str, Any]:
     return {field.name: entry.get(field.name) for field in fields(kind)}
 
 
@@ -87,3 +115,8 @@ def finding_from(entry: Mapping[str, Any]) -> Finding:
 
 def report_from(document: Mapping[str, Any], ok: bool) -> Report:
     return Report(tuple(map(finding_from, document["findings"])), tuple(document["files"]), ok)
+
+
+def proof_from(entry: Mapping[str, Any]) -> Proof:
+    gap = Gap(**_members(Gap, entry["gap"])) if entry["gap"] else None
+    return Proof(entry["verdict"], gap, tuple(entry["assumptions"]))

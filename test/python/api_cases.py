@@ -16,6 +16,25 @@ class Message:
         self.content = content
 
 
+class Prove(unittest.TestCase):
+    def test_takes_paths_and_models_in_memory(self):
+        result = tf_tidy.fix(Path("graph.pb").read_bytes(), require_proof=True)
+        self.assertEqual(result.proof.verdict, "proved")
+        proof = tf_tidy.prove("graph.pb", result.model)
+        self.assertTrue(proof)
+        self.assertIn("one device", proof.assumptions[0])
+
+    def test_gives_the_gap(self):
+        proof = tf_tidy.prove("graph.pb", "faulty.pbtxt")
+        self.assertFalse(proof)
+        self.assertEqual(proof.gap.reason, "the fixed model names it, and lacks it")
+
+    def test_raises_if_a_proof_is_required_and_fails(self):
+        with self.assertRaisesRegex(tf_tidy.TidyError, "nothing was written.*not proved"):
+            tf_tidy.fix("graph.pb", "no.pb", require_proof=True, unsafe_fixes=True, feeds=["count"])
+        self.assertFalse(Path("no.pb").exists())
+
+
 class Check(unittest.TestCase):
     def test_gives_typed_findings(self):
         report = tf_tidy.check(Path("faulty.pbtxt"))

@@ -37,8 +37,8 @@ def spell_tensor(text, dtype):
     return f"tensor {{ dtype: DT_{dtype.upper()} tensor_shape {spell_shape(shape)} {listed} }}"
 
 
-for line in filter(str.strip, sys.stdin):
-    name, op, inputs, rest = re.fullmatch(r"(\S+) = (\w+)\((.*)\)(.*)\n", line).groups()
+def spell_node(line):
+    name, op, inputs, rest = re.fullmatch(r"(\S+) = (\w+)\((.*)\)(.*)", line.strip()).groups()
     given = dict(pair.split("=") for pair in rest.split())
     definition = next(
         (row for row in REGISTRY.splitlines() if row.startswith(f'{{"op":"{op}"')), ""
@@ -48,5 +48,12 @@ for line in filter(str.strip, sys.stdin):
     for key, text in given.items():
         value = spell_tensor(text, given["dtype"]) if key == "value" else spell(text)
         fields.append(f'attr {{ key: "{key}" value {{ {value} }} }}')
-    print(f"node {{ {' '.join(fields)} }}")
-print("versions { producer: 27 }")
+    return f"node {{ {' '.join(fields)} }}\n"
+
+
+def spell_graph(lines):
+    return "".join(map(spell_node, filter(str.strip, lines))) + "versions { producer: 27 }\n"
+
+
+if __name__ == "__main__":
+    print(spell_graph(sys.stdin), end="")

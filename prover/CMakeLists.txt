@@ -1,0 +1,1 @@
+tftidy_library(prover tftidy_analyzer tftidy_model tftidy_diagnostics)
