@@ -1,4 +1,4 @@
-"""Times `check` and `fix` beside protobuf's parser and TensorFlow, and prints Markdown tables.
+"""Times `check`, `fix` and `prove` beside protobuf's parser and TensorFlow, and prints Markdown tables.
 
 Run it in a Python that has TensorFlow, or give --no-tensorflow.
 """
@@ -148,6 +148,33 @@ class Bench:
                 *fix.ratios(small_fix),
             )
 
+    def proving(self, models: dict[str, tuple[Path, Path | None]]) -> None:
+        """Each model comes with one of a tenth its size, if there is one."""
+        columns = [
+            "`prove` / `check` of both, time",
+            "`fix` / `check`, time",
+            "`prove` growth, time",
+        ]
+        print_header("Model", "`prove`", *columns)
+        for name, (model, tenth) in models.items():
+            check = self.check(model)
+            fixed, prove = self.fixed_and_proof(model)
+            commands = [prove, check, self.check(fixed), self.fix(model)]
+            commands += [self.fixed_and_proof(tenth)[1]] if tenth else []
+            proof, before, after, fix, *small = self.race(*commands)
+            print_row(
+                name,
+                proof,
+                ratio(proof.seconds, before.seconds + after.seconds),
+                ratio(fix.seconds, before.seconds),
+                ratio(proof.seconds, small[0].seconds) if small else "",
+            )
+
+    def fixed_and_proof(self, model: Path) -> tuple[Path, Command]:
+        fixed = self.scratch / f"fixed-{model.name}"
+        measure([self.binary, "fix", "--isolated", model, "-o", fixed])
+        return fixed, [self.binary, "prove", "--isolated", model, fixed]
+
     def frozen(self, megabytes: int) -> None:
         """The weights, and a few ref variables for `fix` to rewrite. Messages join by appending."""
         model = self.scratch / "frozen.pb"
@@ -174,14 +201,21 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--graphs", type=Path, help="keep and reuse the graphs in this folder")
     parser.add_argument("--no-tensorflow", action="store_true")
+    parser.add_argument("--proving", action="store_true", help="time `prove`, and nothing else")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
         graphs = options.graphs or Path(scratch)
         graphs.mkdir(parents=True, exist_ok=True)
         bench = Bench(options.binary.resolve(), graphs, Path(scratch), options.repeats)
+        tenth = options.nodes // 10
+        if options.proving:
+            pairs: dict[str, tuple[Path, Path | None]] = {m.name: (m, None) for m in options.models}
+            for shape in GRAPH_SHAPES:
+                pairs[shape] = (bench.graph(shape, options.nodes), bench.graph(shape, tenth))
+            bench.proving(pairs)
+            return
         if not options.no_tensorflow:
-            tenth = options.nodes // 10
             models = {"3 nodes": bench.graph("chain", 3)}
             models |= {model.name: model for model in options.models}
             for shape in GRAPH_SHAPES:
