@@ -18,6 +18,7 @@ public:
   void declare(Arguments &arguments) override {
     arguments.single({"MODEL", "", "A model, or - for standard input"}, path);
     arguments.choice("--format", "The form of the overview", {"text", "json"}, format);
+    arguments.flag("--shapes", "Add the shape of each tensor outside functions", showsShapes);
     arguments.flag("--show-all", "Cut no list short in text", showAll);
     arguments.single({"--node", "NAME", "Draw the nodes around this one, as Graphviz DOT"},
                      focus.node);
@@ -42,7 +43,8 @@ public:
 
 private:
   llvm::Error list() const {
-    llvm::Expected<Inspection> inspection = inspect(path, options);
+    llvm::Expected<Inspection> inspection =
+        showsShapes ? inspectWithShapes(path, options) : inspect(path, options);
     if (!inspection)
       return inspection.takeError();
     return writeOutput(standardOutput, [&](llvm::raw_ostream &os) {
@@ -68,6 +70,7 @@ private:
   Focus focus;
   std::string radius = "1";
   std::string format = "text";
+  bool showsShapes = false;
   bool showAll = false;
 };
 

@@ -5,6 +5,7 @@
 #include "diagnostics/Finding.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,12 +55,20 @@ struct GroupFacts {
   std::vector<Mention> members;
 };
 
+struct ShapeFacts {
+  std::string tensor; ///< "dense/BiasAdd:0".
+  /// Nothing if the rank is unknown. A size that is unknown is negative.
+  std::optional<std::vector<std::int64_t>> sizes;
+};
+
 struct ProgramFacts {
   std::string metaGraph;
   std::vector<StepFacts> steps;
   std::vector<ResourceFacts> resources;
   std::vector<ResourceFacts::Alias> untraced; ///< The handles that may name anything.
   std::vector<GroupFacts> groups;             ///< Those with several members.
+  /// Of each tensor outside functions, if they were asked for.
+  std::optional<std::vector<ShapeFacts>> shapes = std::nullopt;
 };
 
 struct Inspection {
@@ -79,6 +88,7 @@ struct Neighbourhood {
     std::size_t from;
     std::size_t to;
     Kind kind;
+    std::string shape = {}; ///< Of the tensor on the edge; empty if its rank is unknown.
   };
 
   std::vector<Node> nodes;

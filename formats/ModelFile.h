@@ -57,6 +57,9 @@ public:
   /// Where the parts of a protobuf text are. It has no children for any other input.
   const TextField &outline() const { return textOutline; }
 
+  std::optional<RepeatedField> repeatedField() const {
+    return parsed ? parsed->repeatedField : std::nullopt;
+  }
   /// What a protobuf text holds that `wire` does not.
   llvm::ArrayRef<UnknownField> unknownFields() const {
     return parsed ? llvm::ArrayRef(parsed->unknownFields) : llvm::ArrayRef<UnknownField>();

@@ -47,6 +47,11 @@ static llvm::Error readMlir(Model &model) {
 }
 
 static llvm::Error readProtobuf(Model &model) {
+  if (std::optional<RepeatedField> field = model.file.repeatedField())
+    model.remarks.push_back({Remark::Kind::RepeatedField,
+                             "the field '" + field->name + "' is given twice; remove one",
+                             {field->position.line, field->position.column},
+                             field->name});
   for (const UnknownField &field : model.file.unknownFields())
     model.remarks.push_back({Remark::Kind::UnknownField,
                              "the field '" + field.name + "' is not one of " + field.message +

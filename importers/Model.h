@@ -16,7 +16,7 @@ namespace tftidy {
 
 /// Something that was noticed while a file was read, and that did not stop the reading.
 struct Remark {
-  enum class Kind : std::uint8_t { InvalidMlir, UnknownDialect, UnknownField };
+  enum class Kind : std::uint8_t { InvalidMlir, UnknownDialect, UnknownField, RepeatedField };
 
   Kind kind;
   std::string message;

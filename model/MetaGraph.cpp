@@ -23,8 +23,10 @@ std::vector<llvm::StringRef> payloadsOf(llvm::StringRef message, int number) {
   return payloads;
 }
 
+std::string nodeOf(llvm::StringRef tensor) { return tensor.rsplit(':').first.str(); }
+
 SavedVariable describe(const tensorflow::VariableDef &variable) {
-  std::string node = llvm::StringRef(variable.variable_name()).rsplit(':').first.str();
+  std::string node = nodeOf(variable.variable_name());
   if (!variable.has_save_slice_info_def())
     return {node, node, "", variable.is_resource()};
   const tensorflow::SaveSliceInfoDef &part = variable.save_slice_info_def();
@@ -38,6 +40,13 @@ SavedVariable describe(const tensorflow::VariableDef &variable) {
 }
 
 } // namespace
+
+bool holdsVariables(llvm::StringRef collection) {
+  return llvm::is_contained({"variables", "trainable_variables", "local_variables",
+                             "model_variables", "metric_variables", "global_step",
+                             "moving_average_variables"},
+                            collection);
+}
 
 MetaGraph::MetaGraph(const ModelFile &file, std::size_t index, llvm::StringRef path)
     : kind(file.kind()), wire(file.wire()), index(index), path(path) {}
@@ -109,6 +118,20 @@ llvm::ArrayRef<SavedVariable> MetaGraph::savedVariables() const {
         if (tensorflow::VariableDef variable; variable.ParseFromString(bytes))
           variables.push_back(describe(variable));
   return variables;
+}
+
+std::vector<VariableEntry> MetaGraph::variableEntries() const {
+  std::vector<VariableEntry> entries;
+  tensorflow::VariableDef variable;
+  for (const auto &entry :
+       parseField<MetaGraphDef::CollectionDefEntry>(MetaGraphDef::kCollectionDefFieldNumber))
+    if (holdsVariables(entry.key()))
+      for (const std::string &bytes : entry.value().bytes_list().value())
+        if (variable.ParseFromString(bytes))
+          entries.push_back({entry.key(), nodeOf(variable.variable_name()),
+                             nodeOf(variable.initializer_name()), nodeOf(variable.snapshot_name()),
+                             variable.is_resource()});
+  return entries;
 }
 
 const ObjectGraph &MetaGraph::objectGraph() const {

@@ -22,6 +22,19 @@ struct SavedVariable {
   bool isResource = false;
 };
 
+/// A `VariableDef`, in any of the collections that Python makes variables of.
+struct VariableEntry {
+  std::string collection;
+  // These name nodes, and are empty where the entry has none.
+  std::string node;
+  std::string initializer;
+  std::string snapshot;
+  bool isResource;
+};
+
+/// True for those collections. Python leaves the entries of unknown ones as bytes.
+bool holdsVariables(llvm::StringRef collection);
+
 /// What surrounds one graph, as its file has it: a fix that is under way does not show here. Each
 /// part is read on first use and kept, so this is not safe from two threads at once. A GraphDef and
 /// an MLIR module have none of the parts.
@@ -35,6 +48,7 @@ public:
   const std::map<std::string, Signature> &signatures() const;
   llvm::ArrayRef<Asset> assets() const;
   llvm::ArrayRef<SavedVariable> savedVariables() const;
+  std::vector<VariableEntry> variableEntries() const;
   const ObjectGraph &objectGraph() const;
   /// All of it, in the pieces that the file has.
   std::vector<llvm::StringRef> encodedObjectGraph() const;

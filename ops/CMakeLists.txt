@@ -1,4 +1,4 @@
-tftidy_library(ops tftidy_dialects)
+tftidy_library(ops tftidy_dialects tftidy_tensor)
 
 # ccache does not see what `#embed` reads, so the table's hash goes on the command line.
 function(tftidy_embeds source table)
@@ -8,3 +8,4 @@ function(tftidy_embeds source table)
 endfunction()
 tftidy_embeds(Registry.cpp registry.jsonl)
 tftidy_embeds(BufferUse.cpp buffer_use.tsv)
+tftidy_embeds(OtherKernels.cpp xla_ops.txt)

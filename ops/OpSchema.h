@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/LogicalResult.h"
 #include "llvm/Support/VersionTuple.h"
 
 #include <array>
@@ -125,7 +124,8 @@ enum class Trait : std::uint16_t {
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
 class InferenceContext;
-using ShapeFunction = llvm::LogicalResult (*)(InferenceContext &);
+/// Sets the shapes of an op's outputs, or a fault, in the context. See ops/shapes.
+using ShapeFunction = void (*)(InferenceContext &);
 
 /// The releases of TensorFlow that have an op. An end that is empty is open, or not recorded.
 struct ReleaseRange {
@@ -162,6 +162,12 @@ struct OpSchema {
   /// For an op that takes or gives a ref, the op that does the same with a resource, if any does.
   llvm::StringRef resourceForm;
   ShapeFunction inferShapes = nullptr; ///< Null if the op has none.
+  /// What `inferShapes` does, if a signature can say it; see ops/shapes/Signature.h.
+  llvm::StringRef shapeSignature;
+  /// What the op's kernels ask of its attributes when they are made. Null if nothing is known.
+  ShapeFunction checkKernel = nullptr;
+  /// True if its CPU kernel takes no `data_format` that has the channels first.
+  bool needsChannelsLastOnCpu = false;
   ReleaseRange releases;
 
   bool has(Trait anyOf) const { return (traits & anyOf) != Trait::None; }

@@ -40,8 +40,12 @@ void writeDot(llvm::raw_ostream &os, const Neighbourhood &drawing) {
     os << '"' << (node.isFocus ? ", style=filled, fillcolor=gold" : "")
        << (node.hasHiddenEdges ? ", peripheries=2" : "") << "];\n";
   }
-  for (const Neighbourhood::Edge &edge : drawing.edges)
-    os << "  n" << edge.from << " -> n" << edge.to << styleOf(edge.kind) << ";\n";
+  for (const Neighbourhood::Edge &edge : drawing.edges) {
+    os << "  n" << edge.from << " -> n" << edge.to << styleOf(edge.kind);
+    if (!edge.shape.empty())
+      os << " [label=\"" << edge.shape << "\"]";
+    os << ";\n";
+  }
   os << "}\n";
 }
 

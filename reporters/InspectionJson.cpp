@@ -1,6 +1,8 @@
 #include "reporters/InspectionReport.h"
 #include "support/JsonOutput.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace tftidy {
 namespace {
 
@@ -59,6 +61,16 @@ Output groupEntry(const GroupFacts &group) {
           {"members", arrayOf(group.members, mentionEntry)}};
 }
 
+Output shapesEntry(llvm::ArrayRef<ShapeFacts> shapes) {
+  auto sizeEntry = [](std::int64_t size) { return size < 0 ? Output() : Output(size); };
+  Output entry = json::object(shapes.size());
+  // Setting a member by its name would search all the others.
+  for (const ShapeFacts &shape : shapes)
+    entry.get_ref<Output::object_t &>().emplace_back(
+        shape.tensor, shape.sizes ? arrayOf(*shape.sizes, sizeEntry) : Output());
+  return entry;
+}
+
 Output programEntry(const ProgramFacts &program) {
   Output entry = json::object(5);
   entry["meta_graph"] = orNull(program.metaGraph);
@@ -72,10 +84,14 @@ Output programEntry(const ProgramFacts &program) {
 } // namespace
 
 void writeInspectionJson(llvm::raw_ostream &os, const Inspection &inspection) {
-  Output document = json::object(3);
+  Output document = json::object(4);
   document["schema"] = 1;
   document["file"] = orNull(inspection.path);
   document["programs"] = arrayOf(inspection.programs, programEntry);
+  for (auto [index, program] : llvm::enumerate(inspection.programs))
+    if (program.shapes)
+      (index == 0 ? document : document["programs"][index])["shapes"] =
+          shapesEntry(*program.shapes);
   json::writeIndented(os, document);
 }
 

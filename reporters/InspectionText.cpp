@@ -29,6 +29,8 @@ public:
       std::string device = group.device.empty() ? "any device" : group.device;
       printList("  " + (group.isInConflict ? "in conflict" : device), labelsOf(group.members));
     }
+    if (program.shapes)
+      printShapes(*program.shapes);
   }
 
 private:
@@ -73,6 +75,16 @@ private:
     }
     printList("  functions", functions);
     printList("  sinks", sinks);
+  }
+
+  void printShapes(llvm::ArrayRef<ShapeFacts> shapes) {
+    auto print = [](std::int64_t size) { return size < 0 ? "?" : std::to_string(size); };
+    os << "\nShapes (" << shapes.size() << ")\n";
+    for (const ShapeFacts &shape : shapes)
+      os << "  " << printable(shape.tensor) << ": "
+         << (shape.sizes ? "[" + llvm::join(llvm::map_to_vector(*shape.sizes, print), ", ") + "]"
+                         : "unknown")
+         << '\n';
   }
 
   void printResource(const ResourceFacts &resource) {

@@ -3,24 +3,30 @@
 #include "analyzer/Analyses.h"
 #include "tensor/PartialShape.h"
 
+#include <memory>
+
 namespace tftidy {
 
-/// The shapes that the graph states, and those that follow from them through the ops that
-/// initialisers and updates are usually made of. It claims no more than TensorFlow would infer.
+class ShapeInference;
+struct TensorFacts;
+
+/// What is known about each tensor before the graph runs: from what the graph states, from the
+/// shape functions of its ops, and from following loops and calls. What it says of a tensor in a
+/// function holds for every call, and a ref variable that an `Assign` may resize has an unknown
+/// shape.
 class Shapes {
 public:
   explicit Shapes(Analyses &analyses);
+  ~Shapes();
 
   /// For a ref, the shape of the variable.
-  PartialShapeRef of(const Value &value) const { return shapes[value]; }
+  PartialShapeRef of(const Value &value) const;
+  /// With its value and its contents; see ops/shapes/TensorFacts.h.
+  const TensorFacts &factsOf(const Value &value) const;
+  const ShapeInference &inference() const { return *result; }
 
 private:
-  PartialShapeRef infer(const Value &output, Analyses &analyses);
-  PartialShapeRef broadcast(llvm::ArrayRef<Input> inputs);
-  PartialShapeRef fromConstant(const Value &sizes);
-
-  llvm::BumpPtrAllocator storage;
-  ValueMap<PartialShapeRef> shapes;
+  std::unique_ptr<ShapeInference> result;
 };
 
 } // namespace tftidy

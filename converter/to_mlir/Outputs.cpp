@@ -1,5 +1,6 @@
 #include "converter/to_mlir/Outputs.h"
 
+#include "analyzer/shapes/ShapeInference.h"
 #include "converter/ConversionWarnings.h"
 #include "converter/to_mlir/Tensors.h"
 #include "tensor/DeclaredShape.h"
@@ -50,7 +51,21 @@ llvm::Expected<Outputs> Outputs::of(const Graph &graph) {
       results[index].dtype = dtype;
     outputs.indexOfOutput[output] = index;
   }
+  outputs.inferShapes();
   return outputs;
+}
+
+void Outputs::inferShapes() {
+  Assumptions none;
+  Analyses analyses(*graph, none);
+  ShapeInference inference(analyses, Knowledge::Full);
+  // MLIR's verifiers would refuse types that disagree, and a broken graph must convert too.
+  if (!inference.isConsistent())
+    return;
+  for (const Node *node : graph->nodes)
+    for (const Value &output : node->outputs)
+      if (PartialShapeRef shape = inference.factsOf(output).shape)
+        inferred[output] = tf_type::ShapeAttr::get(node->source->getContext(), *shape);
 }
 
 Outputs::Result Outputs::resultOf(const Value &value) const {
@@ -60,6 +75,17 @@ Outputs::Result Outputs::resultOf(const Value &value) const {
 }
 
 SmallVector<Type> Outputs::typesOf(const Node &node, const NamedAttrList &attributes) const {
+  SmallVector<Type> types = statedTypesOf(node, attributes);
+  // The type of a placeholder becomes its `shape` on the way back.
+  if (node.role() == Role::Placeholder || types.size() != node.outputs.size())
+    return types;
+  for (auto [type, output] : llvm::zip_equal(types, node.outputs))
+    if (auto unranked = dyn_cast<UnrankedTensorType>(type); unranked && inferred[output])
+      type = tensorOf(unranked.getElementType(), inferred[output]);
+  return types;
+}
+
+SmallVector<Type> Outputs::statedTypesOf(const Node &node, const NamedAttrList &attributes) const {
   MLIRContext *context = node.source->getContext();
   SmallVector<Type> types;
   if (auto named = namedByUsers.find(&node); named != namedByUsers.end())

@@ -6,8 +6,8 @@
 
 namespace tftidy::to_mlir {
 
-/// The results that the op of each node has. Only constants, placeholders and variables state a
-/// shape. A node whose op is unknown has the results that its users name.
+/// The results that the op of each node has. They are ranked where shape inference knows their
+/// rank. A node whose op is unknown has the results that its users name.
 class Outputs {
 public:
   static llvm::Expected<Outputs> of(const Graph &graph);
@@ -33,9 +33,15 @@ private:
     mlir::Type dtype;
   };
 
-  explicit Outputs(const Graph &graph) : graph(&graph) {}
+  explicit Outputs(const Graph &graph) : graph(&graph), inferred(graph) {}
+
+  void inferShapes();
+  /// The types, with only the shapes that the node's own attributes state.
+  llvm::SmallVector<mlir::Type> statedTypesOf(const Node &node,
+                                              const mlir::NamedAttrList &attributes) const;
 
   const Graph *graph;
+  ValueMap<tf_type::ShapeAttr> inferred; ///< Null for an unknown rank.
   llvm::DenseMap<const Node *, std::vector<Named>> namedByUsers;
   llvm::DenseMap<const Node *, unsigned> indexOfOutput;
 };

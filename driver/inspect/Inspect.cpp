@@ -84,16 +84,27 @@ std::vector<const Node *> nodesOfFindings(const rules::Selection &selection, llv
   return nodes;
 }
 
-} // namespace
-
-llvm::Expected<Inspection> inspect(llvm::StringRef path, const CheckOptions &options) {
+llvm::Expected<Inspection> gather(llvm::StringRef path, const CheckOptions &options,
+                                  bool withShapes) {
   Inspection inspection{.path = ModelFile::nameOf(path)};
   if (llvm::Error error =
           forEachProgram(path, options, [&](Analyses &analyses, llvm::StringRef tags) {
             inspection.programs.emplace_back(factsOf(analyses)).metaGraph = tags;
+            if (withShapes)
+              inspection.programs.back().shapes = shapesOf(analyses);
           }))
     return error;
   return inspection;
+}
+
+} // namespace
+
+llvm::Expected<Inspection> inspect(llvm::StringRef path, const CheckOptions &options) {
+  return gather(path, options, /*withShapes=*/false);
+}
+
+llvm::Expected<Inspection> inspectWithShapes(llvm::StringRef path, const CheckOptions &options) {
+  return gather(path, options, /*withShapes=*/true);
 }
 
 llvm::Expected<Neighbourhood> neighbourhoodOf(llvm::StringRef path, const Focus &focus,

@@ -13,9 +13,11 @@ struct Focus {
   unsigned radius = 1; ///< How many edges away from those nodes to go.
 };
 
-// In both, the rules that `options` selects play no part, and an error names the file.
+// In each, the rules that `options` selects play no part, and an error names the file.
 
 llvm::Expected<Inspection> inspect(llvm::StringRef path, const CheckOptions &options);
+/// The same, with the shape of each tensor outside functions.
+llvm::Expected<Inspection> inspectWithShapes(llvm::StringRef path, const CheckOptions &options);
 llvm::Expected<Neighbourhood> neighbourhoodOf(llvm::StringRef path, const Focus &focus,
                                               const CheckOptions &options);
 

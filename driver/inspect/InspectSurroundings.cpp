@@ -1,5 +1,6 @@
 #include "analyzer/DisplayNames.h"
 #include "analyzer/placement/ClassAttribute.h"
+#include "analyzer/state/Shapes.h"
 #include "analyzer/structure/Names.h"
 #include "analyzer/structure/Topology.h"
 #include "driver/inspect/InspectParts.h"
@@ -56,12 +57,13 @@ void addSurroundings(Neighbourhood &drawing, llvm::ArrayRef<const Node *> focus,
 
   using Kind = Neighbourhood::Edge::Kind;
   for (const Node *node : shown) {
-    auto addEdge = [&](const Node *from, Kind kind) {
+    auto addEdge = [&](const Node *from, Kind kind, PartialShapeRef shape = std::nullopt) {
       if (shown.contains(from) && (from != node || kind != Kind::Colocation))
-        drawing.edges.push_back({indexOf[from], indexOf[node], kind});
+        drawing.edges.push_back({indexOf[from], indexOf[node], kind, shape ? toString(shape) : ""});
     };
     for (const Input &input : node->inputs)
-      addEdge(input.value->node, input.value->isHandle() ? Kind::Handle : Kind::Value);
+      addEdge(input.value->node, input.value->isHandle() ? Kind::Handle : Kind::Value,
+              input.value->isResource() ? std::nullopt : analyses.get<Shapes>().of(*input.value));
     for (const Node *control : node->controls)
       addEdge(control, Kind::Control);
     for (llvm::StringRef target : ClassAttribute::of(*node).targets)

@@ -14,6 +14,8 @@ const rules::Rule &ruleFor(Remark::Kind kind) {
     return rules::graphUnknownDialect;
   case Remark::Kind::UnknownField:
     return rules::graphUnknownField;
+  case Remark::Kind::RepeatedField:
+    return rules::graphRepeatedField;
   }
   llvm_unreachable("unknown kind of remark");
 }

@@ -34,15 +34,7 @@ public:
 
   /// Merges `part`, a run of whole fields of the text, into `message`.
   llvm::Error merge(llvm::StringRef part, protobuf::Message &message) {
-    current = part;
-    AnyFinder finder;
-    protobuf::TextFormat::Parser parser;
-    parser.RecordErrorsTo(this);
-    parser.SetFinder(&finder);
-    parser.AllowUnknownField(true);
-    parser.SetRecursionLimit(2 * limits::messageDepth); // It counts a list as a level too.
-    protobuf::io::ArrayInputStream stream(part.begin(), static_cast<int>(part.size()));
-    if (parser.Merge(&stream, &message) && !firstError)
+    if (read(part, message, &protobuf::TextFormat::Parser::Merge))
       return llvm::Error::success();
 
     auto [offset, cause] = firstError.value_or(Complaint{0, "it cannot be parsed"});
@@ -54,9 +46,39 @@ public:
     return readError("invalid protobuf text: " + cause, position.line, position.column);
   }
 
+  /// Parses the whole text as TensorFlow does a SavedModel's, where no single field may repeat.
+  /// False if that fails, for any reason.
+  bool parseStrictly(protobuf::Message &message) {
+    return read(text, message, &protobuf::TextFormat::Parser::Parse);
+  }
+
+  /// The field that `parseStrictly` failed on, if it failed on one that repeats.
+  std::optional<RepeatedField> repeatedField() const {
+    if (!firstError || !llvm::StringRef(firstError->cause).contains("specified multiple times"))
+      return std::nullopt;
+    llvm::StringRef name = llvm::StringRef(firstError->cause).split('"').second.split('"').first;
+    std::size_t next = firstError->offset;
+    return RepeatedField{name.str(), positionOf(std::min(text.take_front(next).rfind(name), next))};
+  }
+
   std::vector<UnknownField> unknownFields;
 
 private:
+  using Method = bool (protobuf::TextFormat::Parser::*)(protobuf::io::ZeroCopyInputStream *,
+                                                        protobuf::Message *);
+
+  bool read(llvm::StringRef part, protobuf::Message &message, Method method) {
+    current = part;
+    AnyFinder finder;
+    protobuf::TextFormat::Parser parser;
+    parser.RecordErrorsTo(this);
+    parser.SetFinder(&finder);
+    parser.AllowUnknownField(true);
+    parser.SetRecursionLimit(2 * limits::messageDepth); // It counts a list as a level too.
+    protobuf::io::ArrayInputStream stream(part.begin(), static_cast<int>(part.size()));
+    return (parser.*method)(&stream, &message) && !firstError;
+  }
+
   struct Complaint {
     std::size_t offset;
     std::string cause;
@@ -163,16 +185,31 @@ llvm::Error convertGraph(Parser &parser, llvm::StringRef text, const TextField &
   return append(graph, wire);
 }
 
+llvm::Expected<ParsedText> parseSavedModel(llvm::StringRef text) {
+  Parser strict(text);
+  Parser lenient(text);
+  protobuf::Arena arena;
+  auto &message = *protobuf::Arena::CreateMessage<tensorflow::SavedModel>(&arena);
+  bool isStrict = strict.parseStrictly(message);
+  std::string wire;
+  if (llvm::Error error = isStrict ? append(message, wire)
+                                   : convertWhole<tensorflow::SavedModel>(lenient, text, wire))
+    return error;
+  return ParsedText{std::move(wire), std::move((isStrict ? strict : lenient).unknownFields),
+                    strict.repeatedField()};
+}
+
 } // namespace
 
 llvm::Expected<ParsedText> parseTextProto(llvm::StringRef text, const TextField &outline,
                                           ModelKind kind) {
+  if (kind == ModelKind::SavedModel)
+    return parseSavedModel(text);
   Parser parser(text);
   std::string wire;
-  if (llvm::Error error = kind == ModelKind::GraphDef ? convertGraph(parser, text, outline, wire)
-                          : kind == ModelKind::MetaGraph
-                              ? convertWhole<tensorflow::MetaGraphDef>(parser, text, wire)
-                              : convertWhole<tensorflow::SavedModel>(parser, text, wire))
+  if (llvm::Error error = kind == ModelKind::GraphDef
+                              ? convertGraph(parser, text, outline, wire)
+                              : convertWhole<tensorflow::MetaGraphDef>(parser, text, wire))
     return error;
   return ParsedText{std::move(wire), std::move(parser.unknownFields)};
 }

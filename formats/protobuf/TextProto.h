@@ -7,6 +7,7 @@
 #include "llvm/Support/Error.h"
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,17 @@ struct UnknownField {
   std::size_t uses = 1;
 };
 
+/// A single field that the text gives more than once.
+struct RepeatedField {
+  std::string name;
+  TextPosition position; ///< Of its second use.
+};
+
 struct ParsedText {
   std::string wire;
   std::vector<UnknownField> unknownFields; ///< The first `limits::listedUnknownFields`.
+  /// The first, and only in a SavedModel: TensorFlow merges the text of other models.
+  std::optional<RepeatedField> repeatedField = std::nullopt;
 };
 
 /// Turns the text of a model into its binary form, without the fields that we do not know.

@@ -2,6 +2,7 @@
 
 #include "formats/proto/collections.pb.h"
 #include "formats/proto/saved_model.pb.h"
+#include "model/MetaGraph.h"
 #include "model/TensorInfo.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,11 +11,6 @@ namespace tftidy {
 namespace {
 
 using tensorflow::MetaGraphDef;
-
-/// The collections that Python reads back as VariableDefs. It leaves unknown ones as bytes.
-constexpr llvm::StringLiteral variableCollections[] = {
-    "variables",        "trainable_variables", "local_variables",         "model_variables",
-    "metric_variables", "global_step",         "moving_average_variables"};
 
 class Collector {
 public:
@@ -119,7 +115,7 @@ private:
     // Bytes that are not the usual message are the user's own, and name nothing.
     kind = ReferenceKind::CollectionField;
     for (const std::string &bytes : collection.value().bytes_list().value()) {
-      if (llvm::is_contained(variableCollections, owner))
+      if (model::holdsVariables(owner))
         addEncoded<tensorflow::VariableDef>(bytes);
       else if (owner == "cond_context")
         addEncoded<tensorflow::CondContextDef>(bytes);

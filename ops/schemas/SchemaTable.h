@@ -1,5 +1,6 @@
 // To add an op's facts, add it to its family's file here. Its signature comes from registry.jsonl,
-// and what it does with its inputs' buffers from buffer_use.tsv.
+// what it does with its inputs' buffers from buffer_use.tsv, and its shape function from
+// ops/shapes.
 #pragma once
 
 #include "ops/OpSchema.h"
@@ -26,6 +27,10 @@ struct Op {
 class SchemaTable {
 public:
   void define(std::initializer_list<Op> ops, OpSchema schema);
+  /// These add to what `define` said, if it said anything.
+  void infer(std::initializer_list<Op> ops, ShapeFunction function);
+  void infer(std::initializer_list<Op> ops, llvm::StringRef signature);
+  void checkKernel(std::initializer_list<Op> ops, ShapeFunction check);
 
   llvm::DenseMap<llvm::StringRef, OpSchema> schemas;
   /// Those that were defined more than once, which a test forbids.

@@ -26,6 +26,7 @@ struct Chain {
   Neighbourhood::Edge::Kind kind;
   std::vector<std::size_t> cells;
   bool isUpward = false;
+  std::string shape;
 };
 
 class Arranger {
@@ -34,9 +35,9 @@ public:
     for (Point size : sizes)
       cells.push_back({.size = size});
     std::set<std::tuple<std::size_t, std::size_t, Neighbourhood::Edge::Kind>> seen;
-    for (auto [from, to, kind] : drawing.edges)
+    for (const auto &[from, to, kind, shape] : drawing.edges)
       if (from != to && seen.emplace(from, to, kind).second)
-        addEdge(from, to, kind);
+        addEdge(from, to, kind, shape);
   }
 
   Layout arrange() {
@@ -62,9 +63,10 @@ private:
     return reached.contains(to);
   }
 
-  void addEdge(std::size_t from, std::size_t to, Neighbourhood::Edge::Kind kind) {
+  void addEdge(std::size_t from, std::size_t to, Neighbourhood::Edge::Kind kind,
+               const std::string &shape) {
     bool isUpward = leadsTo(to, from);
-    chains.push_back({kind, {isUpward ? to : from, isUpward ? from : to}, isUpward});
+    chains.push_back({kind, {isUpward ? to : from, isUpward ? from : to}, isUpward, shape});
   }
 
   /// Each node goes as low as it can, which keeps a constant beside its user.
@@ -178,7 +180,7 @@ private:
     points.push_back({portOf(chain, /*isTop=*/false), cells[chain.cells.back()].corner.y});
     if (chain.isUpward)
       std::ranges::reverse(points);
-    return {chain.kind, points};
+    return {chain.kind, points, chain.shape};
   }
 
   std::vector<Cell> cells;

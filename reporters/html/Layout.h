@@ -19,6 +19,7 @@ struct Layout {
     Neighbourhood::Edge::Kind kind;
     std::vector<Point>
         points; ///< From the border of one node to that of the other, round the rest.
+    std::string shape;
   };
 
   Point size;

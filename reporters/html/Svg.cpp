@@ -43,6 +43,12 @@ void writeRoute(llvm::raw_ostream &os, const Layout::Route &route) {
     from = to;
   }
   os << "\"/>";
+  if (route.shape.empty())
+    return;
+  Point start = route.points[0];
+  Point next = route.points[1];
+  os << R"(<text class="shape" x=")" << (start.x + next.x) / 2 << "\" y=\""
+     << (start.y + next.y) / 2 << "\">" << route.shape << "</text>";
 }
 
 void writeNode(llvm::raw_ostream &os, const Neighbourhood::Node &node, llvm::StringRef role,

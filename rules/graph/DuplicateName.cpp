@@ -1,17 +1,40 @@
 #include "analyzer/structure/Names.h"
+#include "dialects/tfpb/Tfpb.h"
 #include "ops/Registry.h"
 #include "rules/Rule.h"
+#include "tensor/DenseElements.h"
 
 #include "llvm/ADT/StringMap.h"
 
 namespace tftidy::rules {
 
-/// TensorFlow accepts two copies of one function.
+/// False if they differ for certain. A tensor may be encoded in several ways.
+static bool mayBeEqual(mlir::Attribute first, mlir::Attribute second) {
+  if (!mlir::isa_and_present<tfpb::TensorAttr>(first) ||
+      !mlir::isa_and_present<tfpb::TensorAttr>(second))
+    return first == second;
+  mlir::Attribute one = asDenseElements(first);
+  mlir::Attribute other = asDenseElements(second);
+  return !one || !other || one == other;
+}
+
+static bool areTwins(const Node &first, const Node &second) {
+  auto isSameInput = [](const Input &one, const Input &other) {
+    return one.value->node->name == other.value->node->name && one.value->port == other.value->port;
+  };
+  auto isSameAttribute = [&](const AttrDef &each) {
+    return mayBeEqual(first.attribute(each.name), second.attribute(each.name));
+  };
+  return first.op == second.op && first.device == second.device &&
+         std::ranges::equal(first.inputs, second.inputs, isSameInput) &&
+         llvm::all_of(first.op->attributes, isSameAttribute);
+}
+
+/// TensorFlow accepts two copies of one function (`FunctionDefsEqual` in framework/function.cc).
 static bool haveSameNodes(const Body &first, const Body &second, const Names &names) {
   auto isInFirst = [&](const Node *node) {
-    const Node *twin = names.find(first, node->name);
-    return !node->isOp() ||
-           (twin && twin->op == node->op && twin->inputs.size() == node->inputs.size());
+    const Node *twin = node == second.result ? first.result : names.find(first, node->name);
+    return (!node->isOp() && node != second.result) || (twin && areTwins(*twin, *node));
   };
   return first.nodes.size() == second.nodes.size() && llvm::all_of(second.nodes, isInFirst);
 }

@@ -1,6 +1,6 @@
 #include "analyzer/order/Steps.h"
 #include "dialects/tfpb/Tfpb.h"
-#include "rules/Rule.h"
+#include "rules/shape/FaultReport.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -59,10 +59,12 @@ static std::string faultOfElement(mlir::Attribute element, const AttrDef &wanted
   return "";
 }
 
-static std::string faultOf(mlir::Attribute value, const AttrDef &wanted) {
+static std::string faultOf(mlir::Attribute value, const AttrDef &wanted, const Body &body) {
+  if (mlir::isa<tf_type::PlaceholderAttr>(value))
+    return body.kind == BodyKind::Graph ? "is a placeholder, which only a function can fill in"
+                                        : "";
   bool isEmpty = mlir::isa<mlir::UnitAttr>(value);
-  if (value == wanted.defaultValue || mlir::isa<tf_type::PlaceholderAttr>(value) ||
-      (isEmpty && wanted.defaultValue))
+  if (value == wanted.defaultValue || (isEmpty && wanted.defaultValue))
     return "";
   if (!wanted.isList)
     return faultOfElement(value, wanted);
@@ -105,7 +107,9 @@ static std::string faultOfConstant(const Node &node) {
 static void checkStateName(RuleContext &context, const Node &node) {
   StateKind kind = node.op->semantics.makes;
   if (kind != StateKind::RefVariable && kind != StateKind::Table && kind != StateKind::Queue &&
-      kind != StateKind::Reader)
+      kind != StateKind::Reader && kind != StateKind::Iterator &&
+      !node.is(ops::ConditionalAccumulator, ops::SparseConditionalAccumulator,
+               ops::ResourceConditionalAccumulator))
     return;
   auto canStart = [](char c) { return llvm::isAlnum(c) || c == '.'; };
   auto canContinue = [&](char c) { return canStart(c) || c == '_' || c == '-' || c == '/'; };
@@ -120,19 +124,38 @@ static void checkStateName(RuleContext &context, const Node &node) {
     report("shared_name", "must not start with an underscore");
 }
 
+/// The end of a sentence about why the node's kernel cannot be made, or "" if it can.
+static std::string faultOfKernel(RuleContext &context, const Node &node) {
+  if (!node.op->semantics.checkKernel)
+    return "";
+  InferenceContext inference(*node.op, node.attributes, {}, 0, {});
+  inference.checkKernel();
+  // The shape function may have said as much.
+  return inference.fault() && !context.get<ShapeFaults>().at(node) ? describe(*inference.fault())
+                                                                   : "";
+}
+
+/// A session may make a kernel for every node of the graph. Those of a function wait for its call.
+static bool isKernelMade(RuleContext &context, const Node &node) {
+  return node.body->kind == BodyKind::Graph || context.get<Steps>().isRunByDeclaredStep(node);
+}
+
 static void check(RuleContext &context) {
   if (!context.graph.traits.attributesAreComplete)
     return;
   for (const Node *node : context.nodes()) {
     for (const AttrDef &wanted : node->op->attributes)
       if (mlir::Attribute value = node->attributes.get(wanted.name))
-        if (std::string fault = faultOf(value, wanted); !fault.empty())
+        if (std::string fault = faultOf(value, wanted, *node->body); !fault.empty())
           context.report(*node, "attribute {0} of {1} {2}", quote(wanted.name), *node, fault);
     checkStateName(context, *node);
     if (node->role() == Role::Constant)
       if (std::string fault = faultOfConstant(*node); !fault.empty())
         context.report(*node, "attribute 'value' of {0} {1}", *node, fault)
-            .lowerTo(Severity::Warning, !context.get<Steps>().isRunByDeclaredStep(*node));
+            .lowerTo(Severity::Warning, !isKernelMade(context, *node));
+    if (std::string fault = faultOfKernel(context, *node); !fault.empty())
+      context.report(*node, "{0}, {1}, {2}", *node, withArticle(node->op->name), fault)
+          .lowerTo(Severity::Warning, !isKernelMade(context, *node));
   }
 }
 
@@ -151,10 +174,15 @@ constexpr Rule graphInvalidAttribute{
      .severity = Severity::Error,
      .summary = "An attribute has a value that its op does not allow.",
      .why = "TensorFlow refuses an attribute of the wrong kind, a dtype or string that the op does "
-            "not list, and a number or a length below the op's minimum. It fails to run a constant "
-            "whose tensor does not fit its `dtype` or its shape, and a ref variable, table or "
-            "queue with an odd `container` or a `shared_name` that starts with `_`; those are "
-            "warnings unless a known step runs the node.",
+            "not list, and a number or a length below the op's minimum. Kernels check more when "
+            "they are "
+            "made: a constant's tensor must fit its `dtype` and its shape, a ref variable needs "
+            "all its sizes, "
+            "a loop needs a `frame_name`, and a window may not stride over the batch. A ref "
+            "variable, table, "
+            "queue or iterator with an odd `container`, or a `shared_name` that starts with `_`, "
+            "fails when it "
+            "runs; that is a warning unless a known step runs the node.",
      .remedy = "Give the attribute one of the values that the message lists.",
      .bad = bad,
      .good = good},

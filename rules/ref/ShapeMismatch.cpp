@@ -1,15 +1,9 @@
 #include "analyzer/state/Accesses.h"
 #include "analyzer/state/Resources.h"
 #include "analyzer/state/Shapes.h"
-#include "rules/Rule.h"
+#include "rules/shape/FaultReport.h"
 
 namespace tftidy::rules {
-
-static bool takesWholeValue(const Node &node) {
-  return node.is(ops::Assign, ops::AssignAdd, ops::AssignSub, ops::AssignVariableOp,
-                 ops::AssignAddVariableOp, ops::AssignSubVariableOp) &&
-         node.inputs.size() == 2;
-}
 
 static PartialShapeRef wantedShape(const Access &access, const Shapes &shapes,
                                    const Resources &resources) {
@@ -24,11 +18,17 @@ static PartialShapeRef wantedShape(const Access &access, const Shapes &shapes,
   return HandleData::declaredBy(isDirect ? *access.through->node : resource.declaration()).shape;
 }
 
+static bool isRefused(const ShapeFaults::Entry *entry) {
+  return entry && entry->outcome == ShapeFaults::Outcome::Refused;
+}
+
 static void check(RuleContext &context) {
+  const auto &faults = context.get<ShapeFaults>();
+  llvm::DenseSet<const Node *> reported;
   for (const Body &body : context.graph.bodies) {
     for (Accesses::Group group : context.get<Accesses>().groupsIn(body)) {
       for (const Access &access : group) {
-        if (!isWrite(access.effect) || !takesWholeValue(*access.leaf) ||
+        if (!isWrite(access.effect) || !assignsWholeValue(*access.leaf) ||
             (!access.isDirect() && access.resource->scope == Resource::Scope::Argument))
           continue;
         const Shapes &shapes = context.get<Shapes>();
@@ -36,16 +36,22 @@ static void check(RuleContext &context) {
         PartialShapeRef wanted = wantedShape(access, shapes, context.get<Resources>());
         if (areCompatible(wanted, shapes.of(value)))
           continue;
+        reported.insert(access.leaf);
         context
             .report(*access.node,
                     "{0} gives {1}, of shape {2}, a value of shape {3}; correct one of the shapes",
                     *access.node, *access.resource, toString(wanted), toString(shapes.of(value)))
-            .lowerTo(Severity::Warning, !access.isDirect() || !access.isCertain)
+            .lowerTo(Severity::Warning, (!access.isDirect() || !access.isCertain) &&
+                                            !isRefused(faults.at(*access.leaf)))
             .note(access.resource->declaration(), "{0} is declared here", *access.resource)
             .note(*value.node, "the value is {0}", value);
       }
     }
   }
+  // These show only with the shapes of a call, or of what a ref was last given.
+  reportFaults(context, [&](const NodeFault &found) {
+    return assignsWholeValue(*found.node) && !reported.contains(found.node);
+  });
 }
 
 constexpr llvm::StringLiteral bad = R"(
@@ -75,7 +81,7 @@ constexpr Rule refShapeMismatch{
      .why =
          "Python refuses to import the graph, and elsewhere the op fails when it runs. A plain "
          "`Assign` with `validate_shape` off may change the shape. If the assignment is inside a "
-         "function, TensorFlow does not see the variable's shape there, and this is a warning.",
+         "function that TensorFlow's importer does not look into, this is a warning.",
      .remedy = "Correct the variable's `shape` or the value. If the shape is meant to change, "
                "leave it unknown.",
      .bad = bad,

@@ -34,7 +34,7 @@ std::vector<Finding> findingsOf(llvm::StringRef model, llvm::StringRef flags = "
 }
 
 TEST(Rules, AreSortedNamedAndTested) {
-  llvm::Regex pattern("^(alias|colocation|graph|order|ref)(-[a-z]+)+$");
+  llvm::Regex pattern("^(alias|colocation|graph|order|ref|shape)(-[a-z]+)+$");
   llvm::StringRef previous;
   for (const RuleInfo *rule : ruleCatalog()) {
     SCOPED_TRACE(rule->name.str());
