@@ -13,6 +13,7 @@ import os
 import random
 import re
 import sys
+import traceback
 from pathlib import Path
 
 import tensorflow.compat.v1 as tf
@@ -59,7 +60,9 @@ def first_attribute(rng, op, attribute):
     allowed = list(attribute.allowed_values.list.type)
     if attribute.type == "type":
         wanted = types_pb2.DT_FLOAT if attribute.name != "Tidx" else types_pb2.DT_INT32
-        choice = next(t for t in (wanted, types_pb2.DT_INT32, *allowed) if t in allowed or not allowed)
+        choice = next(
+            t for t in (wanted, types_pb2.DT_INT32, *allowed) if t in allowed or not allowed
+        )
         return f"type: DT_{dtype_name(choice)}"
     if attribute.type == "int":
         return f"i: {max(attribute.minimum, 2)}"
@@ -82,7 +85,9 @@ def first_case(rng, op):
         types = [values[argument.type_attr].type if argument.type_attr else argument.type]
         if argument.type_list_attr:
             types = list(values[argument.type_list_attr].list.type)
-        for kind in map(dtype_name, types * (values.get(argument.number_attr).i if argument.number_attr else 1)):
+        for kind in map(
+            dtype_name, types * (values.get(argument.number_attr).i if argument.number_attr else 1)
+        ):
             if kind == "RESOURCE" and argument.name in ("resource", "ref", "input") + SLOTS:
                 kind = "VARIABLE"
             if kind == "VARIANT" and op.name.startswith("TensorList"):
@@ -141,14 +146,18 @@ def ask(case):
     return [None if shape.rank is None else shape.as_list() for shape in shapes]
 
 
+def starts(rng, op):
+    """Cases with as little known as can be. A few ops need something of an input."""
+    yield from (first_case(rng, op) for _ in range(5))
+    yield from (change(rng, op, first_case(rng, op)) for _ in range(40))
+
+
 def explore(op, args):
     rng = random.Random(f"{args.seed}/{op.name}")
     accepted, refused = {}, {}
-    for trial in range(args.trials * min(1 + len(case["inputs"]), 4)):
+    for trial in range(args.trials * min(1 + len(op.input_arg), 4)):
         if trial % 60 == 0:
-            starts = [first_case(rng, op) for _ in range(5)]
-            starts += [change(rng, op, start) for start in starts * 20]
-            case = next((start for start in starts if ask(start) is not None), starts[0])
+            case = next((s for s in starts(rng, op) if ask(s) is not None), first_case(rng, op))
         changed = change(rng, op, case)
         key = json.dumps(changed)
         if key in refused:
@@ -169,13 +178,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default=".*", metavar="REGEX")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--trials", type=int, default=30, help="for each input of an op")
+    parser.add_argument("--trials", type=int, default=20, help="for each input of an op")
     parser.add_argument("--keep", type=int, default=2, help="cases of each verdict, for each op")
     args = parser.parse_args()
     tf.disable_eager_execution()
     ask({"op": "NoOp", "attrs": {}, "inputs": []})
 
-    lists = re.findall(r"infer\(\s*\{(.*?)\}", "".join(map(Path.read_text, SOURCES.glob("*.cpp"))), re.S)
+    lists = re.findall(
+        r"infer\(\s*\{(.*?)\}", "".join(map(Path.read_text, SOURCES.glob("*.cpp"))), re.S
+    )
     for name in sorted(set(re.findall(r"\w+", " ".join(lists)))):
         op = op_def_registry.get(name)
         if not op or not re.fullmatch(args.only, name) or op.deprecation.version:
@@ -183,8 +194,11 @@ def main():
         if any("func" in a.type or a.type == "tensor" for a in op.attr):
             continue
         if os.fork() == 0:  # Some shape functions end the process.
-            for case in explore(op, args):
-                print(json.dumps(case, separators=(",", ":")), flush=True)
+            try:
+                for case in explore(op, args):
+                    print(json.dumps(case, separators=(",", ":")), flush=True)
+            except Exception:
+                traceback.print_exc()
             os._exit(0)
         os.wait()
 

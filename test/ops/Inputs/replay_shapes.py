@@ -37,7 +37,9 @@ def errors_in(binary, text):
 def knows_as_well(ours, theirs):
     if theirs is None or ours is None:
         return theirs is None
-    return len(ours) == len(theirs) and all(t in (None, o) for o, t in zip(ours, theirs, strict=True))
+    return len(ours) == len(theirs) and all(
+        t in (None, o) for o, t in zip(ours, theirs, strict=True)
+    )
 
 
 def contradict(ours, theirs):
@@ -64,7 +66,9 @@ def shortfalls(binary, cases):
             if case["op"] not in GUESSED:
                 yield "other shapes", case, ours
         elif ours != case["outputs"]:
-            listed = "".join(f"shape {shape_text(s)}" for s in map(contradict, ours, case["outputs"]))
+            listed = "".join(
+                f"shape {shape_text(s)}" for s in map(contradict, ours, case["outputs"])
+            )
             annotated += case_text(name, case, {"_output_shapes": f"list {{ {listed} }}"})
     for name in errors_in(binary, annotated) if annotated else ():
         yield "beyond the importer", cases[name], shapes[f"{name}:0"]
