@@ -3,6 +3,7 @@
 #include "analyzer/placement/DeviceSpec.h"
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/VersionTuple.h"
 
 #include <string>
 #include <vector>
@@ -18,6 +19,14 @@ struct Assumptions {
   /// The devices that exist; empty if that is unknown.
   std::vector<DeviceSpec> devices;
   bool softPlacement = false;
+  /// The release of TensorFlow that is to load the model; empty if none is named.
+  llvm::VersionTuple targetRelease;
+  /// The custom ops that the runtime has: globs of their names, or the names of packages.
+  std::vector<std::string> runtimeOps;
+  /// The prefix of a checkpoint to restore in place of the model's own, or empty.
+  std::string checkpoint;
+  /// Whether to read the weights, and not only the checkpoint's index.
+  bool readsWeights = false;
 
   /// The devices that the placer may choose for a group that asks for `wanted`.
   llvm::SmallVector<const DeviceSpec *> devicesFor(const DeviceSpec &wanted) const {

@@ -1,5 +1,6 @@
 #include "analyzer/DisplayNames.h"
 
+#include "analyzer/order/Steps.h"
 #include "dialects/Locations.h"
 
 namespace tftidy {
@@ -61,6 +62,28 @@ std::string displayName(const Body &body) {
   if (body.kind == BodyKind::Region)
     return "a region of " + displayName(*body.owner);
   return body.kind == BodyKind::Graph ? "the graph" : "function " + quote(body.functionName);
+}
+
+std::string displayName(const Step &step) {
+  switch (step.kind) {
+  case Step::Kind::Fetch:
+    return "the step that --fetch names";
+  case Step::Kind::Signature:
+    return "signature " + quote(step.name);
+  case Step::Kind::Training:
+    return "the training step";
+  case Step::Kind::Initialise:
+    return "the main op";
+  case Step::Kind::Restore:
+    return "the restore op";
+  case Step::Kind::Save:
+    return "the save op";
+  case Step::Kind::Result:
+    return "function " + quote(step.name);
+  case Step::Kind::Sink:
+    return quote(step.name);
+  }
+  llvm_unreachable("unknown kind of step");
 }
 
 std::string displayName(const OpDef &op) { return op.name.take_front(longestQuotedName).str(); }

@@ -11,6 +11,8 @@
 
 namespace tftidy {
 
+struct Step;
+
 /// "'dense/kernel'", or for an op with no name, "the MatMul on line 4".
 std::string displayName(const Node &node);
 /// As its node, but "'split:1'" for a later output.
@@ -21,6 +23,8 @@ std::string displayName(const Use &use);
 std::string displayName(const Resource &resource);
 /// "function 'f'".
 std::string displayName(const Body &body);
+/// "signature 'serve'", "the main op".
+std::string displayName(const Step &step);
 std::string displayName(const OpDef &op);
 std::string displayName(const DeviceSpec &device);
 std::string displayName(mlir::Type dtype);

@@ -46,6 +46,8 @@ public:
                      shard);
     arguments.single({"-j,--jobs", "N", "How many files to check at once (default: one a core)"},
                      jobs);
+    arguments.flag("--checksums", "Read the weights too, and report corruption and NaNs",
+                   options.readsWeights);
     arguments.flag("--confirm", "Run each race in both of its orders, and show what differs",
                    confirms);
     running.declare(arguments);
@@ -75,11 +77,13 @@ public:
 
 private:
   llvm::Error completeOptions() {
-    if (confirms) {
-      if (llvm::Error error = running.settings().moveInto(options.confirmation))
-        return error;
-      options.confirmation->onProgress = nullptr; // Files are checked on several threads.
-    }
+    llvm::Expected<RunSettings> settings = running.settings();
+    if (!settings)
+      return settings.takeError();
+    options.checkpoint = settings->checkpoint;
+    settings->onProgress = nullptr; // Files are checked on several threads.
+    if (confirms)
+      options.confirmation = std::move(*settings);
     if (llvm::Error error = reports.complete())
       return error;
     if (llvm::Error error = criteria.complete(options))

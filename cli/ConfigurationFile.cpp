@@ -121,6 +121,8 @@ private:
             {"soft-placement", [&](Node node) { to.softPlacement = boolean(node); }},
             {"fetches", [&](Node node) { to.fetches = strings(node); }},
             {"feeds", [&](Node node) { to.feeds = strings(node); }},
+            {"target-version", [&](Node node) { to.targetVersion = release(node); }},
+            {"runtime-ops", [&](Node node) { to.runtimeOps = strings(node); }},
             {"op-libraries", [&](Node node) {
                for (const std::string &library : strings(node))
                  to.opLibraries.push_back(resolve(library));
@@ -175,6 +177,15 @@ private:
     if (!llvm::is_contained(known, name))
       fail(node, "'" + llvm::Twine(name) + "' is not a severity" + adviceOn(name, known));
     return name;
+  }
+
+  std::string release(Node node) {
+    if (node.is_number())
+      fail(node, R"(a release goes in quotes, such as "2.10", as the number 2.10 is 2.1)");
+    std::string text = string(node);
+    if (llvm::Error error = parseRelease(text).takeError())
+      fail(node, llvm::toString(std::move(error)));
+    return text;
   }
 
   std::vector<std::string> ruleGlobs(Node node) {

@@ -34,9 +34,6 @@ public:
     arguments.commaList(
         {"--variables", "GLOB,...", "Migrate only these, and those that must go with them"},
         options.variables);
-    arguments.single(
-        {"--target-version", "X.Y", "The oldest TensorFlow that is to load the result"},
-        options.targetVersion);
     arguments.flag("--require-proof", "Write nothing unless each migration is proved",
                    options.requiresProof);
     arguments.flag("--verify",

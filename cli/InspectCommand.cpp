@@ -12,11 +12,12 @@ public:
 
   llvm::StringRef name() const override { return "inspect"; }
   llvm::StringRef summary() const override {
-    return "Show a model's steps, state and colocation groups, or draw a part of it";
+    return "Show a model's signatures, variables, steps and state, or draw a part of it";
   }
 
   void declare(Arguments &arguments) override {
-    arguments.single({"MODEL", "", "A model, or - for standard input"}, path);
+    arguments.single({"MODEL", "", "A model, a server's base folder, or - for standard input"},
+                     path);
     arguments.choice("--format", "The form of the overview", {"text", "json"}, format);
     arguments.flag("--shapes", "Add the shape of each tensor outside functions", showsShapes);
     arguments.flag("--show-all", "Cut no list short in text", showAll);

@@ -44,6 +44,7 @@ std::vector<std::unique_ptr<Command>> makeCommands(ExtraRules extraRules) {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(makeCheckCommand(extraRules));
   commands.push_back(makeInspectCommand(extraRules));
+  commands.push_back(makeDiffCommand(extraRules));
   commands.push_back(makeFixCommand(extraRules));
   commands.push_back(makeProveCommand(extraRules));
   commands.push_back(makeVerifyCommand());

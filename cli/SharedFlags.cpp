@@ -13,6 +13,14 @@ void CriteriaFlags::declareConfiguration(Arguments &arguments) {
   arguments.flag("--isolated", "Read no configuration", isIsolated);
 }
 
+void CriteriaFlags::declareRuntime(Arguments &arguments, CheckOptions &options) {
+  arguments.single({"--target-version", "X.Y", "The release of TensorFlow that is to load it"},
+                   options.targetVersion);
+  arguments.commaList(
+      {"--runtime-ops", "OP,...", "The custom ops that it has; each may be a glob or a package"},
+      options.runtimeOps);
+}
+
 void CriteriaFlags::declareUse(Arguments &arguments, CheckOptions &options) {
   arguments.repeated({"--fetch", "NAME", "A node to run; all of them make one Session.run"},
                      options.fetches);
@@ -36,6 +44,7 @@ void CriteriaFlags::declare(Arguments &arguments, CheckOptions &options) {
       {"--feed", "NAME", "A tensor that some step is given; a fix must keep its meaning"},
       options.feeds);
   declareUse(arguments, options);
+  declareRuntime(arguments, options);
   arguments.repeated({"--exclude", "PATTERN", "Leave this out of searches; as in .gitignore"},
                      options.exclude);
   arguments.flag("--force-exclude", "Pass over a named file too, if it is excluded or no model",

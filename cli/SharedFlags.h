@@ -15,6 +15,8 @@ public:
   void declare(Arguments &arguments, CheckOptions &options);
   /// Only those that say where the configuration is.
   void declareConfiguration(Arguments &arguments);
+  /// Those that say what will load the model.
+  static void declareRuntime(Arguments &arguments, CheckOptions &options);
 
   /// Call it once the command line has been parsed.
   llvm::Error complete(CheckOptions &options) const;

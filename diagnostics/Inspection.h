@@ -61,6 +61,47 @@ struct ShapeFacts {
   std::optional<std::vector<std::int64_t>> sizes;
 };
 
+/// A signature's input or output, or a variable.
+struct TensorSummary {
+  std::string key;
+  std::string tensor; ///< Its name in the graph; empty for a variable or a composite tensor.
+  std::string dtype;  ///< Empty if it is unknown.
+  /// Nothing if the rank is unknown. A size that is unknown is negative.
+  std::optional<std::vector<std::int64_t>> shape;
+  std::optional<std::uint64_t> bytes = std::nullopt; ///< Of a variable, if that is known.
+  bool isSparse = false;
+  bool hasDefault = false;
+};
+
+/// "[3, ?]", or "unknown".
+std::string formatShape(const std::optional<std::vector<std::int64_t>> &sizes);
+/// "float32 [3, ?]".
+std::string formatType(const TensorSummary &tensor);
+
+struct SignatureSummary {
+  std::string name;
+  std::string method;
+  std::vector<TensorSummary> inputs;
+  std::vector<TensorSummary> outputs;
+};
+
+/// What the clients and the servers of a model need to know.
+struct Overview {
+  struct CustomOp {
+    std::string name;
+    std::string package; ///< Empty if it is unknown.
+  };
+
+  std::vector<std::string> tags;
+  std::vector<SignatureSummary> signatures;
+  std::vector<TensorSummary> variables;
+  std::vector<std::string> assets;
+  std::vector<CustomOp> customOps;
+  /// The releases of TensorFlow that can load it, given its custom ops. Oldest first.
+  std::vector<std::string> releases;
+  std::string releaseRanges; ///< The same in words: "1.15, 2.1 and later".
+};
+
 struct ProgramFacts {
   std::string metaGraph;
   std::vector<StepFacts> steps;
@@ -69,6 +110,8 @@ struct ProgramFacts {
   std::vector<GroupFacts> groups;             ///< Those with several members.
   /// Of each tensor outside functions, if they were asked for.
   std::optional<std::vector<ShapeFacts>> shapes = std::nullopt;
+  Overview overview = {};
+  std::string path = {}; ///< Of its file, if the inspection is of a server's base folder.
 };
 
 struct Inspection {

@@ -1,6 +1,7 @@
 #include "fixer/Fixer.h"
 
 #include "analyzer/DisplayNames.h"
+#include "analyzer/loading/RuntimeNeeds.h"
 #include "fixer/Edits.h"
 #include "fixer/migration/Verdicts.h"
 
@@ -58,24 +59,39 @@ std::vector<Renaming> Fixer::migrate(llvm::ArrayRef<const FixRequest *> repairs)
   return renamings;
 }
 
+static bool isToBeStripped(const Node &node, mlir::NamedAttribute given,
+                           llvm::ArrayRef<history::Fact> facts, std::size_t target) {
+  using Kind = history::Fact::Kind;
+  for (const history::Fact &fact : facts) {
+    if (fact.attribute != given.getName())
+      continue;
+    if (fact.kind == Kind::RequiresAttribute && fact.releases[target])
+      return false;
+    if (fact.kind == Kind::HasAttribute && !fact.releases[target])
+      return isDispensable(node, given);
+  }
+  const AttrDef *known = node.op->findAttribute(given.getName());
+  return known && known->defaultValue == given.getValue();
+}
+
 std::size_t stripNewerAttributes(Analyses &analyses, mlir::MLIRContext *context,
                                  bool dropsShapeChecks) {
   if (!analyses.graph.traits.attributesAreComplete)
     return 0;
+  std::size_t target = history::indexOf(analyses.assumptions.targetRelease);
+  llvm::DenseMap<const OpDef *, llvm::SmallVector<history::Fact, 0>> factsByOp;
   Patch patch(analyses, context);
   for (const Node *node : analyses.graph.nodes) {
     if (node->op->origin != OpDef::Origin::Registry)
       continue;
-    for (const AttrDef &known : node->op->attributes) {
-      mlir::Attribute given = node->attributes.get(known.name);
-      bool isShapeCheck =
-          dropsShapeChecks && node->is(ops::AssignVariableOp) && known.name == "validate_shape";
-      // Of the attributes that have a default now, TensorFlow 1.14 requires only these.
-      bool wasRequired = known.name == "Tsplits" &&
-                         node->is(ops::RaggedTensorToVariant, ops::RaggedTensorFromVariant);
-      if (given && (isShapeCheck || (given == known.defaultValue && !wasRequired)))
-        patch.edit(*node).attributes.erase(known.name);
-    }
+    auto [facts, isNew] = factsByOp.try_emplace(node->op);
+    if (isNew)
+      facts->second = history::factsOf(node->op->name);
+    for (mlir::NamedAttribute given : node->attributes)
+      if (isToBeStripped(*node, given, facts->second, target) ||
+          (dropsShapeChecks && node->is(ops::AssignVariableOp) &&
+           given.getName() == "validate_shape"))
+        patch.edit(*node).attributes.erase(given.getName());
   }
   apply(patch);
   return patch.drafts.size();

@@ -37,9 +37,9 @@ private:
   std::vector<std::string> notes;
 };
 
-/// Removes each attribute that holds its default, so that a runtime from before that attribute
-/// loads the graph; and `validate_shape` from assignments to resources, if `dropsShapeChecks`.
-/// Returns how many nodes changed. The view is then invalid.
+/// Removes each attribute that holds a default that the target release has too, and those that it
+/// lacks and that change no result; and `validate_shape` from assignments to resources, if
+/// `dropsShapeChecks`. Returns how many nodes changed. The view is then invalid.
 std::size_t stripNewerAttributes(Analyses &analyses, mlir::MLIRContext *context,
                                  bool dropsShapeChecks);
 

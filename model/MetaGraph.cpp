@@ -1,12 +1,12 @@
 #include "model/MetaGraph.h"
 
 #include "formats/SavedModelFolder.h"
+#include "formats/checkpoint/FindCheckpoint.h"
 #include "formats/proto/collections.pb.h"
 #include "formats/proto/saved_model.pb.h"
 #include "formats/protobuf/Wire.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace tftidy::model {
@@ -73,6 +73,15 @@ std::vector<Message> MetaGraph::parseField(int number) const {
 
 std::optional<std::string> MetaGraph::folder() const {
   return kind == ModelKind::SavedModel ? savedModelFolderOf(path) : std::nullopt;
+}
+
+std::vector<std::string> MetaGraph::tags() const {
+  std::vector<std::string> tags;
+  for (llvm::StringRef info : payloadsOfField(MetaGraphDef::kMetaInfoDefFieldNumber))
+    llvm::append_range(
+        tags, llvm::map_range(payloadsOf(info, MetaGraphDef::MetaInfoDef::kTagsFieldNumber),
+                              std::mem_fn(&llvm::StringRef::str)));
+  return tags;
 }
 
 const std::map<std::string, Signature> &MetaGraph::signatures() const {
@@ -158,9 +167,7 @@ std::string MetaGraph::checkpointPrefix() const {
 
 bool MetaGraph::lacksCheckpoint() const {
   std::string prefix = checkpointPrefix();
-  // A V1 checkpoint has no index, and is the file at the prefix.
-  return !prefix.empty() && !llvm::sys::fs::exists(prefix + ".index") &&
-         !llvm::sys::fs::is_regular_file(prefix);
+  return !prefix.empty() && !isCheckpointPrefix(prefix);
 }
 
 llvm::Expected<const Checkpoint *> MetaGraph::checkpointIndex() const {

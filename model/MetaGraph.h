@@ -45,6 +45,7 @@ public:
   /// assets are those that belong to the model file at `path`.
   MetaGraph(const ModelFile &file, std::size_t index, llvm::StringRef path);
 
+  std::vector<std::string> tags() const;
   const std::map<std::string, Signature> &signatures() const;
   llvm::ArrayRef<Asset> assets() const;
   llvm::ArrayRef<SavedVariable> savedVariables() const;

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <queue>
 #include <utility>
@@ -46,6 +47,10 @@ ObjectGraph::ObjectGraph(const tensorflow::SavedObjectGraph &proto) : parents(pr
       nodes.back().children.push_back({child.local_name(), child.node_id()});
   }
 
+  for (const auto &entry : proto.concrete_functions())
+    functions.push_back(
+        {entry.key(), {entry.value().bound_inputs().begin(), entry.value().bound_inputs().end()}});
+
   // Breadth first, as `breadth_first_traversal` in python/checkpoint/graph_view.py.
   std::queue<int> pending;
   if (!nodes.empty())
@@ -69,6 +74,48 @@ std::optional<std::string> ObjectGraph::pathOf(const Object &object) const {
     names.emplace_back(nodes[parent.object].children[parent.child].name);
   }
   return llvm::join(llvm::reverse(names), "/");
+}
+
+/// As `CheckpointPosition.restore` in python/checkpoint/restore.py: both graphs are walked from
+/// their roots, along the children of the same names.
+std::optional<std::vector<ObjectGraph::StoredVariable>>
+ObjectGraph::findVariablesIn(llvm::StringRef encoded) const {
+  tensorflow::TrackableObjectGraph stored;
+  if (!stored.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())) ||
+      stored.nodes().empty())
+    return std::nullopt;
+  std::vector<int> partners(nodes.size(), -1);
+  std::queue<std::pair<int, int>> pending;
+  auto pair = [&](int own, int other) {
+    if (own < 0 || std::cmp_greater_equal(own, nodes.size()) || partners[own] >= 0 || other < 0 ||
+        other >= stored.nodes_size())
+      return;
+    partners[own] = other;
+    pending.emplace(own, other);
+  };
+  for (pair(0, 0); !pending.empty(); pending.pop()) {
+    auto [own, other] = pending.front();
+    llvm::StringMap<int> children;
+    for (const auto &child : stored.nodes(other).children())
+      children[child.local_name()] = child.node_id();
+    for (const Child &child : nodes[own].children)
+      if (auto found = children.find(child.name); found != children.end())
+        pair(child.object, found->second);
+  }
+
+  std::vector<StoredVariable> variables;
+  for (auto [index, object] : llvm::enumerate(nodes)) {
+    if (object.kind != Kind::Variable || parents[index].object < 0)
+      continue;
+    StoredVariable &variable = variables.emplace_back(&object);
+    if (partners[index] < 0)
+      continue;
+    variable.key.emplace();
+    for (const auto &attribute : stored.nodes(partners[index]).attributes())
+      if (attribute.name() == "VARIABLE_VALUE")
+        variable.key = attribute.checkpoint_key();
+  }
+  return variables;
 }
 
 } // namespace tftidy::model

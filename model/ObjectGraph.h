@@ -3,6 +3,8 @@
 #include "formats/proto/tensor.pb.h"
 #include "tensor/PartialShape.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <string>
 #include <vector>
 
@@ -41,6 +43,14 @@ public:
     int asset = -1;                                      ///< Of an asset, in `MetaGraph::assets`.
   };
 
+  struct ConcreteFunction {
+    std::string name;
+    std::vector<int> captures; ///< Indices into `objects`.
+  };
+
+  /// The key of the checkpoint's own object graph.
+  static constexpr llvm::StringLiteral checkpointKey = "_CHECKPOINTABLE_OBJECT_GRAPH";
+
   ObjectGraph() = default;
   explicit ObjectGraph(const tensorflow::SavedObjectGraph &proto);
 
@@ -48,6 +58,15 @@ public:
   llvm::ArrayRef<Object> objects() const { return nodes; }
   /// The shortest chain of attributes from the root, as "layer/kernel". Nothing if there is none.
   std::optional<std::string> pathOf(const Object &object) const;
+  llvm::ArrayRef<ConcreteFunction> concreteFunctions() const { return functions; }
+
+  struct StoredVariable {
+    const Object *variable;
+    std::optional<std::string> key; ///< Nothing if Python's loader finds no object for it.
+  };
+  /// Where each variable that has a path is, in a checkpoint that has this object graph. Nothing if
+  /// that is malformed.
+  std::optional<std::vector<StoredVariable>> findVariablesIn(llvm::StringRef encoded) const;
 
 private:
   struct Parent {
@@ -57,6 +76,7 @@ private:
 
   std::vector<Object> nodes;
   std::vector<Parent> parents;
+  std::vector<ConcreteFunction> functions;
 };
 
 } // namespace tftidy::model

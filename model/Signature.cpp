@@ -10,6 +10,7 @@ static std::vector<SignatureTensor> flatten(const Entries &entries) {
   auto add = [&](const std::string &key, const tensorflow::TensorInfo &info) {
     tensors.push_back(
         {key, info.dtype(), toPartialShape(info.tensor_shape()), info.has_coo_sparse()});
+    tensors.back().hasShape = info.has_tensor_shape();
     forEachTensorName(info, [&](const char *suffix, const std::string &name) {
       tensors.back().graphTensors[key + suffix] = name;
     });

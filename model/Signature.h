@@ -22,6 +22,7 @@ struct SignatureTensor {
   /// Names in the graph, such as "x:0": under `key` if it is dense; under "KEY.indices",
   /// "KEY.values" and "KEY.dense_shape" if it is sparse; none if it is composite.
   std::map<std::string, std::string> graphTensors = {};
+  bool hasShape = true; ///< False if it leaves the field out, which reads as a scalar.
 };
 
 struct Signature {

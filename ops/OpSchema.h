@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/Support/VersionTuple.h"
 
 #include <array>
 #include <cstdint>
@@ -96,7 +95,7 @@ enum class Shortcut : std::uint8_t {
   Slice,
 };
 
-enum class Trait : std::uint16_t {
+enum class Trait : std::uint32_t {
   None = 0,
   Saves = 1U << 0,    ///< Writes a checkpoint.
   Restores = 1U << 1, ///< Reads one.
@@ -119,19 +118,19 @@ enum class Trait : std::uint16_t {
   SegmentSizes = 1U << 14,     ///< An attribute says how long each list of operands or results is.
   ExplicitDefaults = 1U << 15, ///< Even the attributes that have a default must be present.
 
-  LLVM_MARK_AS_BITMASK_ENUM(ExplicitDefaults),
+  // What the op needs of the process that runs it.
+  CallsPython = 1U << 16,
+  ReadsFiles = 1U << 17, ///< Its first input of strings, if it has one, names them.
+  WritesFiles = 1U << 18,
+  UsesNetwork = 1U << 19,
+
+  LLVM_MARK_AS_BITMASK_ENUM(UsesNetwork),
 };
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
 class InferenceContext;
 /// Sets the shapes of an op's outputs, or a fault, in the context. See ops/shapes.
 using ShapeFunction = void (*)(InferenceContext &);
-
-/// The releases of TensorFlow that have an op. An end that is empty is open, or not recorded.
-struct ReleaseRange {
-  llvm::VersionTuple first;
-  llvm::VersionTuple last;
-};
 
 /// What an op means. `ops/schemas` defines one for each op about which anything is known.
 struct OpSchema {
@@ -168,7 +167,6 @@ struct OpSchema {
   ShapeFunction checkKernel = nullptr;
   /// True if its CPU kernel takes no `data_format` that has the channels first.
   bool needsChannelsLastOnCpu = false;
-  ReleaseRange releases;
 
   bool has(Trait anyOf) const { return (traits & anyOf) != Trait::None; }
   /// True for the ops that conds and loops are made of in TensorFlow 1.

@@ -61,19 +61,60 @@ Output groupEntry(const GroupFacts &group) {
           {"members", arrayOf(group.members, mentionEntry)}};
 }
 
-Output shapesEntry(llvm::ArrayRef<ShapeFacts> shapes) {
+Output shapeEntry(const std::optional<std::vector<std::int64_t>> &sizes) {
   auto sizeEntry = [](std::int64_t size) { return size < 0 ? Output() : Output(size); };
+  return sizes ? arrayOf(*sizes, sizeEntry) : Output();
+}
+
+Output shapesEntry(llvm::ArrayRef<ShapeFacts> shapes) {
   Output entry = json::object(shapes.size());
   // Setting a member by its name would search all the others.
   for (const ShapeFacts &shape : shapes)
-    entry.get_ref<Output::object_t &>().emplace_back(
-        shape.tensor, shape.sizes ? arrayOf(*shape.sizes, sizeEntry) : Output());
+    entry.get_ref<Output::object_t &>().emplace_back(shape.tensor, shapeEntry(shape.sizes));
   return entry;
 }
 
+Output tensorEntry(const TensorSummary &tensor) {
+  return {{"key", tensor.key},
+          {"tensor", orNull(tensor.tensor)},
+          {"dtype", orNull(tensor.dtype)},
+          {"shape", shapeEntry(tensor.shape)},
+          {"sparse", tensor.isSparse},
+          {"default", tensor.hasDefault}};
+}
+
+Output signatureEntry(const SignatureSummary &signature) {
+  return {{"name", signature.name},
+          {"method", orNull(signature.method)},
+          {"inputs", arrayOf(signature.inputs, tensorEntry)},
+          {"outputs", arrayOf(signature.outputs, tensorEntry)}};
+}
+
+Output variableEntry(const TensorSummary &variable) {
+  return {{"name", variable.key},
+          {"dtype", orNull(variable.dtype)},
+          {"shape", shapeEntry(variable.shape)},
+          {"bytes", variable.bytes ? Output(*variable.bytes) : Output()}};
+}
+
+Output customOpEntry(const Overview::CustomOp &op) {
+  return {{"name", op.name}, {"package", orNull(op.package)}};
+}
+
 Output programEntry(const ProgramFacts &program) {
-  Output entry = json::object(5);
+  const Overview &overview = program.overview;
+  Output entry = json::object(14);
+  if (!program.path.empty())
+    entry["file"] = program.path;
   entry["meta_graph"] = orNull(program.metaGraph);
+  entry["tags"] = overview.tags;
+  entry["signatures"] = arrayOf(overview.signatures, signatureEntry);
+  entry["variables"] = arrayOf(overview.variables, variableEntry);
+  entry["assets"] = overview.assets;
+  entry["custom_ops"] = arrayOf(overview.customOps, customOpEntry);
+  entry["oldest_release"] =
+      overview.releases.empty() ? Output() : Output(overview.releases.front());
+  entry["releases"] = overview.releases;
   entry["steps"] = arrayOf(program.steps, stepEntry);
   entry["resources"] = arrayOf(program.resources, resourceEntry);
   entry["untraced"] = arrayOf(program.untraced, aliasEntry);

@@ -1,19 +1,34 @@
 #include "reporters/Escape.h"
 #include "reporters/InspectionReport.h"
+#include "support/Messages.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace tftidy {
 namespace {
 
 constexpr std::size_t shownItems = 8;
+constexpr std::size_t shownVariables = 40;
+
+std::string formatBytes(std::uint64_t bytes) {
+  constexpr llvm::StringLiteral units[] = {"kB", "MB", "GB", "TB"};
+  if (bytes < 1000)
+    return pluralize(bytes, "byte");
+  double size = static_cast<double>(bytes) / 1000;
+  std::size_t unit = 0;
+  for (; size >= 1000 && unit + 1 < std::size(units); ++unit)
+    size /= 1000;
+  return llvm::formatv("{0:f1} {1}", size, units[unit]);
+}
 
 class Printer {
 public:
   Printer(llvm::raw_ostream &os, bool showAll) : os(os), showAll(showAll) {}
 
   void printProgram(const ProgramFacts &program) {
+    printOverview(program.overview);
     printSteps(program.steps);
     os << "\nResources (" << program.resources.size() << ")\n";
     for (const ResourceFacts &resource : program.resources)
@@ -59,6 +74,49 @@ private:
     os << '\n';
   }
 
+  void printOverview(const Overview &overview) {
+    os << "Loads in TensorFlow: " << overview.releaseRanges << '\n';
+    std::vector<std::string> ops;
+    for (const Overview::CustomOp &op : overview.customOps)
+      ops.push_back(quote(op.name) + (op.package.empty() ? "" : " (" + op.package + ")"));
+    printList("Custom ops", ops);
+    printList("Assets", llvm::map_to_vector(overview.assets, quote));
+
+    for (const SignatureSummary &signature : overview.signatures) {
+      os << "\nSignature " << printable(quote(signature.name))
+         << (signature.method.empty() ? "" : ", " + printable(signature.method)) << '\n';
+      for (const TensorSummary &input : signature.inputs)
+        printTensor("input ", input);
+      for (const TensorSummary &output : signature.outputs)
+        printTensor("output ", output);
+    }
+    printVariables(overview.variables);
+  }
+
+  void printTensor(llvm::StringRef kind, const TensorSummary &tensor) {
+    os << "  " << kind << printable(quote(tensor.key)) << ": " << formatType(tensor);
+    if (tensor.bytes)
+      os << ", " << formatBytes(*tensor.bytes);
+    if (!tensor.tensor.empty())
+      os << ", at " << printable(quote(tensor.tensor));
+    os << (tensor.hasDefault ? ", optional\n" : "\n");
+  }
+
+  void printVariables(llvm::ArrayRef<TensorSummary> variables) {
+    if (variables.empty())
+      return;
+    std::uint64_t total = 0;
+    for (const TensorSummary &variable : variables)
+      total = llvm::SaturatingAdd(total, variable.bytes.value_or(0));
+    os << "\nVariables (" << variables.size() << ", " << formatBytes(total) << ")\n";
+    llvm::ArrayRef<TensorSummary> shown =
+        showAll ? variables : variables.take_front(shownVariables);
+    for (const TensorSummary &variable : shown)
+      printTensor("", variable);
+    if (shown.size() < variables.size())
+      os << "  and " << variables.size() - shown.size() << " more\n";
+  }
+
   void printSteps(llvm::ArrayRef<StepFacts> steps) {
     os << "\nSteps (" << steps.size() << ")\n";
     std::vector<std::string> functions;
@@ -78,13 +136,9 @@ private:
   }
 
   void printShapes(llvm::ArrayRef<ShapeFacts> shapes) {
-    auto print = [](std::int64_t size) { return size < 0 ? "?" : std::to_string(size); };
     os << "\nShapes (" << shapes.size() << ")\n";
     for (const ShapeFacts &shape : shapes)
-      os << "  " << printable(shape.tensor) << ": "
-         << (shape.sizes ? "[" + llvm::join(llvm::map_to_vector(*shape.sizes, print), ", ") + "]"
-                         : "unknown")
-         << '\n';
+      os << "  " << printable(shape.tensor) << ": " << formatShape(shape.sizes) << '\n';
   }
 
   void printResource(const ResourceFacts &resource) {
@@ -123,10 +177,11 @@ private:
 
 void writeInspectionText(llvm::raw_ostream &os, const Inspection &inspection, bool showAll) {
   for (auto [index, program] : llvm::enumerate(inspection.programs)) {
-    os << (index > 0 ? "\n" : "") << printable(inspection.path);
+    os << (index > 0 ? "\n" : "")
+       << printable(program.path.empty() ? inspection.path : program.path);
     if (!program.metaGraph.empty())
       os << ", the meta graph tagged '" << printable(program.metaGraph) << "'";
-    else if (inspection.programs.size() > 1)
+    else if (inspection.programs.size() > 1 && program.path.empty())
       os << ", part " << index + 1;
     os << '\n';
     Printer(os, showAll).printProgram(program);

@@ -1,5 +1,6 @@
 #include "rules/Rule.h"
 
+#include "analyzer/placement/PlacedBodies.h"
 #include "analyzer/structure/CallGraph.h"
 #include "analyzer/structure/Names.h"
 #include "fixer/Edits.h"
@@ -42,8 +43,11 @@ FindingBuilder RuleContext::add(ModelLocation place, std::string message, const 
 }
 
 FindingBuilder RuleContext::add(const Node &node, std::string message) {
+  bool mayNeverMatter =
+      !get<CallGraph>().isReachable(*node.body) ||
+      (rule.name.starts_with("colocation-") && get<PlacedBodies>().isPlacedLate(*node.body));
   return add(locationOf(node), std::move(message), &node)
-      .lowerTo(Severity::Warning, !get<CallGraph>().isReachable(*node.body));
+      .lowerTo(Severity::Warning, mayNeverMatter);
 }
 
 std::string RuleContext::suggestNode(const Body &body, llvm::StringRef name) {

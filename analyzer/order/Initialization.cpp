@@ -1,6 +1,7 @@
 #include "analyzer/order/Initialization.h"
 
 #include "analyzer/order/Branches.h"
+#include "analyzer/order/Execution.h"
 #include "analyzer/order/HappensBefore.h"
 #include "analyzer/structure/Loader.h"
 #include "model/MetaGraph.h"
@@ -11,11 +12,17 @@ namespace {
 constexpr std::uint64_t costOfNamesake = 4;
 
 bool maySet(const Access &access) {
-  return access.effect == Effect::Assign || access.effect == Effect::Unknown;
+  return access.effect == Effect::Assign || access.effect == Effect::Put ||
+         access.effect == Effect::Unknown;
 }
 
 bool failsIfUnset(const Access &access) {
   const Resource &resource = *access.resource;
+  // Another process may fill a queue that has a shared name.
+  if (access.effect == Effect::Take && resource.kind == StateKind::Queue)
+    return resource.declaration().stringAttribute("shared_name").empty();
+  if (access.effect == Effect::Take)
+    return resource.declaration().is(ops::Iterator, ops::IteratorV2);
   if (!access.needsValue() || access.isProbed)
     return false;
   if (resource.kind == StateKind::Table)
@@ -58,15 +65,14 @@ NodeMap<bool> nodesRunBy(const Steps &steps, const Body &body, llvm::ArrayRef<St
   return steps.nodesRunBy(selected);
 }
 
-/// With no checkpoint, the saver that Python's loaders make has nothing to restore from.
+/// If the checkpoint is missing, that is the fault.
 NodeMap<bool> restoredByDefaultSaver(Analyses &analyses) {
   const Graph &graph = analyses.graph;
   NodeMap<bool> isRestored(graph);
   if (!graph.traits.isLoadedAsAWhole)
     return isRestored;
-  if (Loader loader(graph); !loader.savedByDefault.empty() && !analyses.model().lacksCheckpoint())
-    for (const Node *node : loader.savedByDefault)
-      isRestored[*node] = true;
+  for (const Node *node : Loader(graph).savedByDefault)
+    isRestored[*node] = true;
   return isRestored;
 }
 
@@ -84,6 +90,12 @@ Initialization::Initialization(Analyses &analyses) {
   using Kind = Step::Kind;
   const Steps &steps = analyses.get<Steps>();
   NodeMap<bool> isFetched = nodesRunBy(steps, top, Kind::Fetch);
+  // A module of TF-Hub has no tag, and whoever loads it initialises its tables.
+  bool isServed =
+      graph.traits.isLoadedAsAWhole && llvm::is_contained(analyses.model().tags(), "serve");
+  auto isRequested = [&](const Node &node) {
+    return isFetched[node] || (isServed && analyses.get<Execution>().afterRestore(node).isSure);
+  };
   NodeMap<bool> mayRun = graph.traits.isLoadedAsAWhole
                              ? nodesRunBy(steps, top,
                                           {Kind::Fetch, Kind::Signature, Kind::Training,
@@ -114,14 +126,15 @@ Initialization::Initialization(Analyses &analyses) {
       return failsIfUnset(access) && mayRun[*access.node] && !isIdleRead(*access.node, analyses);
     };
     auto isSureUse = [&](const Access &access) {
-      return isUse(access) && isFetched[*access.node] && access.isCertain &&
+      return isUse(access) && isRequested(*access.node) && access.isCertain &&
              !analyses.get<Branches>().isConditional(*access.node);
     };
     const Access *use = llvm::find_if(group, isSureUse);
     bool isSure = use != group.end();
     if (!isSure)
       use = llvm::find_if(group, isUse);
-    if (use == group.end())
+    // A program often makes an iterator's initialiser, or a queue's threads, after the import.
+    if (use == group.end() || (use->effect == Effect::Take && !isSure))
       continue;
 
     const Access *setter = llvm::find_if(

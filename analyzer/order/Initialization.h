@@ -5,12 +5,13 @@
 
 namespace tftidy {
 
-/// The variables and tables that are used though nothing that could run first sets them.
+/// The variables, tables, iterators and queues that are used though nothing that could run first
+/// sets or fills them.
 class Initialization {
 public:
   struct Unset {
     Access use;
-    /// True if the step that the user names is sure to make the use.
+    /// True if the step that the user names, or one that a server runs, is sure to make the use.
     bool isFetched;
     /// A node that would set it, but that loading the model does not run; or null.
     const Node *idleSetter;

@@ -23,7 +23,8 @@ Placing placingOf(const Node &call) {
 
 } // namespace
 
-PlacedBodies::PlacedBodies(Analyses &analyses) : isPlaced(analyses.graph) {
+PlacedBodies::PlacedBodies(Analyses &analyses)
+    : isPlaced(analyses.graph), isPlacedEarly(analyses.graph) {
   const Graph &graph = analyses.graph;
   const CallGraph &calls = analyses.get<CallGraph>();
   std::vector<const Body *> pending;
@@ -50,6 +51,15 @@ PlacedBodies::PlacedBodies(Analyses &analyses) : isPlaced(analyses.graph) {
     const Body &body = *pending.back();
     pending.pop_back();
     placeCallees(body, Placing::WithCaller);
+  }
+
+  for (const Body *body : llvm::reverse(calls.calleesFirst())) {
+    if (!calls.isCalled(*body) || !graph.traits.namesAreKeys)
+      isPlacedEarly[*body] = true;
+    for (const Node *call : calls.callsIn(*body))
+      for (const Invocation &invocation : call->call->invocations)
+        if (invocation.body && isPlacedEarly[*body] && call->call->kind != CallKind::Opaque)
+          isPlacedEarly[*invocation.body] = true;
   }
 }
 

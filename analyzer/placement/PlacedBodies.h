@@ -12,9 +12,12 @@ public:
   explicit PlacedBodies(Analyses &analyses);
 
   bool contains(const Body &body) const { return isPlaced[body]; }
+  /// True for a function that only ops such as datasets run. It is placed if and when they do.
+  bool isPlacedLate(const Body &body) const { return !isPlacedEarly[body]; }
 
 private:
   BodyMap<bool> isPlaced;
+  BodyMap<bool> isPlacedEarly;
 };
 
 } // namespace tftidy

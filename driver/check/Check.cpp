@@ -13,6 +13,7 @@
 #include "support/Parallel.h"
 
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <mutex>
 #include <variant>
@@ -53,10 +54,12 @@ llvm::Expected<Checked> checkFile(ModelFile file, const Job &job) {
   suppressions.applyTo(*report);
   if (job.baseline)
     job.baseline->hide(*report, settings);
-  if (options.confirmation)
-    if (llvm::Error error =
-            confirmRaces(*report, *model, settings.assumptions, *options.confirmation))
+  if (std::optional<RunSettings> run = options.confirmation) {
+    if (llvm::sys::fs::is_directory(run->checkpoint))
+      run->checkpoint = settings.assumptions.checkpoint;
+    if (llvm::Error error = confirmRaces(*report, *model, settings.assumptions, *run))
       return error;
+  }
   placeInText(*report, model->file.text());
   if (options.wantsEdits && !options.splitInputFile)
     addEdits(*report, model->file, settings);

@@ -12,6 +12,7 @@
 #include "driver/verify/VerifyModels.h"
 #include "exporters/rewrite/EditedModel.h"
 #include "formats/detect/ModelSearch.h"
+#include "support/Parallel.h"
 
 #include "llvm/Support/BuryPointer.h"
 
@@ -27,6 +28,13 @@ struct Result {
   std::optional<Verification> verification;
 };
 
+/// A model that is read again, to be checked or compared.
+struct Reread {
+  std::optional<Model> model;
+  std::vector<SharedAnalyses> views;
+  std::string failure;
+};
+
 /// The first error of a rule that has more of them than it had.
 const Finding *addedError(const FileReport &after, llvm::StringMap<std::size_t> before) {
   for (const Finding &finding : after.findings)
@@ -39,7 +47,10 @@ const Finding *addedError(const FileReport &after, llvm::StringMap<std::size_t> 
 class FileFixer {
 public:
   FileFixer(const FixOptions &options, const FixPolicy &policy, ResolvedSettings settings)
-      : options(options), policy(policy), settings(std::move(settings)) {}
+      : options(options), policy(policy), settings(std::move(settings)) {
+    if (!policy.oldTarget.empty())
+      this->settings.assumptions.targetRelease = policy.oldTarget;
+  }
 
   llvm::Expected<Result> run(ModelFile file) {
     result.fixes.path = file.path();
@@ -70,9 +81,10 @@ private:
                                                                       : options.output;
   }
 
-  void dispose(Model model) const {
+  template <typename Large>
+  void dispose(Large object) const {
     if (options.check.exitsAfterwards && !options.output.empty())
-      llvm::BuryPointer(std::make_unique<Model>(std::move(model)));
+      llvm::BuryPointer(std::make_unique<Large>(std::move(object)));
   }
 
   llvm::Error stage(const Rope &content, const ModelFile &original) {
@@ -95,7 +107,9 @@ private:
     if (!options.output.empty())
       if (llvm::Error error = stage(content, model.file))
         return error;
-    llvm::Error error = checkAgain(model);
+    std::vector<SharedAnalyses> views;
+    llvm::Error error = checkAgain(model, views);
+    dispose(std::move(views));
     dispose(std::move(model));
     return error;
   }
@@ -110,39 +124,58 @@ private:
     dispose(std::move(model));
 
     // The bytes are read afresh, so that this judges what is written and not what was meant.
-    llvm::Expected<Model> fixed = import(result.pending->readBack(nameOfResult()));
-    if (!fixed)
-      return llvm::createStringError("nothing was written, as the result could not be read back: " +
-                                     llvm::toString(fixed.takeError()));
-    // The result is not in its place yet, and will have the checkpoint of the original.
-    locateModelFiles(*fixed, original.path());
-    llvm::Error error = checkAgain(*fixed);
-    if (!error)
-      error = validate(std::move(original), *fixed);
-    dispose(std::move(*fixed));
+    // Meanwhile, another thread reads the original again.
+    bool hasMigrations = llvm::any_of(result.fixes.fixed, isMigration);
+    bool isCompared = hasMigrations || options.verification;
+    Reread before;
+    Reread fixed;
+    std::string path = original.path();
+    parallelForEachIndex(isCompared ? 2 : 1, /*jobs=*/0, [&](std::size_t side) {
+      if (side == 0)
+        fixed.failure = llvm::toString(rereadResult(fixed, path));
+      else
+        before.failure = llvm::toString(rereadOriginal(before, std::move(original)));
+    });
+    for (const Reread *side : {&fixed, &before})
+      if (!side->failure.empty())
+        return llvm::createStringError(side->failure);
+    llvm::Error error = isCompared ? validate(before, fixed) : llvm::Error::success();
+    dispose(std::move(before));
+    dispose(std::move(fixed));
     return error;
   }
 
-  llvm::Error validate(ModelFile original, const Model &fixed) {
-    bool hasMigrations = llvm::any_of(result.fixes.fixed, isMigration);
-    if (!hasMigrations && !options.verification)
-      return llvm::Error::success();
-    llvm::Expected<Model> before = import(std::move(original));
-    if (!before)
-      return before.takeError();
+  llvm::Error rereadResult(Reread &fixed, llvm::StringRef originalPath) {
+    if (llvm::Error error = import(result.pending->readBack(nameOfResult())).moveInto(fixed.model))
+      return llvm::createStringError("nothing was written, as the result could not be read back: " +
+                                     llvm::toString(std::move(error)));
+    // The result is not in its place yet, and will have the checkpoint of the original.
+    locateModelFiles(*fixed.model, originalPath);
+    return checkAgain(*fixed.model, fixed.views);
+  }
+
+  llvm::Error rereadOriginal(Reread &before, ModelFile original) const {
+    if (llvm::Error error = import(std::move(original)).moveInto(before.model))
+      return error;
+    before.views = viewsForProof(*before.model, settings.assumptions);
+    return llvm::Error::success();
+  }
+
+  llvm::Error validate(Reread &before, const Reread &fixed) {
     // The result is not in its place yet, so it runs with the original's variables and assets.
     if (options.verification)
-      if (llvm::Error error = verifyModels(*before, fixed, result.fixes.path, *options.verification,
-                                           settings.assumptions)
+      if (llvm::Error error = verifyModels(*before.model, *fixed.model, result.fixes.path,
+                                           *options.verification, settings.assumptions)
                                   .moveInto(result.verification))
         return error;
-    llvm::Error error = hasMigrations ? prove(*before, fixed) : llvm::Error::success();
-    dispose(std::move(*before));
-    return error;
+    return llvm::any_of(result.fixes.fixed, isMigration)
+               ? prove(before, {*fixed.model, fixed.views})
+               : llvm::Error::success();
   }
 
-  llvm::Error prove(Model &before, const Model &fixed) {
-    if (llvm::Error error = proveModels(before, fixed, settings).moveInto(result.proof))
+  llvm::Error prove(Reread &before, const ViewedModel &fixed) {
+    if (llvm::Error error =
+            proveModels({*before.model, before.views}, fixed, settings).moveInto(result.proof))
       return error;
     if (result.verification)
       result.verification->restsOnProof =
@@ -155,17 +188,23 @@ private:
     FixPolicy others = policy;
     others.allowsMigrations = false;
     FileFixes ignored;
-    if (llvm::Error error = fixModel(before, settings, others, ignored).takeError())
+    before.views.clear();
+    if (llvm::Error error = fixModel(*before.model, settings, others, ignored).takeError())
       return error;
-    if (llvm::Error error = proveModels(before, fixed, settings).moveInto(result.proof))
+    if (llvm::Error error =
+            proveModels({*before.model}, {fixed.model}, settings).moveInto(result.proof))
       return error;
     result.proof->isAfterOtherFixes = true;
     return llvm::Error::success();
   }
 
-  llvm::Error checkAgain(Model &fixed) {
+  llvm::Error checkAgain(Model &fixed, std::vector<SharedAnalyses> &views) {
     FileReport &remaining = result.remaining;
-    if (llvm::Error error = checkModel(fixed, withEveryRule(settings)).moveInto(remaining))
+    everyRule = withEveryRule(settings);
+    auto keep = [&](std::shared_ptr<LintSession> session) {
+      views.emplace_back(session, &session->analyses);
+    };
+    if (llvm::Error error = checkModel(fixed, everyRule, keep).moveInto(remaining))
       return error;
     if (const Finding *error =
             result.fixes.hasChanged() ? addedError(remaining, errorsBefore) : nullptr)
@@ -182,6 +221,7 @@ private:
   const FixOptions &options;
   const FixPolicy &policy;
   ResolvedSettings settings;
+  ResolvedSettings everyRule; ///< The views of the result point into it.
   llvm::StringMap<std::size_t> errorsBefore;
   Result result;
 };

@@ -12,7 +12,8 @@ struct FixOptions {
   bool allowsUnsafe = false;
   /// Globs of the names of the ref state to migrate; empty for all.
   std::vector<std::string> variables;
-  /// The oldest TensorFlow that is to load the result, such as "1.15"; empty for the current one.
+  /// The oldest TensorFlow that is to load the result, such as "1.15". It wins over that of
+  /// `check`.
   std::string targetVersion;
 
   /// A file, a folder for a SavedModel, or "-". With neither this nor `inPlace`, nothing is

@@ -4,17 +4,14 @@
 #include "analyzer/view/BuildGraph.h"
 #include "driver/lint/FetchTracker.h"
 #include "driver/lint/Suppressions.h"
-#include "ops/Registry.h"
+#include "driver/settings/Validate.h"
+#include "ops/History.h"
 
 namespace tftidy {
 namespace {
 
 /// One repair can bring the next to light, such as another pair in a race. Real chains are short.
 constexpr unsigned mostRounds = 16;
-
-/// The releases from which anonymous variables are freed, and assignments can check shapes.
-constexpr llvm::VersionTuple freesAnonymousVariables(2, 8);
-constexpr llvm::VersionTuple checksAssignedShapes(2, 8);
 
 /// Makes the small repairs that the policy accepts, or if there are none, the migrations: those
 /// need a graph that is otherwise sound. Returns false if there is nothing more to do.
@@ -61,15 +58,9 @@ llvm::Expected<FixPolicy> FixPolicy::make(const FixOptions &options) {
     policy.variables.push_back(std::move(*glob));
   }
 
-  if (options.targetVersion.empty())
-    return policy;
-  llvm::VersionTuple target;
-  llvm::VersionTuple ours;
-  if (target.tryParse(options.targetVersion) || target.empty())
-    return llvm::createStringError("--target-version: " + quote(options.targetVersion) +
-                                   " is not a release; write it like 1.15");
-  if (!ours.tryParse(registry::release().name) && target < ours)
-    policy.oldTarget = target;
+  if (!options.targetVersion.empty())
+    if (llvm::Error error = parseRelease(options.targetVersion).moveInto(policy.oldTarget))
+      return llvm::createStringError("--target-version: " + llvm::toString(std::move(error)));
   return policy;
 }
 
@@ -81,9 +72,6 @@ bool FixPolicy::accepts(const Finding &finding, const Graph &graph) const {
   if (!allowsMigrations)
     return false;
   const Node &node = *graph.nodes[finding.repair->nodes.front()];
-  if (node.op->semantics.makes == StateKind::TemporaryVariable && !oldTarget.empty() &&
-      oldTarget < freesAnonymousVariables)
-    return false;
   return variables.empty() || llvm::any_of(variables, [&](const llvm::GlobPattern &glob) {
            return glob.match(node.hasName ? node.name : node.stringAttribute("shared_name"));
          });
@@ -120,11 +108,13 @@ llvm::Expected<llvm::StringMap<std::size_t>> fixModel(Model &model,
       for (Finding &finding : llvm::drop_begin(fixes.fixed, fixedBefore))
         finding.metaGraph = program.tags;
 
-    if (!policy.oldTarget.empty()) {
+    if (std::size_t target = history::indexOf(settings.assumptions.targetRelease);
+        target + 1 < history::releases().size()) {
+      bool checksShapes = history::releasesWhere(
+          ops::AssignVariableOp, history::Fact::Kind::HasAttribute, "validate_shape")[target];
       std::unique_ptr<Graph> graph = buildGraph(*program.module, *program.ops);
       Analyses analyses(*graph, settings.assumptions);
-      fixes.strippedNodes += stripNewerAttributes(analyses, model.context.get(),
-                                                  policy.oldTarget < checksAssignedShapes);
+      fixes.strippedNodes += stripNewerAttributes(analyses, model.context.get(), !checksShapes);
     }
   }
   if (!model.programs.empty())

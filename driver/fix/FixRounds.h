@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/GlobPattern.h"
-#include "llvm/Support/VersionTuple.h"
 
 namespace tftidy {
 
@@ -16,7 +15,7 @@ public:
   static llvm::Expected<FixPolicy> make(const FixOptions &options);
 
   bool accepts(const Finding &finding, const Graph &graph) const;
-  /// Empty unless the user names a release that is older than ours.
+  /// The release that `FixOptions` names, if it does.
   llvm::VersionTuple oldTarget;
   bool allowsUnsafe = false;
   bool allowsMigrations = true;

@@ -5,6 +5,7 @@
 #include "driver/lint/FetchTracker.h"
 #include "driver/settings/SettingsResolver.h"
 #include "formats/ReadError.h"
+#include "formats/detect/VersionFolders.h"
 #include "importers/Model.h"
 #include "rules/Engine.h"
 
@@ -34,7 +35,7 @@ llvm::Error visitPrograms(llvm::StringRef path, bool splitInputFile,
   FetchTracker fetches(settings);
   for (ImportedModule &program : model->programs) {
     std::unique_ptr<Graph> graph = buildGraph(*program.module, *program.ops);
-    Analyses analyses(*graph, settings.assumptions);
+    Analyses analyses(*graph, settings.assumptions, program.metaGraph.get());
     fetches.add(analyses);
     visit(analyses, program.tags);
   }
@@ -87,13 +88,19 @@ std::vector<const Node *> nodesOfFindings(const rules::Selection &selection, llv
 llvm::Expected<Inspection> gather(llvm::StringRef path, const CheckOptions &options,
                                   bool withShapes) {
   Inspection inspection{.path = ModelFile::nameOf(path)};
-  if (llvm::Error error =
-          forEachProgram(path, options, [&](Analyses &analyses, llvm::StringRef tags) {
-            inspection.programs.emplace_back(factsOf(analyses)).metaGraph = tags;
-            if (withShapes)
-              inspection.programs.back().shapes = shapesOf(analyses);
-          }))
-    return error;
+  std::vector<std::string> versions = versionFoldersOf(path);
+  for (const std::string &model : versions.empty() ? std::vector{path.str()} : versions) {
+    auto add = [&](Analyses &analyses, llvm::StringRef tags) {
+      ProgramFacts &facts = inspection.programs.emplace_back(factsOf(analyses));
+      facts.metaGraph = tags;
+      facts.overview = overviewOf(analyses);
+      facts.path = versions.empty() ? "" : ModelFile::nameOf(model);
+      if (withShapes)
+        facts.shapes = shapesOf(analyses);
+    };
+    if (llvm::Error error = forEachProgram(model, options, add))
+      return error;
+  }
   return inspection;
 }
 
@@ -105,6 +112,16 @@ llvm::Expected<Inspection> inspect(llvm::StringRef path, const CheckOptions &opt
 
 llvm::Expected<Inspection> inspectWithShapes(llvm::StringRef path, const CheckOptions &options) {
   return gather(path, options, /*withShapes=*/true);
+}
+
+llvm::Expected<std::vector<Overview>> overviewsOf(llvm::StringRef path,
+                                                  const CheckOptions &options) {
+  std::vector<Overview> overviews;
+  if (llvm::Error error = forEachProgram(path, options, [&](Analyses &analyses, llvm::StringRef) {
+        overviews.push_back(overviewOf(analyses));
+      }))
+    return error;
+  return overviews;
 }
 
 llvm::Expected<Neighbourhood> neighbourhoodOf(llvm::StringRef path, const Focus &focus,

@@ -18,6 +18,9 @@ struct Focus {
 llvm::Expected<Inspection> inspect(llvm::StringRef path, const CheckOptions &options);
 /// The same, with the shape of each tensor outside functions.
 llvm::Expected<Inspection> inspectWithShapes(llvm::StringRef path, const CheckOptions &options);
+/// One for each meta graph.
+llvm::Expected<std::vector<Overview>> overviewsOf(llvm::StringRef path,
+                                                  const CheckOptions &options);
 llvm::Expected<Neighbourhood> neighbourhoodOf(llvm::StringRef path, const Focus &focus,
                                               const CheckOptions &options);
 

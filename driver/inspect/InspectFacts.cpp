@@ -4,6 +4,7 @@
 #include "analyzer/state/Accesses.h"
 #include "analyzer/state/Aliases.h"
 #include "analyzer/state/Shapes.h"
+#include "analyzer/structure/CallGraph.h"
 #include "driver/inspect/InspectParts.h"
 #include "rules/Locations.h"
 
@@ -60,33 +61,41 @@ ResourceFacts describe(const Resource &resource) {
           .declarations = mention(resource.declarations)};
 }
 
-bool belongsToRegion(const Resource &resource) {
-  return resource.scope == Resource::Scope::Argument && resource.body->owner &&
-         resource.body->owner->call->kind != CallKind::Opaque;
+/// True for an argument that only stands for what calls pass. In MLIR, that of a function that
+/// nothing calls is all there is to show of its state.
+bool isAlias(const Resource &resource, Analyses &analyses) {
+  return resource.scope == Resource::Scope::Argument &&
+         (analyses.graph.traits.namesAreKeys || analyses.get<CallGraph>().isCalled(*resource.body));
 }
 
-/// For each resource, those under which it is shown: itself, unless it is only a region's name for
-/// what is outside it.
+/// For each resource, those under which it is shown: itself, or for an argument, what calls pass.
 std::vector<llvm::SmallSetVector<std::uint32_t, 1>> homesOfResources(Analyses &analyses) {
   auto &aliases = analyses.get<Aliases>();
+  const CallGraph &calls = analyses.get<CallGraph>();
   const std::deque<Resource> &resources = analyses.get<Resources>().all();
   std::vector<llvm::SmallSetVector<std::uint32_t, 1>> homes(resources.size());
-  for (const Resource &resource : resources)
-    if (!belongsToRegion(resource))
+  BodyMap<std::vector<const Resource *>> arguments(analyses.graph);
+  for (const Resource &resource : resources) {
+    if (isAlias(resource, analyses))
+      arguments[*resource.body].push_back(&resource);
+    else
       homes[resource.id].insert(resource.id);
-  // The arguments of an outer region come before those of an inner one.
-  for (const Resource &resource : llvm::make_filter_range(resources, belongsToRegion)) {
-    const Node &owner = *resource.body->owner;
-    for (const Invocation &invocation : owner.call->invocations) {
-      if (invocation.body != resource.body)
-        continue;
-      ResourceSet outer = aliases.translate(resource, owner, invocation);
-      if (outer.hasUnknown)
-        homes[resource.id].insert(resource.id);
-      for (const Resource *passed : outer.known)
-        homes[resource.id].insert_range(homes[passed->id]);
-    }
   }
+  auto pass = [&](const Node &call, const Invocation &invocation) {
+    for (const Resource *argument : arguments[*invocation.body]) {
+      ResourceSet outer = aliases.translate(*argument, call, invocation);
+      if (outer.hasUnknown && !analyses.graph.traits.namesAreKeys)
+        homes[argument->id].insert(argument->id);
+      for (const Resource *passed : outer.known)
+        if (passed != argument)
+          homes[argument->id].insert_range(homes[passed->id]);
+    }
+  };
+  for (const Body *body : llvm::reverse(calls.calleesFirst()))
+    for (const Node *call : calls.callsIn(*body))
+      for (const Invocation &invocation : call->call->invocations)
+        if (invocation.body)
+          pass(*call, invocation);
   return homes;
 }
 

@@ -7,6 +7,7 @@
 namespace tftidy {
 
 ProgramFacts factsOf(Analyses &analyses);
+Overview overviewOf(Analyses &analyses);
 std::vector<ShapeFacts> shapesOf(Analyses &analyses);
 
 /// Adds `focus`, and the nodes within `radius` edges of it, up to `mostNodes` in all.

@@ -1,10 +1,10 @@
 #include "driver/io/OwnCheckpoint.h"
 
 #include "backend/ops/host/ModelAsset.h"
-#include "backend/ops/host/V1Checkpoint.h"
+#include "formats/checkpoint/FindCheckpoint.h"
+#include "formats/checkpoint/V1Index.h"
 #include "model/MetaGraph.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace tftidy {
@@ -13,9 +13,7 @@ std::string checkpointBeside(const Model &model) {
   if (model.file.kind() != ModelKind::MetaGraph)
     return "";
   std::string prefix = model.programs.front().metaGraph->checkpointPrefix();
-  bool isThere = !prefix.empty() &&
-                 (llvm::sys::fs::exists(prefix + ".index") || !backend::v1ShardsOf(prefix).empty());
-  return isThere ? prefix : "";
+  return !prefix.empty() && isCheckpointPrefix(prefix) ? prefix : "";
 }
 
 void requireBesideModel(llvm::StringRef prefix) {
@@ -23,7 +21,7 @@ void requireBesideModel(llvm::StringRef prefix) {
   backend::ModelFiles files{.checkpoint = prefix.str(),
                             .assets = formatMessage("{0}/assets", folder.empty() ? "." : folder),
                             .isCheckpointConfined = true};
-  std::vector<std::string> shards = backend::v1ShardsOf(prefix);
+  std::vector<std::string> shards = v1ShardsOf(prefix);
   for (const std::string &shard : shards)
     backend::requireInsideModel(files, shard, "if you trust it, name it with --checkpoint");
   if (shards.empty())

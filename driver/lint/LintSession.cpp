@@ -41,6 +41,11 @@ LintSession::LintSession(ImportedModule &program, const ResolvedSettings &settin
 }
 
 llvm::Expected<FileReport> checkModel(Model &model, const ResolvedSettings &settings) {
+  return checkModel(model, settings, [](std::unique_ptr<LintSession>) {});
+}
+
+llvm::Expected<FileReport> checkModel(Model &model, const ResolvedSettings &settings,
+                                      llvm::function_ref<void(std::unique_ptr<LintSession>)> keep) {
   FileReport report{.path = model.file.path()};
   for (const Remark &remark : model.remarks)
     if (const rules::Rule &rule = ruleFor(remark.kind); settings.selection.contains(rule))
@@ -52,7 +57,8 @@ llvm::Expected<FileReport> checkModel(Model &model, const ResolvedSettings &sett
 
   FetchTracker names(settings);
   for (auto [index, program] : llvm::enumerate(model.programs)) {
-    LintSession session(program, settings);
+    auto owner = std::make_unique<LintSession>(program, settings);
+    LintSession &session = *owner;
     names.add(session.analyses);
     if (model.programs.size() > 1) {
       for (Finding &finding : session.findings) {
@@ -64,6 +70,7 @@ llvm::Expected<FileReport> checkModel(Model &model, const ResolvedSettings &sett
       report.findings = std::move(session.findings);
     else
       llvm::move(session.findings, std::back_inserter(report.findings));
+    keep(std::move(owner));
   }
   if (!model.programs.empty())
     if (llvm::Error error = names.finish())

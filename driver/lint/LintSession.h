@@ -19,6 +19,9 @@ struct LintSession {
 
 /// The findings of all its programs, with none suppressed. Errors are `ReadError`s.
 llvm::Expected<FileReport> checkModel(Model &model, const ResolvedSettings &settings);
+/// The same, and `keep` gets the session of each program, without its findings.
+llvm::Expected<FileReport> checkModel(Model &model, const ResolvedSettings &settings,
+                                      llvm::function_ref<void(std::unique_ptr<LintSession>)> keep);
 
 /// Puts the findings in the order of `text`, and adds their lines of it. It is empty for a binary.
 void placeInText(FileReport &report, llvm::StringRef text);

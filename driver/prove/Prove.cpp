@@ -1,6 +1,10 @@
 #include "driver/prove/Prove.h"
 
 #include "analyzer/DisplayNames.h"
+#include "analyzer/order/Steps.h"
+#include "analyzer/state/Shapes.h"
+#include "analyzer/structure/Frames.h"
+#include "analyzer/structure/Names.h"
 #include "analyzer/view/BuildGraph.h"
 #include "driver/io/Failure.h"
 #include "driver/io/OpenModel.h"
@@ -22,17 +26,28 @@ std::set<llvm::StringRef> tagsOf(const ImportedModule &program) {
   return {tags.begin(), tags.end()};
 }
 
-/// A program with its view, for as long as a proof takes.
-struct View {
-  View(const ImportedModule &program, const Assumptions &assumptions)
-      : graph(buildGraph(*program.module, *program.ops)),
-        analyses(*graph, assumptions, program.metaGraph.get()),
-        program{*program.module, *program.ops, analyses} {}
+SharedAnalyses newView(const ImportedModule &program, const Assumptions &assumptions) {
+  struct View {
+    View(const ImportedModule &program, const Assumptions &assumptions)
+        : graph(buildGraph(*program.module, *program.ops)),
+          analyses(*graph, assumptions, program.metaGraph.get()) {}
 
-  std::unique_ptr<Graph> graph;
-  Analyses analyses;
-  prover::Program program;
-};
+    std::unique_ptr<Graph> graph;
+    Analyses analyses;
+  };
+  auto view = std::make_shared<View>(program, assumptions);
+  return {view, &view->analyses};
+}
+
+SharedAnalyses viewOf(const ViewedModel &viewed, std::size_t index,
+                      const Assumptions &assumptions) {
+  // An analysis that ran out of budget is incomplete.
+  if (index >= viewed.views.size() || viewed.views[index]->get<WorkBudget>().isSpent())
+    return newView(viewed.model.programs[index], assumptions);
+  Analyses &analyses = *viewed.views[index];
+  analyses.get<WorkBudget>() = WorkBudget(analyses);
+  return viewed.views[index];
+}
 
 /// Adds what one of several meta graphs gave. The first gap stands, unless a later one is certain.
 void merge(Proof &whole, Proof part) {
@@ -50,8 +65,22 @@ void merge(Proof &whole, Proof part) {
 
 } // namespace
 
-llvm::Expected<Proof> proveModels(const Model &original, const Model &fixed,
+std::vector<SharedAnalyses> viewsForProof(const Model &model, const Assumptions &assumptions) {
+  std::vector<SharedAnalyses> views;
+  for (const ImportedModule &program : model.programs) {
+    Analyses &analyses = *views.emplace_back(newView(program, assumptions));
+    analyses.get<Names>();
+    analyses.get<Steps>();
+    analyses.get<Frames>();
+    analyses.get<Shapes>();
+  }
+  return views;
+}
+
+llvm::Expected<Proof> proveModels(const ViewedModel &viewedOriginal, const ViewedModel &viewedFixed,
                                   const ResolvedSettings &settings) {
+  const Model &original = viewedOriginal.model;
+  const Model &fixed = viewedFixed.model;
   Proof whole{.original = original.file.path(),
               .fixed = fixed.file.path(),
               .result = Proof::Result::Proved};
@@ -63,9 +92,9 @@ llvm::Expected<Proof> proveModels(const Model &original, const Model &fixed,
 
   FetchTracker fetches(settings);
   std::vector<bool> isTaken(fixed.programs.size());
-  for (const ImportedModule &program : original.programs) {
-    View before(program, settings.assumptions);
-    fetches.add(before.analyses);
+  for (auto [turn, program] : llvm::enumerate(original.programs)) {
+    SharedAnalyses before = viewOf(viewedOriginal, turn, settings.assumptions);
+    fetches.add(*before);
     std::size_t index = 0;
     while (index < isTaken.size() &&
            (isTaken[index] || tagsOf(fixed.programs[index]) != tagsOf(program)))
@@ -76,8 +105,10 @@ llvm::Expected<Proof> proveModels(const Model &original, const Model &fixed,
       continue;
     }
     isTaken[index] = true;
-    Proof part =
-        prover::prove(before.program, View(fixed.programs[index], settings.assumptions).program);
+    const ImportedModule &counterpart = fixed.programs[index];
+    SharedAnalyses after = viewOf(viewedFixed, index, settings.assumptions);
+    Proof part = prover::prove({*program.module, *program.ops, *before},
+                               {*counterpart.module, *counterpart.ops, *after});
     if (original.programs.size() > 1)
       part.gap.subject += formatMessage(" (meta graph {0})", quote(program.tags));
     merge(whole, std::move(part));
@@ -104,7 +135,7 @@ llvm::Expected<Proof> prove(llvm::StringRef original, llvm::StringRef fixed,
   if (!after)
     return after.takeError();
 
-  llvm::Expected<Proof> proof = proveModels(*before, *after, settings);
+  llvm::Expected<Proof> proof = proveModels({*before}, {*after}, settings);
   if (!proof)
     return toError(failureOf(before->file.path(), proof.takeError()));
   if (options.exitsAfterwards)

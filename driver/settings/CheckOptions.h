@@ -46,6 +46,12 @@ struct CheckOptions {
   /// If set, each race is run in both of its orders, and says what came of that.
   std::optional<RunSettings> confirmation;
   bool wantsDrawings = false;
+
+  // What will load the model. The first two win over the configuration, or add to it.
+  std::string targetVersion;           ///< A release of TensorFlow, such as "2.8".
+  std::vector<std::string> runtimeOps; ///< The custom ops that it has, as globs or packages.
+  std::string checkpoint;              ///< A prefix or a training folder, in place of its own.
+  bool readsWeights = false;           ///< Check the checksums, and look for NaNs.
 };
 
 } // namespace tftidy

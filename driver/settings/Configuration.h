@@ -25,6 +25,8 @@ struct Settings {
   std::optional<std::vector<std::string>> devices;
   std::optional<bool> softPlacement;
   std::vector<std::string> opLibraries;
+  std::optional<std::string> targetVersion;
+  std::vector<std::string> runtimeOps;
 };
 
 struct Override {

@@ -3,6 +3,7 @@
 #include "driver/io/Input.h"
 #include "driver/settings/Device.h"
 #include "driver/settings/Validate.h"
+#include "formats/checkpoint/FindCheckpoint.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,7 +23,10 @@ Settings settingsOfFlags(const CheckOptions &options) {
           .feeds = ifAny(options.feeds),
           .devices = ifAny(options.devices),
           .softPlacement = options.softPlacement,
-          .opLibraries = options.opLibraries};
+          .opLibraries = options.opLibraries,
+          .targetVersion =
+              options.targetVersion.empty() ? std::nullopt : std::optional(options.targetVersion),
+          .runtimeOps = options.runtimeOps};
 }
 
 PathPatterns patternsIn(llvm::StringRef folder, llvm::ArrayRef<std::string> lines) {
@@ -44,6 +48,9 @@ void applyTo(Assumptions &assumptions, const Settings &settings) {
   assumptions.fetches = settings.fetches.value_or(assumptions.fetches);
   assumptions.feeds = settings.feeds.value_or(assumptions.feeds);
   assumptions.softPlacement = settings.softPlacement.value_or(assumptions.softPlacement);
+  if (settings.targetVersion)
+    assumptions.targetRelease = llvm::cantFail(parseRelease(*settings.targetVersion));
+  llvm::append_range(assumptions.runtimeOps, settings.runtimeOps);
   if (!settings.devices)
     return;
   assumptions.devices.clear();
@@ -74,6 +81,11 @@ llvm::Expected<SettingsResolver> SettingsResolver::make(const CheckOptions &opti
     if (llvm::Error error = resolver.load(*layer.settings))
       return error;
 
+  resolver.readsWeights = options.readsWeights;
+  if (!options.checkpoint.empty())
+    if (llvm::Error error = findCheckpoint(options.checkpoint).moveInto(resolver.checkpoint))
+      return llvm::createStringError("--checkpoint: " + llvm::toString(std::move(error)));
+
   for (const std::string &pattern : options.exclude)
     if (llvm::Error error = validateExcludeFlag(pattern))
       return llvm::createStringError("--exclude: " + llvm::toString(std::move(error)));
@@ -97,6 +109,10 @@ llvm::Error SettingsResolver::load(const Settings &settings) {
     for (const std::string &name : *settings.devices)
       if (llvm::Error error = validateDevice(name))
         return llvm::createStringError("--devices: " + llvm::toString(std::move(error)));
+
+  if (settings.targetVersion)
+    if (llvm::Error error = parseRelease(*settings.targetVersion).takeError())
+      return llvm::createStringError("--target-version: " + llvm::toString(std::move(error)));
 
   for (const std::string &path : settings.opLibraries)
     if (CustomOps &library = opLibraries[path]; !library)
@@ -144,6 +160,9 @@ ResolvedSettings SettingsResolver::settingsFor(llvm::StringRef path) const {
   resolved.selection = llvm::cantFail(rules::Selection::make(select, ignore, knownRules));
   resolved.severities = resolve(severities);
   resolved.customOps = combine(libraries);
+  llvm::append_range(resolved.assumptions.runtimeOps, namesIn(resolved.customOps.get()));
+  resolved.assumptions.checkpoint = checkpoint;
+  resolved.assumptions.readsWeights = readsWeights;
   if (!flags->fetches)
     resolved.fetchesName = "'fetches' in the configuration";
   if (!flags->feeds)

@@ -33,6 +33,8 @@ private:
   std::vector<Layer> layers;
   llvm::StringMap<CustomOps> opLibraries;
   SearchOptions searchOptions;
+  std::string checkpoint; ///< The prefix of the one that the user names, or empty.
+  bool readsWeights = false;
 };
 
 } // namespace tftidy

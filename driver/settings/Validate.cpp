@@ -14,4 +14,11 @@ llvm::Error validateDevice(llvm::StringRef name) { return parseDevice(name).take
 
 llvm::Error validatePathPattern(llvm::StringRef pattern) { return PathPatterns::validate(pattern); }
 
+llvm::Expected<llvm::VersionTuple> parseRelease(llvm::StringRef text) {
+  llvm::VersionTuple release;
+  if (release.tryParse(text) || release.empty())
+    return llvm::createStringError(quote(text) + " is not a release; write it like 1.15");
+  return release;
+}
+
 } // namespace tftidy

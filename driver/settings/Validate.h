@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/VersionTuple.h"
 
 namespace tftidy {
 
@@ -11,5 +12,8 @@ namespace tftidy {
 llvm::Error validateRuleGlob(llvm::StringRef glob, ExtraRules extraRules);
 llvm::Error validateDevice(llvm::StringRef name);
 llvm::Error validatePathPattern(llvm::StringRef pattern);
+
+/// Reads "2.8" or "2.8.4".
+llvm::Expected<llvm::VersionTuple> parseRelease(llvm::StringRef text);
 
 } // namespace tftidy

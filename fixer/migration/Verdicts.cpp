@@ -1,6 +1,7 @@
 #include "fixer/migration/Verdicts.h"
 
 #include "analyzer/DisplayNames.h"
+#include "analyzer/loading/RuntimeNeeds.h"
 #include "analyzer/order/Races.h"
 #include "analyzer/state/VariableName.h"
 #include "analyzer/structure/CallGraph.h"
@@ -99,6 +100,28 @@ void MigrationVerdicts::lower(const Node &member, Level level, std::string reaso
     verdicts[group->id] = {level, std::move(reason)};
 }
 
+/// Why the release that is to load the result could not run the node's resource form, or "".
+static std::string lackOfTarget(const Node &node, llvm::VersionTuple target) {
+  if (target.empty())
+    return "";
+  constexpr llvm::VersionTuple freesAnonymousVariables(2, 8);
+  if (node.op->semantics.makes == StateKind::TemporaryVariable && target < freesAnonymousVariables)
+    return formatMessage("TensorFlow {0} never frees an anonymous variable", target.getAsString());
+  llvm::StringRef form = node.op->semantics.resourceForm;
+  for (const history::Fact &fact : history::factsOf(form)) {
+    using Kind = history::Fact::Kind;
+    bool isAboutOp = fact.kind == Kind::Exists || fact.kind == Kind::HasCpuKernel;
+    bool isAboutDtype =
+        (fact.kind == Kind::Allows || fact.kind == Kind::RunsOnCpu) && !node.inputs.empty() &&
+        node.inputs[0].value->dtype && (fact.attribute == "T" || fact.attribute == "dtype") &&
+        llvm::is_contained(fact.values, historyName(tf_type::dropRef(node.inputs[0].value->dtype)));
+    if ((isAboutOp || isAboutDtype) && !fact.releases[history::indexOf(target)])
+      return formatMessage("TensorFlow {0} has no {1}{2}, which {3} would become",
+                           target.getAsString(), form, isAboutOp ? "" : " for its dtype", node);
+  }
+  return "";
+}
+
 void MigrationVerdicts::checkMember(const Node &node) {
   auto refuse = [&](std::string reason) { lower(node, Level::Refused, std::move(reason)); };
   if (!canEdit(node))
@@ -109,6 +132,8 @@ void MigrationVerdicts::checkMember(const Node &node) {
   if (node.op->semantics.resourceForm.empty())
     return refuse(formatMessage("{0} is {1}, which has no form for resources", node,
                                 withArticle(node.op->name)));
+  if (std::string lack = lackOfTarget(node, analyses.assumptions.targetRelease); !lack.empty())
+    return refuse(std::move(lack));
   if (node.is(ops::RefSelect) && !analyses.graph.traits.namesAreKeys)
     return refuse(formatMessage("{0} is a RefSelect, which is rewritten only in a protobuf", node));
 

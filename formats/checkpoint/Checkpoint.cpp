@@ -5,6 +5,7 @@
 #include "formats/checkpoint/Crc32c.h"
 #include "formats/checkpoint/SliceKey.h"
 #include "formats/checkpoint/SortedTable.h"
+#include "formats/detect/ForeignFile.h"
 #include "formats/proto/bundle.pb.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -37,7 +38,10 @@ llvm::ErrorOr<Buffer> mapRegularFile(const std::string &path) {
 }
 
 llvm::Error within(const llvm::Twine &place, llvm::Error error) {
-  return readError(place + ": " + llvm::toString(std::move(error)));
+  return llvm::handleErrors(std::move(error), [&](std::unique_ptr<ReadError> inner) {
+    inner->cause = (place + ": " + inner->cause).str();
+    return llvm::Error(std::move(inner));
+  });
 }
 
 /// Explains why `prefix` has no index, by looking for what it may be instead.
@@ -60,6 +64,20 @@ llvm::Error noIndex(const std::string &prefix, std::error_code cause,
 }
 
 llvm::Error damaged() { return readError("its bytes do not match their checksum"); }
+
+llvm::Error tooShort(StringRef content, std::uint64_t needed) {
+  return readError(
+      llvm::formatv("the file has {0} bytes, but the index needs {1}", content.size(), needed));
+}
+
+llvm::Error checkSize(const Checkpoint::Entry &entry) {
+  std::uint64_t width = storedElementBytes(entry.dtype);
+  std::uint64_t needed = width * checkedElementCount(entry.shape).value_or(0);
+  if (width == 0 || needed == entry.size)
+    return llvm::Error::success();
+  return readError(
+      llvm::formatv("its shape needs {0} bytes, but the index gives it {1}", needed, entry.size));
+}
 
 /// Strings are stored as all of their lengths, a checksum of those, and all of their bytes.
 llvm::Error decodeStrings(StringRef stored, std::uint64_t count, std::uint32_t checksum,
@@ -99,6 +117,8 @@ llvm::Expected<Checkpoint> Checkpoint::open(StringRef prefix, FileOpener openFil
   llvm::ErrorOr<Buffer> index = checkpoint.openFile(path);
   if (!index)
     return noIndex(checkpoint.prefix, index.getError(), checkpoint.openFile);
+  if (llvm::Error error = refusePointer((*index)->getBuffer(), "the index"))
+    return within(path, std::move(error));
   auto add = [&](StringRef key, StringRef value) {
     return key.empty() ? checkpoint.addHeader(value) : checkpoint.addEntry(key, value);
   };
@@ -114,7 +134,7 @@ llvm::Error Checkpoint::addHeader(StringRef encoded) {
   if (!header.ParseFromArray(encoded.begin(), encoded.size()) || header.num_shards() <= 0)
     return readError("the header is malformed");
   if (header.endianness() != tensorflow::BundleHeaderProto::LITTLE)
-    return readError("the checkpoint is big-endian, which is not read");
+    return notAModel("the checkpoint is big-endian, which is not read");
   if (header.version().min_consumer() > readerVersion ||
       llvm::is_contained(header.version().bad_consumers(), readerVersion))
     return readError(
@@ -150,8 +170,9 @@ llvm::Error Checkpoint::addEntry(StringRef key, StringRef encoded) {
           {extent.start(), extent.has_length() ? extent.length() : Extent::wholeAxis});
   }
 
-  std::uint64_t &claimed = shards[entry.shard].claimedBytes;
-  claimed = llvm::SaturatingAdd(claimed, entry.size);
+  Shard &shard = shards[entry.shard];
+  shard.claimedBytes = llvm::SaturatingAdd(shard.claimedBytes, entry.size);
+  shard.end = std::max(shard.end, llvm::SaturatingAdd(entry.offset, entry.size));
   if (!(isSliceKey(key) ? sliceEntries : entries).emplace(key, std::move(entry)).second)
     return bad("comes twice");
   return llvm::Error::success();
@@ -188,6 +209,52 @@ llvm::Expected<std::optional<StringRef>> Checkpoint::view(StringRef key) {
   if (!piece)
     return cannotRead(key, piece.takeError());
   return piece->bytes;
+}
+
+llvm::Expected<std::vector<const Checkpoint::Entry *>> Checkpoint::piecesOf(StringRef key) const {
+  const Entry *entry = find(key);
+  if (!entry)
+    return readError("the checkpoint has no such tensor");
+  if (entry->slices.empty())
+    return std::vector{entry};
+  std::vector<const Entry *> pieces;
+  for (const std::vector<Extent> &extents : entry->slices) {
+    auto found = sliceEntries.find(sliceKey(key, extents));
+    if (found == sliceEntries.end())
+      return readError("the index has no entry for one of its slices");
+    pieces.push_back(&found->second);
+  }
+  return pieces;
+}
+
+llvm::Error Checkpoint::checkStored(StringRef key) {
+  llvm::Expected<std::vector<const Entry *>> pieces = piecesOf(key);
+  if (!pieces)
+    return cannotRead(key, pieces.takeError());
+  for (const Entry *piece : *pieces) {
+    if (llvm::Error error = storedBytes(*piece).takeError())
+      return within(shardPath(piece->shard), std::move(error));
+    if (llvm::Error error = checkSize(*piece))
+      return cannotRead(key, std::move(error));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Checkpoint::scan(StringRef key, llvm::function_ref<void(StringRef)> visit) {
+  llvm::Expected<std::vector<const Entry *>> pieces = piecesOf(key);
+  if (!pieces)
+    return cannotRead(key, pieces.takeError());
+  for (const Entry *entry : *pieces) {
+    if (entry->dtype != tensorflow::DT_STRING && storedElementBytes(entry->dtype) == 0)
+      continue;
+    std::vector<std::string> strings;
+    llvm::Expected<ArrayPiece> piece = decode(*entry, ArraySlice::whole(entry->shape), strings);
+    if (!piece)
+      return cannotRead(key, piece.takeError());
+    visit(piece->bytes);
+    llvm::for_each(strings, visit);
+  }
+  return llvm::Error::success();
 }
 
 llvm::Error Checkpoint::cannotRead(StringRef key, llvm::Error cause) const {
@@ -234,6 +301,16 @@ llvm::Expected<Array> Checkpoint::readSlice(StringRef key, const Entry &entry, S
 
 llvm::Expected<ArrayPiece> Checkpoint::load(const Entry &entry, ArraySlice slice,
                                             std::vector<std::string> &strings) {
+  llvm::Expected<ArrayPiece> piece = decode(entry, std::move(slice), strings);
+  // Entries that shared their bytes could make a small file fill memory, so all of them must fit.
+  if (const Shard &shard = shards[entry.shard];
+      piece && shard.claimedBytes > shard.content->getBufferSize())
+    return within(shardPath(entry.shard), tooShort(shard.content->getBuffer(), shard.claimedBytes));
+  return piece;
+}
+
+llvm::Expected<ArrayPiece> Checkpoint::decode(const Entry &entry, ArraySlice slice,
+                                              std::vector<std::string> &strings) {
   llvm::Expected<StringRef> stored = storedBytes(entry);
   if (!stored)
     return within(shardPath(entry.shard), stored.takeError());
@@ -243,9 +320,8 @@ llvm::Expected<ArrayPiece> Checkpoint::load(const Entry &entry, ArraySlice slice
       return within(shardPath(entry.shard), std::move(error));
     return ArrayPiece{std::move(slice), {}, strings};
   }
-  if (std::uint64_t needed = count * storedElementBytes(entry.dtype); needed != entry.size)
-    return readError(
-        llvm::formatv("its shape needs {0} bytes, but the index gives it {1}", needed, entry.size));
+  if (llvm::Error error = checkSize(entry))
+    return error;
   if (maskedCrc(crc32c(*stored)) != entry.checksum)
     return within(shardPath(entry.shard), damaged());
   return ArrayPiece{std::move(slice), *stored};
@@ -257,15 +333,15 @@ llvm::Expected<StringRef> Checkpoint::storedBytes(const Entry &entry) {
     llvm::ErrorOr<Buffer> file = openFile(shardPath(entry.shard));
     if (!file)
       return readError(file.getError().message());
+    // A pointer is short, and the start of a long file is not to be paged in for nothing.
+    if (constexpr std::size_t longestPointer = 1024; (*file)->getBufferSize() <= longestPointer)
+      if (llvm::Error error = refusePointer((*file)->getBuffer(), "the weights"))
+        return error;
     shard.content = std::move(*file);
   }
   StringRef content = shard.content->getBuffer();
-  // Entries that shared their bytes could make a small file fill memory, so all of them must fit.
-  std::uint64_t needed =
-      std::max(shard.claimedBytes, llvm::SaturatingAdd(entry.offset, entry.size));
-  if (needed > content.size())
-    return readError(
-        llvm::formatv("the file has {0} bytes, but the index needs {1}", content.size(), needed));
+  if (llvm::SaturatingAdd(entry.offset, entry.size) > content.size())
+    return tooShort(content, shard.end);
   return content.substr(entry.offset, entry.size);
 }
 

@@ -51,12 +51,18 @@ public:
   /// long as the checkpoint. Nothing for any other tensor.
   llvm::Expected<std::optional<llvm::StringRef>> view(llvm::StringRef key);
 
+  /// Fails if `read` is sure to, as far as the index and the sizes of the shards tell.
+  llvm::Error checkStored(llvm::StringRef key);
+  /// The same, and if a checksum is wrong. Visits each piece of numbers, or each string.
+  llvm::Error scan(llvm::StringRef key, llvm::function_ref<void(llvm::StringRef)> visit);
+
   /// The index, and each shard that holds a tensor.
   std::vector<std::string> files() const;
 
 private:
   struct Shard {
     std::uint64_t claimedBytes = 0; ///< The total size of its entries.
+    std::uint64_t end = 0;          ///< That of its last entry.
     std::unique_ptr<llvm::MemoryBuffer> content;
   };
 
@@ -68,6 +74,10 @@ private:
   llvm::Expected<Array> readSlice(llvm::StringRef key, const Entry &entry, llvm::StringRef spec);
   llvm::Expected<ArrayPiece> load(const Entry &entry, ArraySlice slice,
                                   std::vector<std::string> &strings);
+  llvm::Expected<ArrayPiece> decode(const Entry &entry, ArraySlice slice,
+                                    std::vector<std::string> &strings);
+  /// The entries that hold the bytes of a tensor: its own, or those of its slices.
+  llvm::Expected<std::vector<const Entry *>> piecesOf(llvm::StringRef key) const;
   llvm::Expected<llvm::StringRef> storedBytes(const Entry &entry);
   llvm::Error cannotRead(llvm::StringRef key, llvm::Error cause) const;
   std::string shardPath(std::uint32_t shard) const;

@@ -56,11 +56,8 @@ llvm::Error zipArchive(llvm::StringRef content) {
 
 /// What stands where a model should be, so that a folder search must not pass over it.
 llvm::Error refuseStandIn(llvm::StringRef content) {
-  if (content.starts_with("version https://git-lfs.") ||
-      content.starts_with("version https://hawser."))
-    return readError("this is a Git LFS pointer, not the model; fetch it with 'git lfs pull'");
-  if (content.starts_with("/annex/objects/"))
-    return readError("this is a git-annex pointer, not the model; fetch it with 'git annex get'");
+  if (llvm::Error error = refusePointer(content, "the model"))
+    return error;
   if (isWebPage(content))
     return readError("this is a web page (HTML or XML), not the model; the download may have "
                      "needed a sign-in, or the address of the raw file");
@@ -87,6 +84,16 @@ bool isOnnx(llvm::StringRef content) {
 }
 
 } // namespace
+
+llvm::Error refusePointer(llvm::StringRef content, llvm::StringRef what) {
+  if (content.starts_with("version https://git-lfs.") ||
+      content.starts_with("version https://hawser."))
+    return readError("this is a Git LFS pointer, not " + what + "; fetch it with 'git lfs pull'");
+  if (content.starts_with("/annex/objects/"))
+    return readError("this is a git-annex pointer, not " + what +
+                     "; fetch it with 'git annex get'");
+  return llvm::Error::success();
+}
 
 llvm::Error refuseForeignFile(llvm::StringRef content) {
   llvm::StringRef head = content.take_front(signatureBytes);

@@ -76,6 +76,14 @@ CustomOps combine(llvm::ArrayRef<CustomOps> libraries) {
   return all;
 }
 
+std::vector<std::string> namesIn(const tensorflow::OpList *list) {
+  std::vector<std::string> names;
+  if (list)
+    for (const tensorflow::OpDef &op : list->op())
+      names.push_back(op.name());
+  return names;
+}
+
 void declareOps(const tensorflow::OpList *list, OpTable &ops, mlir::MLIRContext *context) {
   if (!list)
     return;

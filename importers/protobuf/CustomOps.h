@@ -22,6 +22,9 @@ llvm::Expected<CustomOps> parseOpLibrary(llvm::StringRef content);
 /// The ops of all; null if there are none. Of two ops with one name, the later counts.
 CustomOps combine(llvm::ArrayRef<CustomOps> libraries);
 
+/// `list` may be null.
+std::vector<std::string> namesIn(const tensorflow::OpList *list);
+
 /// Declares each op of `list`, which may be null, unless TensorFlow has one of its name.
 void declareOps(const tensorflow::OpList *list, OpTable &ops, mlir::MLIRContext *context);
 

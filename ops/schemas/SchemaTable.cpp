@@ -26,6 +26,11 @@ void SchemaTable::infer(std::initializer_list<Op> ops, llvm::StringRef signature
     schemas[op.name].shapeSignature = signature;
 }
 
+void SchemaTable::mark(std::initializer_list<Op> ops, Trait traits) {
+  for (const Op &op : ops)
+    schemas[op.name].traits |= traits;
+}
+
 void SchemaTable::checkKernel(std::initializer_list<Op> ops, ShapeFunction check) {
   for (const Op &op : ops)
     if (std::exchange(schemas[op.name].checkKernel, check))

@@ -30,6 +30,7 @@ public:
   /// These add to what `define` said, if it said anything.
   void infer(std::initializer_list<Op> ops, ShapeFunction function);
   void infer(std::initializer_list<Op> ops, llvm::StringRef signature);
+  void mark(std::initializer_list<Op> ops, Trait traits);
   void checkKernel(std::initializer_list<Op> ops, ShapeFunction check);
 
   llvm::DenseMap<llvm::StringRef, OpSchema> schemas;

@@ -42,6 +42,7 @@ class Options(TypedDict, total=False):
     devices: Sequence[str]
     soft_placement: bool
     op_libraries: Sequence[StrPath]
+    runtime_ops: Sequence[str]
     fail_on: Severity | Literal["never"]
     config: StrPath
     isolated: bool
@@ -86,14 +87,27 @@ def _input(model: StrPath | bytes | Message) -> tuple[str, bytes]:
 
 
 def check(
-    model: StrPath | bytes | Message, *, baseline: StrPath | None = None, **options: Unpack[Options]
+    model: StrPath | bytes | Message,
+    *,
+    baseline: StrPath | None = None,
+    target_version: str | None = None,
+    checkpoint: StrPath | None = None,
+    checksums: bool = False,
+    **options: Unpack[Options],
 ) -> Report:
     """Checks a file, a folder, the content of a file, or a protobuf message.
 
     Raises `TidyError` if any model cannot be read, or an option is wrong.
     """
     path, content = _input(model)
-    return report_from(*run(["check", path, *_flags(options, baseline=baseline)], content))
+    flags = _flags(
+        options,
+        baseline=baseline,
+        target_version=target_version,
+        checkpoint=checkpoint,
+        checksums=checksums,
+    )
+    return report_from(*run(["check", path, *flags], content))
 
 
 @overload

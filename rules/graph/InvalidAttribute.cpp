@@ -1,6 +1,9 @@
 #include "analyzer/order/Steps.h"
 #include "dialects/tfpb/Tfpb.h"
+#include "formats/proto/tensor.pb.h"
 #include "rules/shape/FaultReport.h"
+#include "tensor/PartialShape.h"
+#include "tensor/TensorDecoder.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -82,6 +85,20 @@ static std::string faultOf(mlir::Attribute value, const AttrDef &wanted, const B
   return "";
 }
 
+static std::string faultOfPackedStrings(tfpb::TensorAttr tensor) {
+  std::optional<std::int64_t> count = numElements(tensor.getShape().getShape());
+  llvm::StringRef encoded = tensor.getEncoded();
+  tensorflow::TensorProto proto;
+  if (!count || *count == 0 ||
+      !proto.ParseFromArray(encoded.data(), static_cast<int>(encoded.size())))
+    return "";
+  // Each string takes at least the byte of its length.
+  std::vector<std::string> strings(std::min<std::uint64_t>(*count, tensor.getContentSize() + 1));
+  return llvm::errorToBool(decodeStrings(proto, strings))
+             ? "does not hold the " + pluralize(*count, "string") + " that its shape needs"
+             : "";
+}
+
 static std::string faultOfConstant(const Node &node) {
   auto tensor = node.attribute<tfpb::TensorAttr>("value");
   auto dense = node.attribute<mlir::DenseIntElementsAttr>("value");
@@ -91,6 +108,8 @@ static std::string faultOfConstant(const Node &node) {
   mlir::Type held = tensor ? tensor.getDtype() : dense.getElementType();
   if (held != declared && !mlir::isa<tf_type::OpaqueTensorType>(held))
     return formatMessage("is a tensor of {0}, but its 'dtype' is {1}", held, declared);
+  if (tensor && tensor.getContentSize() > 0 && mlir::isa<tf_type::StringType>(held))
+    return faultOfPackedStrings(tensor);
   if (!tensor || tensor.getContentSize() == 0 || !held.isIntOrFloat() ||
       held.getIntOrFloatBitWidth() < 8)
     return "";
@@ -175,14 +194,11 @@ constexpr Rule graphInvalidAttribute{
      .summary = "An attribute has a value that its op does not allow.",
      .why = "TensorFlow refuses an attribute of the wrong kind, a dtype or string that the op does "
             "not list, and a number or a length below the op's minimum. Kernels check more when "
-            "they are "
-            "made: a constant's tensor must fit its `dtype` and its shape, a ref variable needs "
-            "all its sizes, "
-            "a loop needs a `frame_name`, and a window may not stride over the batch. A ref "
-            "variable, table, "
-            "queue or iterator with an odd `container`, or a `shared_name` that starts with `_`, "
-            "fails when it "
-            "runs; that is a warning unless a known step runs the node.",
+            "they are made: a constant's tensor must fit its `dtype` and its shape, a ref variable "
+            "needs all its sizes, a loop needs a `frame_name`, and a window may not stride over "
+            "the batch. A ref variable, table, queue or iterator with an odd `container`, or a "
+            "`shared_name` that starts with `_`, fails when it runs; that is a warning unless a "
+            "known step runs the node.",
      .remedy = "Give the attribute one of the values that the message lists.",
      .bad = bad,
      .good = good},

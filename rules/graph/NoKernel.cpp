@@ -1,5 +1,6 @@
 #include "analyzer/placement/CompiledBodies.h"
 #include "analyzer/placement/Kernels.h"
+#include "ops/History.h"
 #include "ops/OtherKernels.h"
 #include "rules/Rule.h"
 
@@ -14,6 +15,12 @@ static bool mayRunElsewhere(RuleContext &context, const Node &node) {
   return namesOtherDevice || node.attributes.contains("_tpu_replicate") ||
          context.get<CompiledBodies>().rootOf(*node.body) ||
          (node.op->kernels.empty() && needsNoKernel(node.op->name));
+}
+
+/// That is `runtime-unsupported`.
+static bool hasLostItsKernels(const OpDef &op) {
+  return op.kernels.empty() && history::releasesWhere(op.name, history::Fact::Kind::HasCpuKernel) !=
+                                   history::everyRelease();
 }
 
 /// A dtype that the op does not even allow is another rule's finding.
@@ -40,6 +47,8 @@ static void check(RuleContext &context) {
   }
 
   for (const auto &[op, nodes] : byOp) {
+    if (hasLostItsKernels(*op))
+      continue;
     const Node &first = *nodes.front();
     FindingBuilder finding =
         context.report(first, "{0} cannot run: {1} has no kernel{2} on a CPU or a GPU", first, *op,
@@ -69,8 +78,8 @@ constexpr Rule graphNoKernel{
      .why = "An op's definition may allow a dtype that none of its kernels takes, and a session "
             "then refuses the whole graph. It usually comes from turning a model to `float16`. "
             "This is a warning in a function, which is placed only when it is called, and for an "
-            "op that has lost all its kernels, such as those of boosted trees, as a library may "
-            "bring them. With `--devices`, `colocation-no-kernel` takes its place.",
+            "op that has no kernel at all, as a library may bring one. With `--devices`, "
+            "`colocation-no-kernel` takes its place.",
      .remedy = "Cast to a dtype that has a kernel around the node, or use another op.",
      .bad = bad,
      .good = good},

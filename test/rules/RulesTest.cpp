@@ -24,6 +24,8 @@ std::vector<Finding> findingsOf(llvm::StringRef model, llvm::StringRef flags = "
   auto [flag, value] = flags.split(' ');
   if (flag == "--fetch")
     options.fetches = {value.str()};
+  else if (flag == "--target-version")
+    options.targetVersion = value;
   else if (flag == "--devices")
     for (llvm::StringRef device : llvm::split(value, ','))
       options.devices.push_back(device.str());
@@ -34,7 +36,8 @@ std::vector<Finding> findingsOf(llvm::StringRef model, llvm::StringRef flags = "
 }
 
 TEST(Rules, AreSortedNamedAndTested) {
-  llvm::Regex pattern("^(alias|colocation|graph|order|ref|shape)(-[a-z]+)+$");
+  llvm::Regex pattern(
+      "^(alias|asset|checkpoint|colocation|graph|order|ref|runtime|shape|signature)(-[a-z]+)+$");
   llvm::StringRef previous;
   for (const RuleInfo *rule : ruleCatalog()) {
     SCOPED_TRACE(rule->name.str());
@@ -50,7 +53,7 @@ TEST(Rules, AreSortedNamedAndTested) {
 
 TEST(Rules, FireOnTheirBadExampleOnly) {
   for (const RuleInfo *rule : ruleCatalog()) {
-    if (rule == &rules::orderIncomplete.info)
+    if (rule->bad.empty()) // It takes a huge graph, or more files than one.
       continue;
     SCOPED_TRACE(rule->name.str());
     EXPECT_THAT(findingsOf(rule->bad, rule->exampleFlags),

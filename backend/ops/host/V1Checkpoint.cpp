@@ -73,23 +73,6 @@ llvm::Error readShard(llvm::StringRef table, const DeviceContext &machine, Saved
 
 } // namespace
 
-std::vector<std::string> v1ShardsOf(llvm::StringRef name) {
-  if (llvm::sys::fs::exists(name + ".index"))
-    return {};
-  if (openTable(name.str()))
-    return {name.str()};
-  auto [stem, total] = name.rsplit("-?????"
-                                   "-of-");
-  std::uint16_t count = 0;
-  if (total.getAsInteger(10, count))
-    return {};
-  std::vector<std::string> shards;
-  shards.reserve(count);
-  for (unsigned index = 0; index < count; ++index)
-    shards.push_back(llvm::formatv("{0}-{1:D5}-of-{2}", stem, index, total));
-  return shards;
-}
-
 SavedFile readV1Checkpoint(llvm::ArrayRef<std::string> shards, const DeviceContext &machine) {
   SavedFile saved;
   for (const std::string &path : shards) {

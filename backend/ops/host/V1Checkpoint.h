@@ -1,9 +1,9 @@
-// The checkpoints of before TensorFlow 0.12: a sorted table of tensor slices in each shard
-// (util/saved_tensor_slice.proto).
+// The tensors of a V1 checkpoint; see formats/checkpoint/V1Index.h.
 #pragma once
 
 #include "backend/executor/DeviceContext.h"
 #include "formats/checkpoint/ArraySlice.h"
+#include "formats/checkpoint/V1Index.h"
 
 #include <map>
 
@@ -15,10 +15,6 @@ struct SavedSlice {
 };
 /// By key.
 using SavedFile = std::map<std::string, std::vector<SavedSlice>>;
-
-/// The file of that name, or the shards of "NAME-?????-of-00002". None if the name is the prefix of
-/// a V2 checkpoint, or of nothing.
-std::vector<std::string> v1ShardsOf(llvm::StringRef name);
 
 /// Fails with the kind `Machine` if a shard is missing or damaged.
 SavedFile readV1Checkpoint(llvm::ArrayRef<std::string> shards, const DeviceContext &machine);
