@@ -1,5 +1,6 @@
 #include "analyzer/loading/Restores.h"
 #include "analyzer/loading/StoredWeights.h"
+#include "model/ObjectGraph.h"
 #include "rules/Rule.h"
 #include "support/Suggest.h"
 
@@ -19,6 +20,12 @@ static std::optional<llvm::StringRef> nearestKey(llvm::StringRef key,
   return nearestName(key, unused, typoLimit(key));
 }
 
+/// Python does without the checkpoint's object graph if there is nothing to restore.
+static bool isOptional(const Restores::Restore &restore, RuleContext &context) {
+  return restore.key == model::ObjectGraph::checkpointKey &&
+         !restore.reader->has(Trait::Restores) && context.get<Restores>().all().size() == 1;
+}
+
 static void check(RuleContext &context) {
   llvm::ArrayRef<Restores::Restore> restores = context.get<Restores>().all();
   if (restores.empty())
@@ -29,7 +36,8 @@ static void check(RuleContext &context) {
   llvm::StringSet<> wanted;
   std::vector<const Restores::Restore *> missing;
   for (const Restores::Restore &restore : restores)
-    if (wanted.insert(restore.key).second && !stored.weights->find(restore.key))
+    if (wanted.insert(restore.key).second && !stored.weights->find(restore.key) &&
+        !isOptional(restore, context))
       missing.push_back(&restore);
   std::vector<llvm::StringRef> unused;
   if (!missing.empty())

@@ -4,6 +4,7 @@
 #include "model/MetaGraph.h"
 #include "rules/Rule.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace tftidy::rules {
@@ -50,6 +51,10 @@ private:
       if (!isObject(child.object))
         return formatMessage("has {0} name object {1}, which it does not have", quote(child.name),
                              child.object);
+    if (object.kind == ObjectGraph::Kind::UserObject && object.name == "trackable_list_wrapper")
+      for (const ObjectGraph::Child &child : object.children)
+        if (!llvm::all_of(child.name, llvm::isDigit))
+          return formatMessage("has a list with the index {0}", quote(child.name));
     for (const std::string &name : object.concreteFunctions) {
       if (!functions.contains(name))
         return lacksFunction(name);

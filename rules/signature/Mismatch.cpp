@@ -53,8 +53,9 @@ static void check(RuleContext &context) {
                       isInput ? "input" : "output", quote(declared.key), fault)
               .about(name + (isInput ? "<" : ">") + declared.key)
               .lowerTo(Severity::Warning,
-                       !isInput || (takesExamples(signature) &&
-                                    mlir::isa_and_present<tf_type::StringType>(value->dtype)));
+                       !isInput ||
+                           (takesExamples(signature) && declared.dtype != tensorflow::DT_STRING &&
+                            mlir::isa_and_present<tf_type::StringType>(value->dtype)));
       }
     }
   }
