@@ -30,3 +30,9 @@ endforeach()
 # The regular expressions and the fingerprints of the string ops must be TensorFlow's own.
 find_library(RE2_LIBRARY libre2.a REQUIRED)
 find_library(FARMHASH_LIBRARY libfarmhash.a REQUIRED)
+
+# So must the tables of Unicode, and the decoders of images. Of ICU's archives, this one has no data.
+find_library(ICU_LIBRARY libicuuc.a REQUIRED)
+find_library(JPEG_ARCHIVE libjpeg.a REQUIRED)
+find_library(PNG_ARCHIVE libpng.a REQUIRED)
+find_library(GIF_ARCHIVE libgif.a REQUIRED)

@@ -15,9 +15,10 @@ config.substitutions.append(("%{root}", str(Path(__file__).parent.parent)))
 config.substitutions.append(("%{build}", config.build_root))
 config.environment["PATH"] = os.pathsep.join([*config.tool_folders, config.environment["PATH"]])
 
-# Prints the families of recorded op cases that run as they are. That of assets needs a SavedModel.
+# Prints the families of recorded op cases that run as they are. That of assets needs a SavedModel,
+# and that of repeats is too large to emulate.
 recorded = Path(__file__).parent / "backend/ops/Inputs/recorded"
-families = sorted({path.stem for path in recorded.glob("*.jsonl")} - {"assets"})
+families = sorted({path.stem for path in recorded.glob("*.jsonl")} - {"assets", "repeats"})
 config.substitutions.append(("%{op-families}", "echo " + " ".join(families)))
 
 if Path(config.ptxas).exists():

@@ -68,6 +68,8 @@ public:
   virtual bool multiply(const MatrixProduct &product) = 0;
   virtual bool convolve(const Convolution &convolution) = 0;
 
+  /// For people: what its libraries have done since it was last asked. Empty if it has none.
+  virtual std::string takeLibraryReport() { return ""; }
   /// Waits for the work that it has been given, and throws if any of that failed.
   virtual void finish() {}
 };

@@ -50,6 +50,8 @@ Tensor DeviceContext::filled(DType dtype, const Shape &shape, double number) {
     copy(tensor, StridedView::number(dtype, number));
   else if (widthOf(dtype) != 0 && number == 0)
     copy(asBits(tensor), StridedView::bits(DType::U64, 0));
+  else if (isComplex(dtype))
+    map(Formula::identity(), StridedView::number(dtype, number), {tensor});
   else if (number != 0)
     unsupported("there is no arithmetic on {0}", dtype);
   return tensor;
@@ -88,7 +90,24 @@ void DeviceContext::mapIndexed(Formula formula, const StridedView &indices,
 
 void DeviceContext::accumulate(Reducer reducer, Formula formula, llvm::ArrayRef<StridedView> inputs,
                                const StridedView &total) {
+  auto holdsComplex = [](const StridedView &view) { return isComplex(view.dtype); };
+  if (holdsComplex(total) || llvm::any_of(inputs, holdsComplex))
+    return accumulateComplex(reducer, formula, inputs, total);
   run({formula, reducer, inputs, total});
+}
+
+/// Devices reduce only real numbers, so the terms are computed first.
+void DeviceContext::accumulateComplex(Reducer reducer, Formula formula,
+                                      llvm::ArrayRef<StridedView> inputs,
+                                      const StridedView &total) {
+  StridedView terms = compute(total.dtype, formula, inputs);
+  if (!isComplex(total.dtype))
+    return accumulate(reducer, Formula::identity(), terms, total);
+  if (reducer == Reducer::Product)
+    return map([](Scalar term, Scalar product) { return product * term; }, terms, total);
+  require(reducer == Reducer::Sum, "complex numbers have no order");
+  for (int index : {0, 1})
+    accumulate(reducer, Formula::identity(), terms.part(index), total.part(index));
 }
 
 Tensor DeviceContext::reduce(DType dtype, const Shape &shape, Reducer reducer, Formula formula,
@@ -133,6 +152,7 @@ void DeviceContext::run(Launch launch) {
     for (const StridedView &output : operands.drop_front(launch.firstOutput()))
       if (input.buffer == output.buffer)
         input = copyOf(input);
+  launch.splitComplexOperands();
   dispatch(launch, !accelerator || isBookkeeping(launch));
 }
 
@@ -155,6 +175,8 @@ void DeviceContext::multiply(const MatrixProduct &product) {
   const auto &[left, right, result] = product;
   if (result.sizes.count() == 0)
     return;
+  if (isComplex(result.dtype))
+    return multiplyComplex(product);
   if (left.sizes[2] > 0 && (accelerator ? accelerator : host)->multiply(product)) {
     hasUsedAccelerator |= hasAccelerator();
     return;
@@ -163,6 +185,18 @@ void DeviceContext::multiply(const MatrixProduct &product) {
       reduce(result.dtype, result.sizes.before(2) + Shape{1, result.sizes[2]}, Reducer::Sum,
              [](Scalar a, Scalar b) { return a * b; }, {left.withAxis(3), right.withAxis(1)});
   copy(result, sum.reshaped(result.sizes));
+}
+
+void DeviceContext::multiplyComplex(const MatrixProduct &product) {
+  llvm::SmallVector<StridedView, 4> products;
+  Tensor rights[] = {copyOf(product.right.part(0)), copyOf(product.right.part(1))};
+  for (int index : {0, 1}) {
+    Tensor left = copyOf(product.left.part(index));
+    for (const Tensor &right : rights)
+      multiply({left, right, products.emplace_back(allocate(left.dtype(), product.result.sizes))});
+  }
+  map([](Scalar ac, Scalar ad, Scalar bc, Scalar bd) { return Scalar::complex(ac - bd, ad + bc); },
+      products, product.result);
 }
 
 bool DeviceContext::convolve(const Convolution &convolution) {

@@ -63,6 +63,9 @@ public:
     llvm::SmallVector<std::string> declined;
   };
   const Tally &tally() const { return counts; }
+  /// Each starts its count again.
+  Tally takeTally() { return std::exchange(counts, {}); }
+  std::string takeLibraryReport() { return accelerator ? accelerator->takeLibraryReport() : ""; }
   /// The executor calls these around each op.
   void beginOp(llvm::StringRef name);
   void endOp();
@@ -72,6 +75,9 @@ public:
 
 private:
   void run(Launch launch);
+  void accumulateComplex(Reducer reducer, Formula formula, llvm::ArrayRef<StridedView> inputs,
+                         const StridedView &total);
+  void multiplyComplex(const MatrixProduct &product);
   void dispatch(Launch &launch, bool staysOnHost);
 
   std::unique_ptr<Device> host;

@@ -88,6 +88,11 @@ void Session::checkLimits() {
   if (nextCheck - stepStart > stepLimit + 10ms)
     failMachine("the step was stopped after {0} s; see --time-limit",
                 llvm::formatv("{0:f1}", stepLimit.count()).str());
+  if (deadline && Clock::now() > *deadline) {
+    RunFailure failure(RunFailure::Kind::Machine, "the budget ran out; see --budget");
+    failure.isOverBudget = true;
+    throw std::move(failure);
+  }
   if (peakMemoryBytes() > machine.memoryLimit())
     failMachine("the run passed the limit of {0} MB; see --memory-limit",
                 machine.memoryLimit() >> 20);

@@ -52,6 +52,8 @@ public:
   const Graph &graph;
   DeviceContext &machine;
   const ModelFiles files;
+  /// If set, any step that is still running then is stopped.
+  std::optional<Clock::time_point> deadline;
   /// If set, this node runs only when no other can.
   const Node *latest = nullptr;
   /// Nodes that are not computed: each waits for its inputs, and gives these outputs.

@@ -46,6 +46,8 @@ public:
   virtual Kernel load(std::unique_ptr<llvm::Module> module, const std::string &name) = 0;
   /// Each block has `threadsPerBlock` threads.
   virtual void launch(Kernel kernel, Grid grid, llvm::ArrayRef<std::uint64_t> arguments) = 0;
+  /// Makes this thread the one that uses it.
+  virtual void attach() noexcept {}
   /// Waits for all work.
   virtual void finish() = 0;
 };

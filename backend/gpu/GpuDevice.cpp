@@ -14,22 +14,69 @@
 namespace tftidy::backend {
 namespace {
 
+/// One of NVIDIA's libraries, and how much of the work that it was offered it really took.
+template <typename Library>
+class LibraryUse {
+public:
+  /// Loading takes most of a second, so it waits for the first offer.
+  bool offer(llvm::function_ref<std::unique_ptr<Library>()> load,
+             llvm::function_ref<bool(Library &)> use) {
+    ++offeredCount;
+    if (!trouble.empty())
+      return false;
+    bool isTaken = false;
+    std::optional<RunFailure> failure = attempt([&] {
+      if (!library)
+        library = load();
+      isTaken = use(*library);
+    });
+    if (failure && failure->kind != RunFailure::Kind::Unsupported)
+      throw std::move(*failure);
+    if (failure)
+      trouble = failure->cause;
+    takenCount += isTaken;
+    return isTaken;
+  }
+
+  /// Empty if it was offered nothing.
+  std::string takeReport(llvm::StringRef name, llvm::StringRef work) {
+    if (offeredCount == 0)
+      return "";
+    return formatMessage(trouble.empty() ? "{0} took {1} of {2}" : "{0} took {1} of {2} ({3})",
+                         name, std::exchange(takenCount, 0),
+                         pluralize(std::exchange(offeredCount, 0), work), trouble);
+  }
+
+private:
+  std::unique_ptr<Library> library;
+  std::string trouble; ///< If it is set, why the library is offered no more.
+  std::uint64_t offeredCount = 0;
+  std::uint64_t takenCount = 0;
+};
+
 class GpuDevice : public Device {
 public:
   GpuDevice(std::unique_ptr<Driver> driver, GpuOptions options)
       : driver(std::move(driver)), options(options), pool(*this->driver) {}
 
-  std::string name() const override {
-    llvm::SmallVector<llvm::StringRef> libraries;
-    if (cublas && *cublas)
-      libraries.push_back("cuBLAS");
-    if (cudnn && *cudnn)
-      libraries.push_back("cuDNN");
-    return driver->name() + (libraries.empty() ? "" : " with " + llvm::join(libraries, " and "));
+  GpuDevice(const GpuDevice &) = delete;
+  GpuDevice &operator=(const GpuDevice &) = delete;
+  ~GpuDevice() override { driver->attach(); }
+
+  std::string name() const override { return driver->name(); }
+
+  std::string takeLibraryReport() override {
+    llvm::SmallVector<std::string> parts = {cublas.takeReport("cuBLAS", "matrix product"),
+                                            cudnn.takeReport("cuDNN", "convolution")};
+    llvm::erase(parts, "");
+    return llvm::join(parts, "; ");
   }
 
   DeviceMemory *memory() override { return &pool; }
-  void finish() override { driver->finish(); }
+  void finish() override {
+    driver->attach();
+    driver->finish();
+  }
 
   bool run(const Launch &launch) override {
     if (isDenseCopy(launch)) {
@@ -57,15 +104,15 @@ public:
   }
 
   bool multiply(const MatrixProduct &product) override {
-    if (options.usesLibraries && !cublas)
-      cublas = Cublas::load(pool, options.allowsTf32);
-    return cublas && *cublas && (*cublas)->multiply(product);
+    return options.usesLibraries &&
+           cublas.offer([&] { return Cublas::load(pool, options.allowsTf32); },
+                        [&](Cublas &library) { return library.multiply(product); });
   }
 
   bool convolve(const Convolution &convolution) override {
-    if (options.usesLibraries && !cudnn)
-      cudnn = Cudnn::load(*this, options.allowsTf32);
-    return cudnn && *cudnn && (*cudnn)->convolve(convolution);
+    return options.usesLibraries &&
+           cudnn.offer([&] { return Cudnn::load(*this, options.allowsTf32); },
+                       [&](Cudnn &library) { return library.convolve(convolution); });
   }
 
 private:
@@ -91,9 +138,8 @@ private:
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   llvm::LLVMContext llvmContext;
   llvm::StringMap<Driver::Kernel> kernels;
-  /// Loading takes most of a second, so each waits for its first use. Null if it did not load.
-  std::optional<std::unique_ptr<Cublas>> cublas;
-  std::optional<std::unique_ptr<Cudnn>> cudnn;
+  LibraryUse<Cublas> cublas;
+  LibraryUse<Cudnn> cudnn;
 };
 
 } // namespace

@@ -19,6 +19,7 @@ llvm::SmallString<64> KernelSpec::key() const {
   for (const Operand &operand : operands) {
     add(operand.dtype);
     add(operand.addressing);
+    add(operand.isImaginary);
     llvm::for_each(operand.strides, add);
   }
   return text;
@@ -85,6 +86,18 @@ void Launch::simplifyLoops() {
   }
 }
 
+void Launch::splitComplexOperands() {
+  for (unsigned index = 0; index < operands.size(); ++index) {
+    if (!isComplex(operands[index].dtype))
+      continue;
+    StridedView whole = operands[index];
+    operands[index] = whole.part(0);
+    operands.insert(operands.begin() + index + 1, whole.part(1));
+    imaginaryOperands.push_back(index + 1);
+    inputCount += index < inputCount;
+  }
+}
+
 bool Launch::isSequential(int loop) const {
   return llvm::any_of(llvm::drop_begin(operands, firstOutput()),
                       [&](const StridedView &output) { return output.strides[loop] == 0; });
@@ -111,6 +124,7 @@ KernelSpec Launch::spec() const {
       unsupported("there is no arithmetic on {0}", view.dtype);
     KernelSpec::Operand &operand = spec.operands.emplace_back();
     operand.dtype = view.dtype;
+    operand.isImaginary = llvm::is_contained(imaginaryOperands, spec.operands.size() - 1);
     operand.addressing = addressingOf(view);
     for (std::int64_t stride : view.strides)
       operand.strides.push_back(stride == 0 ? Stride::Zero : Stride::Any);

@@ -21,6 +21,8 @@ struct KernelSpec {
     DType dtype;
     Addressing addressing;
     llvm::SmallVector<Stride, 6> strides;
+    /// True if the formula sees it and the operand before it as one complex number.
+    bool isImaginary = false;
   };
 
   /// Equal for equal code.
@@ -44,6 +46,9 @@ struct Launch {
   /// differ in rank or in layout can still share a kernel. At least one loop is left.
   Launch(Formula formula, Reducer reducer, llvm::ArrayRef<StridedView> inputs,
          llvm::ArrayRef<StridedView> outputs, const StridedView *indices = nullptr);
+
+  /// Puts the real and the imaginary parts in place of each complex operand. There is no reducer.
+  void splitComplexOperands();
 
   unsigned firstOutput() const { return inputCount + (hasIndices ? 1 : 0); }
   bool isSequential(int loop) const;
@@ -74,6 +79,8 @@ struct Launch {
 
 private:
   void simplifyLoops();
+
+  llvm::SmallVector<unsigned, 2> imaginaryOperands;
 };
 
 } // namespace tftidy::backend

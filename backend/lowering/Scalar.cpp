@@ -1,5 +1,6 @@
 #include "backend/lowering/Scalar.h"
 
+#include "backend/lowering/ComplexMath.h"
 #include "backend/tensor/Failure.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -25,6 +26,8 @@ struct ScalarEmitter {
   }
 
   static Scalar constant(OpBuilder &builder, DType dtype, double number) {
+    if (isComplex(dtype))
+      return Scalar::complex(constant(builder, partTypeOf(dtype), number), 0);
     Type type = typeOf(builder, dtype);
     if (isFloat(dtype))
       return emit<arith::ConstantOp>(builder, dtype, builder.getFloatAttr(type, number));
@@ -38,6 +41,7 @@ struct ScalarEmitter {
     else if (!b.builder)
       b = a.constant(b.literal);
     require(a.type == b.type, "{0} and {1} cannot be combined", a.type, b.type);
+    require(!isComplex(a.type), "this op does not take {0}", a.type);
   }
 
   /// `void` stands where a family of dtypes has no such op.
@@ -61,6 +65,11 @@ struct ScalarEmitter {
   template <typename Op>
   static Scalar onFloats(Scalar a) {
     return isFloat(a.type) ? emitIfAny<Op>(a) : emitIfAny<void>(a);
+  }
+
+  template <typename Op>
+  static Scalar onNumbers(Scalar a, Scalar (*onComplex)(Scalar)) {
+    return isComplex(a.type) ? onComplex(a) : onFloats<Op>(a);
   }
 
   static Scalar compare(Scalar a, Scalar b, arith::CmpFPredicate onFloat,
@@ -132,9 +141,30 @@ mlir::Value Scalar::toStored(OpBuilder &into, DType dtype) const {
   return result.value;
 }
 
+Scalar Scalar::complex(Scalar real, Scalar imaginary) {
+  Emit::unify(real, imaginary);
+  require(isFloat(real.type), "a complex number cannot be made of {0}", real.type);
+  real.imaginaryValue = imaginary.value;
+  real.type = real.type == DType::F64 ? DType::C128 : DType::C64;
+  return real;
+}
+
+Scalar Scalar::real() const {
+  return isComplex(type) ? Scalar(*builder, value, partTypeOf(type)) : *this;
+}
+
+Scalar Scalar::imaginary() const {
+  return isComplex(type) ? Scalar(*builder, imaginaryValue, partTypeOf(type)) : Scalar(0);
+}
+
 Scalar Scalar::to(DType dtype) const {
   if (dtype == type)
     return *this;
+  if (isComplex(dtype))
+    return complex(real().to(partTypeOf(dtype)),
+                   isComplex(type) ? imaginary().to(partTypeOf(dtype)) : 0);
+  if (isComplex(type))
+    return real().to(dtype);
   if (dtype == DType::Bool)
     return *this != 0;
   bool isSigned = isInteger(type) && !isUnsigned(type);
@@ -170,10 +200,26 @@ Scalar Scalar::reassociable() const {
   return *this;
 }
 
+static bool hasComplex(Scalar a, Scalar b = 0) {
+  return isComplex(a.dtype()) || isComplex(b.dtype());
+}
+
+Scalar operator+(Scalar a, Scalar b) {
+  return hasComplex(a, b) ? Scalar::complex(a.real() + b.real(), a.imaginary() + b.imaginary())
+                          : Emit::binary<arith::AddFOp, arith::AddIOp>(a, b);
+}
+
+Scalar operator-(Scalar a, Scalar b) {
+  return hasComplex(a, b) ? Scalar::complex(a.real() - b.real(), a.imaginary() - b.imaginary())
+                          : Emit::binary<arith::SubFOp, arith::SubIOp>(a, b);
+}
+
+Scalar operator*(Scalar a, Scalar b) {
+  return hasComplex(a, b) ? ComplexMath::multiply(a, b)
+                          : Emit::binary<arith::MulFOp, arith::MulIOp>(a, b);
+}
+
 // clang-format off
-Scalar operator+(Scalar a, Scalar b) { return Emit::binary<arith::AddFOp, arith::AddIOp>(a, b); }
-Scalar operator-(Scalar a, Scalar b) { return Emit::binary<arith::SubFOp, arith::SubIOp>(a, b); }
-Scalar operator*(Scalar a, Scalar b) { return Emit::binary<arith::MulFOp, arith::MulIOp>(a, b); }
 Scalar operator&(Scalar a, Scalar b) { return Emit::binary<void, arith::AndIOp>(a, b); }
 Scalar operator|(Scalar a, Scalar b) { return Emit::binary<void, arith::OrIOp>(a, b); }
 Scalar operator^(Scalar a, Scalar b) { return Emit::binary<void, arith::XOrIOp>(a, b); }
@@ -185,6 +231,8 @@ Scalar operator>>(Scalar a, Scalar b) {
 }
 
 Scalar operator/(Scalar a, Scalar b) {
+  if (hasComplex(a, b))
+    return ComplexMath::divide(a, b);
   b = Emit::safeDivisor(a, b);
   return Emit::binary<arith::DivFOp, arith::DivSIOp, arith::DivUIOp>(a, b);
 }
@@ -194,7 +242,11 @@ Scalar operator%(Scalar a, Scalar b) {
   return Emit::binary<arith::RemFOp, arith::RemSIOp, arith::RemUIOp>(a, b);
 }
 
-Scalar operator-(Scalar a) { return isFloat(a.dtype()) ? Emit::onFloats<arith::NegFOp>(a) : 0 - a; }
+Scalar operator-(Scalar a) {
+  if (hasComplex(a))
+    return Scalar::complex(-a.real(), -a.imaginary());
+  return isFloat(a.dtype()) ? Emit::onFloats<arith::NegFOp>(a) : 0 - a;
+}
 
 Scalar operator~(Scalar a) {
   return a ^ (isUnsigned(a.dtype()) ? std::numeric_limits<double>::infinity() : -1);
@@ -204,10 +256,14 @@ using OnFloat = arith::CmpFPredicate;
 using OnInt = arith::CmpIPredicate;
 
 Scalar operator==(Scalar a, Scalar b) {
+  if (hasComplex(a, b))
+    return (a.real() == b.real()) & (a.imaginary() == b.imaginary());
   return Emit::compare(a, b, OnFloat::OEQ, OnInt::eq, OnInt::eq);
 }
 
 Scalar operator!=(Scalar a, Scalar b) {
+  if (hasComplex(a, b))
+    return ~(a == b);
   return Emit::compare(a, b, OnFloat::UNE, OnInt::ne, OnInt::ne);
 }
 
@@ -220,6 +276,9 @@ Scalar operator<=(Scalar a, Scalar b) {
 }
 
 Scalar select(Scalar condition, Scalar ifTrue, Scalar ifFalse) {
+  if (hasComplex(ifTrue, ifFalse))
+    return Scalar::complex(select(condition, ifTrue.real(), ifFalse.real()),
+                           select(condition, ifTrue.imaginary(), ifFalse.imaginary()));
   return Emit::select(condition, ifTrue, ifFalse);
 }
 
@@ -232,32 +291,45 @@ Scalar min(Scalar a, Scalar b) {
 }
 
 Scalar isNan(Scalar a) { return a != a; } // NOLINT(misc-redundant-expression)
-Scalar abs(Scalar a) { return isFloat(a.dtype()) ? Emit::onFloats<math::AbsFOp>(a) : max(a, -a); }
-Scalar sign(Scalar a) { return select(a > 0, 1, select(a < 0, -1, a)); }
+Scalar conj(Scalar a) { return hasComplex(a) ? Scalar::complex(a.real(), -a.imaginary()) : a; }
+
+Scalar abs(Scalar a) {
+  if (hasComplex(a))
+    return ComplexMath::abs(a);
+  return isFloat(a.dtype()) ? Emit::onFloats<math::AbsFOp>(a) : max(a, -a);
+}
+
+Scalar sign(Scalar a) {
+  if (hasComplex(a))
+    return select(a == 0, 0, a / abs(a));
+  return select(a > 0, 1, select(a < 0, -1, a));
+}
 
 Scalar floor(Scalar a) { return isFloat(a.dtype()) ? Emit::onFloats<math::FloorOp>(a) : a; }
 Scalar ceil(Scalar a) { return isFloat(a.dtype()) ? Emit::onFloats<math::CeilOp>(a) : a; }
 Scalar rint(Scalar a) { return isFloat(a.dtype()) ? Emit::onFloats<math::RoundEvenOp>(a) : a; }
 
-Scalar pow(Scalar a, Scalar b) { return Emit::binary<math::PowFOp, void>(a, b); }
+Scalar pow(Scalar a, Scalar b) {
+  return hasComplex(a, b) ? ComplexMath::pow(a, b) : Emit::binary<math::PowFOp, void>(a, b);
+}
 Scalar atan2(Scalar a, Scalar b) { return Emit::binary<math::Atan2Op, void>(a, b); }
-Scalar sqrt(Scalar a) { return Emit::onFloats<math::SqrtOp>(a); }
-Scalar exp(Scalar a) { return Emit::onFloats<math::ExpOp>(a); }
-Scalar expm1(Scalar a) { return Emit::onFloats<math::ExpM1Op>(a); }
-Scalar log(Scalar a) { return Emit::onFloats<math::LogOp>(a); }
-Scalar log1p(Scalar a) { return Emit::onFloats<math::Log1pOp>(a); }
-Scalar sin(Scalar a) { return Emit::onFloats<math::SinOp>(a); }
-Scalar cos(Scalar a) { return Emit::onFloats<math::CosOp>(a); }
-Scalar tan(Scalar a) { return Emit::onFloats<math::TanOp>(a); }
-Scalar asin(Scalar a) { return Emit::onFloats<math::AsinOp>(a); }
-Scalar acos(Scalar a) { return Emit::onFloats<math::AcosOp>(a); }
-Scalar atan(Scalar a) { return Emit::onFloats<math::AtanOp>(a); }
-Scalar sinh(Scalar a) { return Emit::onFloats<math::SinhOp>(a); }
-Scalar cosh(Scalar a) { return Emit::onFloats<math::CoshOp>(a); }
-Scalar tanh(Scalar a) { return Emit::onFloats<math::TanhOp>(a); }
-Scalar asinh(Scalar a) { return Emit::onFloats<math::AsinhOp>(a); }
-Scalar acosh(Scalar a) { return Emit::onFloats<math::AcoshOp>(a); }
-Scalar atanh(Scalar a) { return Emit::onFloats<math::AtanhOp>(a); }
+Scalar sqrt(Scalar a) { return Emit::onNumbers<math::SqrtOp>(a, ComplexMath::sqrt); }
+Scalar exp(Scalar a) { return Emit::onNumbers<math::ExpOp>(a, ComplexMath::exp); }
+Scalar expm1(Scalar a) { return Emit::onNumbers<math::ExpM1Op>(a, ComplexMath::expm1); }
+Scalar log(Scalar a) { return Emit::onNumbers<math::LogOp>(a, ComplexMath::log); }
+Scalar log1p(Scalar a) { return Emit::onNumbers<math::Log1pOp>(a, ComplexMath::log1p); }
+Scalar sin(Scalar a) { return Emit::onNumbers<math::SinOp>(a, ComplexMath::sin); }
+Scalar cos(Scalar a) { return Emit::onNumbers<math::CosOp>(a, ComplexMath::cos); }
+Scalar tan(Scalar a) { return Emit::onNumbers<math::TanOp>(a, ComplexMath::tan); }
+Scalar asin(Scalar a) { return Emit::onNumbers<math::AsinOp>(a, ComplexMath::asin); }
+Scalar acos(Scalar a) { return Emit::onNumbers<math::AcosOp>(a, ComplexMath::acos); }
+Scalar atan(Scalar a) { return Emit::onNumbers<math::AtanOp>(a, ComplexMath::atan); }
+Scalar sinh(Scalar a) { return Emit::onNumbers<math::SinhOp>(a, ComplexMath::sinh); }
+Scalar cosh(Scalar a) { return Emit::onNumbers<math::CoshOp>(a, ComplexMath::cosh); }
+Scalar tanh(Scalar a) { return Emit::onNumbers<math::TanhOp>(a, ComplexMath::tanh); }
+Scalar asinh(Scalar a) { return Emit::onNumbers<math::AsinhOp>(a, ComplexMath::asinh); }
+Scalar acosh(Scalar a) { return Emit::onNumbers<math::AcoshOp>(a, ComplexMath::acosh); }
+Scalar atanh(Scalar a) { return Emit::onNumbers<math::AtanhOp>(a, ComplexMath::atanh); }
 Scalar erf(Scalar a) { return Emit::onFloats<math::ErfOp>(a); }
 Scalar erfc(Scalar a) { return Emit::onFloats<math::ErfcOp>(a); }
 

@@ -21,6 +21,12 @@ public:
   mlir::Value toStored(mlir::OpBuilder &into, DType dtype) const;
   static mlir::Type storedType(mlir::Builder &builder, DType dtype);
 
+  /// A complex number is a pair of floats, so that no device has to know of them.
+  static Scalar complex(Scalar real, Scalar imaginary);
+  /// A real number is its own real part, and its imaginary part is a literal 0.
+  Scalar real() const;
+  Scalar imaginary() const;
+
   DType dtype() const { return type; }
   /// Converts as TensorFlow's Cast does.
   Scalar to(DType dtype) const;
@@ -36,6 +42,7 @@ private:
 
   mlir::OpBuilder *builder = nullptr;
   mlir::Value value;
+  mlir::Value imaginaryValue;
   DType type = DType::F64;
   double literal = 0;
 };
@@ -69,6 +76,7 @@ Scalar select(Scalar condition, Scalar ifTrue, Scalar ifFalse);
 Scalar max(Scalar a, Scalar b);
 Scalar min(Scalar a, Scalar b);
 Scalar isNan(Scalar a);
+/// That of a complex number is real.
 Scalar abs(Scalar a);
 Scalar sign(Scalar a);
 
@@ -77,7 +85,10 @@ Scalar floor(Scalar a);
 Scalar ceil(Scalar a);
 Scalar rint(Scalar a);
 
-/// For floats only.
+/// A real number is its own conjugate.
+Scalar conj(Scalar a);
+
+/// For floats and, but for `atan2`, `erf` and `erfc`, complex numbers.
 Scalar sqrt(Scalar a);
 Scalar exp(Scalar a);
 Scalar expm1(Scalar a);

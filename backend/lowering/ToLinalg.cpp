@@ -173,9 +173,19 @@ private:
         operand.point = addressOf(operand);
 
     llvm::SmallVector<Scalar> arguments;
-    for (unsigned k = 0; k < spec.formula.arity; ++k)
-      arguments.push_back(load(k < spec.inputCount ? operands[k] : outputs()[k - spec.inputCount]));
+    for (auto [index, operand] : llvm::enumerate(operands)) {
+      if (operand.spec.isImaginary)
+        arguments.back() = Scalar::complex(arguments.back(), load(operand));
+      else if (arguments.size() == spec.formula.arity)
+        break;
+      else if (!spec.hasIndices || index != spec.inputCount)
+        arguments.push_back(load(operand));
+    }
     Formula::Results results = spec.formula.evaluate(arguments);
+    // A complex result is stored in a real output as its real part.
+    for (auto [index, output] : llvm::enumerate(outputs()))
+      if (output.spec.isImaginary)
+        results.insert(results.begin() + index, results[index - 1].imaginary());
 
     llvm::SmallVector<mlir::Value> yielded;
     for (auto [output, result] : llvm::zip_equal(outputs(), results)) {

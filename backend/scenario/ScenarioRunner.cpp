@@ -116,6 +116,7 @@ std::vector<Tensor> ScenarioRunner::play(const ScenarioStep &step, std::uint64_t
   for (auto [index, target] : llvm::enumerate(ends.feeds))
     feeds.push_back(index < step.feeds.size() ? adapt(*target, step.feeds[index].value)
                                               : bind(*target->node));
+  session.deadline = subject.deadline;
   if (watchdog)
     watchdog->beginStep(step.title);
   llvm::scope_exit endStep([&] {

@@ -21,6 +21,8 @@ struct LoadedModel {
   Watchdog::Alarm onOverrun;
   /// What is restored if the model has no saver.
   std::vector<model::SavedVariable> savedVariables;
+  /// If set, any step that is still running then is stopped.
+  std::optional<Session::Clock::time_point> deadline = {};
 };
 
 /// True if the model has a saver to restore a checkpoint with, or a loader would make one.

@@ -55,6 +55,12 @@ Tensor decodeTensor(const tensorflow::TensorProto &proto, Allocator allocate) {
   for (const auto &dim : proto.tensor_shape().dim())
     shape.push_back(dim.size());
   Tensor tensor = allocate(dtypeOfNumber(proto.dtype()), shape);
+  if (static_cast<int>(tensor.dtype()) != proto.dtype()) {
+    // Quantised numbers are written as the integers that hold them are.
+    tensorflow::TensorProto plain = proto;
+    plain.set_dtype(static_cast<tensorflow::DataType>(tensor.dtype()));
+    return decodeTensor(plain, allocate);
+  }
   if (llvm::Error error = tensor.dtype() == DType::String
                               ? decodeStrings(proto, tensor.strings())
                               : decodeNumbers(proto, tensor.mutableBytes()))

@@ -3,6 +3,7 @@
 #include "backend/tensor/Failure.h"
 #include "dialects/tf_type/DataType.h"
 #include "formats/Array.h"
+#include "formats/proto/tensor.pb.h"
 
 #include "llvm/ADT/APFloat.h"
 
@@ -28,6 +29,19 @@ std::optional<Family> familyOf(DType dtype) {
   return std::nullopt;
 }
 
+DType storedTypeOf(int dataType) {
+  switch (dataType) {
+    // clang-format off
+  case tensorflow::DT_QINT8: return DType::I8;
+  case tensorflow::DT_QUINT8: return DType::U8;
+  case tensorflow::DT_QINT16: return DType::I16;
+  case tensorflow::DT_QUINT16: return DType::U16;
+  case tensorflow::DT_QINT32: return DType::I32;
+  default: return static_cast<DType>(dataType);
+    // clang-format on
+  }
+}
+
 const llvm::fltSemantics &semanticsOfShort(DType dtype) {
   return dtype == DType::F16 ? llvm::APFloat::IEEEhalf() : llvm::APFloat::BFloat();
 }
@@ -36,7 +50,7 @@ const llvm::fltSemantics &semanticsOfShort(DType dtype) {
 
 std::optional<DType> findDType(int dataType) {
   constexpr int refOffset = 100;
-  auto dtype = static_cast<DType>(dataType % refOffset);
+  auto dtype = storedTypeOf(dataType % refOffset);
   return dataType > 0 && dataType < 2 * refOffset && familyOf(dtype) ? std::optional(dtype)
                                                                      : std::nullopt;
 }

@@ -31,7 +31,8 @@ enum class DType : std::uint8_t {
   Ref = 100, ///< What a ref edge carries: the variable itself, whatever its dtype.
 };
 
-/// These drop any ref, and give nothing for a type that a run cannot hold.
+/// These drop any ref, and give nothing for a type that a run cannot hold. A quantised dtype is
+/// held as the integers that it stores.
 std::optional<DType> findDType(int dataType);
 std::optional<DType> findDType(mlir::Type type);
 /// As `findDType`, but fails as unsupported.
@@ -45,6 +46,11 @@ bool isUnsigned(DType dtype);
 /// True for what kernels compute with: floats, integers and booleans.
 inline bool isReal(DType dtype) {
   return isFloat(dtype) || isInteger(dtype) || dtype == DType::Bool;
+}
+inline bool isComplex(DType dtype) { return dtype == DType::C64 || dtype == DType::C128; }
+/// The dtype of each half of a complex number. Any other dtype is itself.
+inline DType partTypeOf(DType dtype) {
+  return isComplex(dtype) ? (dtype == DType::C64 ? DType::F32 : DType::F64) : dtype;
 }
 inline bool holdsObjects(DType dtype) { return widthOf(dtype) == 0 && dtype != DType::String; }
 /// Arithmetic on 16-bit floats is done in 32 bits.

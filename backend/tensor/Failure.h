@@ -29,6 +29,8 @@ struct RunFailure : std::exception {
   const Node *node = nullptr; ///< The executor fills it in.
                               /// True if the node can be run, and only not be fetched.
   bool isOfFetch = false;
+  /// True if the time for the whole job has run out.
+  bool isOverBudget = false;
   /// If an index was out of range: the least number that is too large.
   std::optional<std::int64_t> indexBound;
   /// The shapes of the node's inputs, and the values of those that look like shapes.

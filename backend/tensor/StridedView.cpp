@@ -28,6 +28,7 @@ StridedView StridedView::coordinates(const Shape &shape, int axis) {
 }
 
 StridedView StridedView::number(DType dtype, double value) {
+  dtype = partTypeOf(dtype);
   if (!isReal(dtype))
     unsupported("there is no arithmetic on {0}", dtype);
   return bits(dtype, encodeNumber(dtype, value));
@@ -119,6 +120,18 @@ StridedView StridedView::indexed(int axis, std::int64_t size) const {
   view.indexStride = strides[axis];
   view.sizes[axis] = size;
   view.strides[axis] = 0;
+  return view;
+}
+
+StridedView StridedView::part(int index) const {
+  require(isComplex(dtype), "complex numbers are wanted, and not {0}", dtype);
+  StridedView view = *this;
+  view.dtype = partTypeOf(dtype);
+  view.offset = (2 * offset) + index;
+  for (std::int64_t &stride : view.strides)
+    stride *= 2;
+  if (view.indexStride)
+    *view.indexStride *= 2;
   return view;
 }
 

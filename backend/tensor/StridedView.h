@@ -19,7 +19,7 @@ struct StridedView {
   static StridedView positions(const Shape &shape);
   /// The coordinate on `axis`.
   static StridedView coordinates(const Shape &shape, int axis);
-  /// Scalars that broadcast to any shape.
+  /// Scalars that broadcast to any shape. A number for a complex dtype is a real one.
   static StridedView number(DType dtype, double value);
   static StridedView bits(DType dtype, std::uint64_t value);
 
@@ -39,6 +39,9 @@ struct StridedView {
   StridedView reversed(int axis) const { return slice(axis, sizes[axis] - 1, sizes[axis], -1); }
   /// `axis` becomes one of `size`, on which the launch's indices say which element is meant.
   StridedView indexed(int axis, std::int64_t size) const;
+
+  /// Of complex numbers: the real parts for 0, and the imaginary ones for 1.
+  StridedView part(int index) const;
 
   llvm::IntrusiveRefCntPtr<Buffer> buffer;
   Source source = Source::Memory;

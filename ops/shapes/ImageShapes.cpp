@@ -68,6 +68,8 @@ void defineImageShapes(SchemaTable &table) {
   table.infer({DrawBoundingBoxesV2}, inferUnchanged);
   table.infer({NonMaxSuppression, NonMaxSuppressionV2, NonMaxSuppressionV3},
               "[n,4] [n] []+ -> [?]");
+  table.infer({NonMaxSuppressionWithOverlaps}, "[n,?] [n] []+ -> [?]");
+  table.infer({CombinedNonMaxSuppression}, "[b,n,?,4] [b,n,?] []+ -> [b,?,4] [b,?] [b,?] [b]");
   table.infer({NonMaxSuppressionV4, NonMaxSuppressionV5}, [](InferenceContext &c) {
     match(c, "[n,4] [n] []+ -> []+");
     c.setOutputs({0, c.outputCount() - 1},

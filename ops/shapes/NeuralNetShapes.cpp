@@ -145,6 +145,7 @@ void defineNeuralNetShapes(SchemaTable &table) {
   table.infer({LSTMBlockCell}, inferLstmCell);
   table.infer({LSTMBlockCellGrad}, inferLstmCellGrad);
   table.infer({GRUBlockCell}, "[b,?] [?,n] -> [b,n]+");
+  table.infer({GRUBlockCellGrad}, "[b,i] [?,n] [?,g] -> [b,i] [b,n] [b,n] [b,g]");
   table.infer({BlockLSTM, BlockLSTMV2}, inferBlockLstm);
   table.infer(
       {BlockLSTMGrad, BlockLSTMGradV2},

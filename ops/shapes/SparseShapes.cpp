@@ -144,6 +144,7 @@ void defineSparseShapes(SchemaTable &table) {
   table.infer({SparseReorder}, "[m,r] [n] [?] -> [m,r] [n]");
   table.infer({SparseReshape}, "[n,?] [?] [r] -> [n,r] [r]");
   table.infer({SparseReduceMax, SparseReduceSum}, inferSparseReduce);
+  table.infer({SparseReduceMaxSparse, SparseReduceSumSparse}, "-> *+");
   table.infer({SparseFillEmptyRows}, inferFillEmptyRows);
   table.infer({SparseFillEmptyRowsGrad}, "[n] [?] -> [n] []");
   table.infer({SerializeSparse}, "[?,?] [?] [?] -> [3]");
@@ -164,6 +165,8 @@ void defineSparseShapes(SchemaTable &table) {
   table.infer({RaggedTensorToSparse}, inferRaggedToSparse);
   table.infer({RaggedTensorToTensor}, inferRaggedToTensor);
   table.infer({RaggedTensorToVariant}, inferRaggedToVariant);
+  table.infer({RaggedTensorToVariantGradient}, "* * <S> -> S");
+  table.infer({RaggedCross}, "-> [?] [?]");
   table.infer({RaggedTensorFromVariant}, "-> [?] *");
   table.infer({RaggedFillEmptyRows}, "[n] [n] [] [] -> [?] [?] [?] [n]");
   table.infer({RaggedFillEmptyRowsGrad}, "[n] [?] -> [n] []");

@@ -11,17 +11,23 @@ static int dataTypeOf(DType dtype) {
 }
 
 std::unique_ptr<Cublas> Cublas::load(DeviceMemory &memory, bool allowsTf32) {
+  std::string failure;
   for (const char *file : {"libcublas.so.13", "libcublas.so.12"}) {
     cuda::Api api;
     cuda::Handle handle = nullptr;
-    if (!api.load(cuda::Library::Blas, file).empty() ||
-        api.cublasCreate(&handle) != cuda::blasSuccess)
+    if (std::string cause = api.load(cuda::Library::Blas, file); !cause.empty()) {
+      failure = failure.starts_with("it did not start") ? failure : "it did not load: " + cause;
       continue;
+    }
+    if (int status = api.cublasCreate(&handle); status != cuda::blasSuccess) {
+      failure = formatMessage("it did not start: {0}", api.cublasGetStatusString(status));
+      continue;
+    }
     std::unique_ptr<Cublas> library(new Cublas(api, handle, memory, allowsTf32));
     library->check(api.cublasSetMathMode(handle, cuda::fullPrecisionSums));
     return library;
   }
-  return nullptr;
+  unsupported("{0}", failure);
 }
 
 void Cublas::check(int status) const {

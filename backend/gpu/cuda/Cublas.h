@@ -8,7 +8,8 @@ namespace tftidy::backend {
 /// cuBLAS, loaded at run time.
 class Cublas {
 public:
-  /// Null if no version of it is installed that works with this driver.
+  /// Throws a failure of the kind `Unsupported` if no version of it is installed that works with
+  /// this driver.
   static std::unique_ptr<Cublas> load(DeviceMemory &memory, bool allowsTf32);
   Cublas(const Cublas &) = delete;
   Cublas &operator=(const Cublas &) = delete;

@@ -10,7 +10,7 @@ namespace tftidy::backend {
 namespace {
 
 /// All work goes to the default stream of the card's primary context, which is also where cuBLAS
-/// and cuDNN put theirs. Only the thread that made it may use it.
+/// and cuDNN put theirs. One thread at a time may use it.
 class CudaDriver : public Driver {
 public:
   CudaDriver() {
@@ -30,7 +30,6 @@ public:
     open(api.cuDeviceGetAttribute(&major, cuda::capabilityMajor, card));
     open(api.cuDeviceGetAttribute(&minor, cuda::capabilityMinor, card));
     ptx.emplace((10 * major) + minor);
-    cuda::Handle context = nullptr;
     open(api.cuDevicePrimaryCtxRetain(&context, card));
     open(api.cuCtxSetCurrent(context));
   }
@@ -97,6 +96,7 @@ public:
           "launch a kernel");
   }
 
+  void attach() noexcept override { api.cuCtxSetCurrent(context); }
   void finish() override { check(api.cuCtxSynchronize(), "finish its work"); }
 
 private:
@@ -123,6 +123,7 @@ private:
 
   cuda::Api api;
   int card = 0;
+  cuda::Handle context = nullptr;
   std::string model;
   std::optional<PtxWriter> ptx;
   std::vector<cuda::Handle> modules;

@@ -1,6 +1,7 @@
 #include "backend/gpu/cuda/Cudnn.h"
 
 #include "backend/gpu/Pool.h"
+#include "backend/gpu/cuda/Aborts.h"
 
 namespace tftidy::backend {
 namespace {
@@ -71,31 +72,46 @@ struct Cudnn::Problem {
   Ints paddings, margins, strides, dilations;
 };
 
+template <typename Function, typename... Arguments>
+int Cudnn::call(Function function, Arguments... arguments) {
+  int status = cuda::dnnSuccess;
+  if (!cuda::survives([&] { status = function(arguments...); })) {
+    handle = nullptr;
+    unsupported("it aborted, as it does when a part of it, or of its cuBLAS, is missing");
+  }
+  return status;
+}
+
 std::unique_ptr<Cudnn> Cudnn::load(Device &device, bool allowsTf32) {
   cuda::Api api;
+  if (std::string failure = api.load(cuda::Library::Dnn, "libcudnn.so.9"); !failure.empty())
+    unsupported("it did not load: {0}", failure);
+  std::unique_ptr<Cudnn> library(new Cudnn(api, device, allowsTf32));
   cuda::Handle handle = nullptr;
-  if (!api.load(cuda::Library::Dnn, "libcudnn.so.9").empty() ||
-      api.cudnnCreate(&handle) != cuda::dnnSuccess)
-    return nullptr;
-  std::unique_ptr<Cudnn> library(new Cudnn(api, handle, device, allowsTf32));
-  library->check(api.cudnnCreateTensorDescriptor(&library->input));
-  library->check(api.cudnnCreateTensorDescriptor(&library->output));
-  library->check(api.cudnnCreateFilterDescriptor(&library->filter));
-  library->check(api.cudnnCreateConvolutionDescriptor(&library->window));
+  library->check(library->call(api.cudnnCreate, &handle));
+  library->handle = handle;
+  library->check(library->call(api.cudnnCreateTensorDescriptor, &library->input));
+  library->check(library->call(api.cudnnCreateTensorDescriptor, &library->output));
+  library->check(library->call(api.cudnnCreateFilterDescriptor, &library->filter));
+  library->check(library->call(api.cudnnCreateConvolutionDescriptor, &library->window));
   return library;
 }
 
 Cudnn::~Cudnn() {
-  api.cudnnDestroyConvolutionDescriptor(window);
-  api.cudnnDestroyFilterDescriptor(filter);
-  api.cudnnDestroyTensorDescriptor(output);
-  api.cudnnDestroyTensorDescriptor(input);
-  api.cudnnDestroy(handle);
+  if (!handle)
+    return;
+  std::ignore = cuda::survives([&] {
+    api.cudnnDestroyConvolutionDescriptor(window);
+    api.cudnnDestroyFilterDescriptor(filter);
+    api.cudnnDestroyTensorDescriptor(output);
+    api.cudnnDestroyTensorDescriptor(input);
+    api.cudnnDestroy(handle);
+  });
 }
 
 void Cudnn::check(int status) const {
   if (status != cuda::dnnSuccess)
-    failMachine("cuDNN failed: {0}", api.cudnnGetErrorString(status));
+    unsupported("it failed: {0}", api.cudnnGetErrorString(status));
 }
 
 bool Cudnn::describe(const Problem &problem) {
@@ -104,21 +120,20 @@ bool Cudnn::describe(const Problem &problem) {
   int rank = problem.input.rank();
   int type = problem.input.dtype() == DType::F64 ? cuda::dataF64 : cuda::dataF32;
   auto setImages = [&](cuda::Handle descriptor, const StridedView &images) {
-    return api.cudnnSetTensorNdDescriptor(descriptor, type, rank,
-                                          inLibraryOrder(images.sizes).data(),
-                                          inLibraryOrder(images.strides).data());
+    return call(api.cudnnSetTensorNdDescriptor, descriptor, type, rank,
+                inLibraryOrder(images.sizes).data(), inLibraryOrder(images.strides).data());
   };
-  int statuses[] = {
-      setImages(input, problem.input),
-      setImages(output, problem.output),
-      api.cudnnSetFilterNdDescriptor(filter, type, cuda::channelsLast, rank,
-                                     inLibraryOrder(problem.filter.shape()).data()),
-      api.cudnnSetConvolutionNdDescriptor(window, rank - 2, problem.paddings.data(),
-                                          problem.strides.data(), problem.dilations.data(),
-                                          cuda::crossCorrelation, type),
-      api.cudnnSetConvolutionGroupCount(window, problem.input.size(-1) / problem.filter.size(-1)),
-      api.cudnnSetConvolutionMathType(window,
-                                      allowsTf32 ? cuda::mathWithTf32 : cuda::mathWithoutTf32)};
+  int statuses[] = {setImages(input, problem.input),
+                    setImages(output, problem.output),
+                    call(api.cudnnSetFilterNdDescriptor, filter, type, cuda::channelsLast, rank,
+                         inLibraryOrder(problem.filter.shape()).data()),
+                    call(api.cudnnSetConvolutionNdDescriptor, window, rank - 2,
+                         problem.paddings.data(), problem.strides.data(), problem.dilations.data(),
+                         cuda::crossCorrelation, type),
+                    call(api.cudnnSetConvolutionGroupCount, window,
+                         problem.input.size(-1) / problem.filter.size(-1)),
+                    call(api.cudnnSetConvolutionMathType, window,
+                         allowsTf32 ? cuda::mathWithTf32 : cuda::mathWithoutTf32)};
   return llvm::all_of(statuses, [](int status) { return status == cuda::dnnSuccess; });
 }
 
@@ -128,7 +143,7 @@ std::optional<Cudnn::Method> Cudnn::choose(Unknown unknown) {
   auto offer = [&](auto query, cuda::Handle first, cuda::Handle second, cuda::Handle result,
                    int algorithm) -> std::optional<Method> {
     std::size_t bytes = 0;
-    if (query(handle, first, second, window, result, algorithm, &bytes) != cuda::dnnSuccess ||
+    if (call(query, handle, first, second, window, result, algorithm, &bytes) != cuda::dnnSuccess ||
         bytes > mostWorkspaceBytes)
       return std::nullopt;
     return Method{algorithm, bytes};
@@ -157,22 +172,22 @@ bool Cudnn::execute(const Problem &problem, Method method) {
   };
   Tensor workspace(DType::U8, {static_cast<std::int64_t>(method.workspaceBytes)});
   using Operand = std::pair<cuda::Handle, const Tensor &>;
-  auto call = [&](auto function, Operand first, Operand second, Operand result) {
-    return function(handle, scale(1), first.first, start(first.second, Intent::Read), second.first,
-                    start(second.second, Intent::Read), window, method.algorithm,
-                    start(workspace, Intent::Write), method.workspaceBytes, scale(0), result.first,
-                    start(result.second, Intent::Write));
+  auto launch = [&](auto function, Operand first, Operand second, Operand result) {
+    return call(function, handle, scale(1), first.first, start(first.second, Intent::Read),
+                second.first, start(second.second, Intent::Read), window, method.algorithm,
+                start(workspace, Intent::Write), method.workspaceBytes, scale(0), result.first,
+                start(result.second, Intent::Write));
   };
   Operand x(input, problem.input);
   Operand w(filter, problem.filter);
   Operand y(output, problem.output);
   int status = cuda::dnnSuccess;
   if (problem.unknown == Unknown::Output)
-    status = call(api.cudnnConvolutionForward, x, w, y);
+    status = launch(api.cudnnConvolutionForward, x, w, y);
   else if (problem.unknown == Unknown::Input)
-    status = call(api.cudnnConvolutionBackwardData, w, y, x);
+    status = launch(api.cudnnConvolutionBackwardData, w, y, x);
   else
-    status = call(api.cudnnConvolutionBackwardFilter, x, y, w);
+    status = launch(api.cudnnConvolutionBackwardFilter, x, y, w);
   // The lower statuses are refusals, which it makes before it runs anything.
   if (status != cuda::dnnSuccess && status < cuda::dnnInternalError)
     return false;

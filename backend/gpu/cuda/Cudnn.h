@@ -5,11 +5,11 @@
 
 namespace tftidy::backend {
 
-/// cuDNN, loaded at run time.
+/// cuDNN, loaded at run time. It throws a failure of the kind `Unsupported` if it is missing,
+/// broken or not made for this card, and must not be used after that.
 class Cudnn {
 public:
-  /// Null if it is not installed, or does not work with this driver. `device` makes the copies that
-  /// lay tensors out as the library wants them.
+  /// `device` makes the copies that lay tensors out as the library wants them.
   static std::unique_ptr<Cudnn> load(Device &device, bool allowsTf32);
   Cudnn(const Cudnn &) = delete;
   Cudnn &operator=(const Cudnn &) = delete;
@@ -19,8 +19,8 @@ public:
   bool convolve(const Convolution &convolution);
 
 private:
-  Cudnn(const cuda::Api &api, cuda::Handle handle, Device &device, bool allowsTf32)
-      : api(api), handle(handle), device(device), allowsTf32(allowsTf32) {}
+  Cudnn(const cuda::Api &api, Device &device, bool allowsTf32)
+      : api(api), device(device), allowsTf32(allowsTf32) {}
 
   struct Problem;
   struct Method {
@@ -31,10 +31,12 @@ private:
   std::optional<Method> choose(Convolution::Unknown unknown);
   bool execute(const Problem &problem, Method method);
   void copy(const StridedView &to, const StridedView &from);
+  template <typename Function, typename... Arguments>
+  int call(Function function, Arguments... arguments);
   void check(int status) const;
 
   cuda::Api api;
-  cuda::Handle handle;
+  cuda::Handle handle = nullptr; ///< Null again once the library has aborted.
   Device &device;
   bool allowsTf32;
   /// Descriptors, which each call sets anew.

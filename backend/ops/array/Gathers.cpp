@@ -31,10 +31,12 @@ void gather(OpKernelContext &op, const Tensor &table, std::int64_t givenAxis) {
 
 void gatherAtCoordinates(OpKernelContext &op, const Tensor &table) {
   const Tensor &indices = op.input(1);
-  Tensor rows = checkedCoordinates(indices, table.shape());
+  Tensor rows = coordinatesByPolicy(op, indices, table.shape());
   int depth = indices.size(-1);
+  Tensor matrix = asMatrix(table, depth);
   op.setOutput(
-      gatherRows(op.machine, asMatrix(table, depth), rows)
+      gatherRows(op.machine, ignoresBadIndices(op) ? withSpareRow(op.machine, matrix) : matrix,
+                 rows)
           .reshaped(indices.shape().before(indices.rank() - 1) + table.shape().from(depth)));
 }
 

@@ -18,6 +18,8 @@ void transpose(OpKernelContext &op) {
   for (std::int64_t &axis : order)
     axis = normalizeAxis(axis, op.input(0).rank());
   StridedView view = StridedView(op.input(0)).transposed(order);
+  if (op.node.is(ops::ConjugateTranspose) && isComplex(view.dtype))
+    return op.setOutput(op.machine.compute(view.dtype, [](Scalar z) { return conj(z); }, view));
   setView(op, view, view.sizes);
 }
 
@@ -193,7 +195,7 @@ void moveBlocks(OpKernelContext &op, bool toDepth) {
 } // namespace
 
 void addRearrangingOps(OpLibrary &ops) {
-  ops.add("Transpose", transpose);
+  ops.add("Transpose ConjugateTranspose", transpose);
   ops.add("Tile", tile);
   ops.add("BroadcastTo", [](OpKernelContext &op) {
     Shape shape = op.intsInput(1);

@@ -23,14 +23,39 @@ void scatterAtCoordinates(OpKernelContext &op, const Tensor &target, Tensor indi
                           const Tensor &updates, Update update) {
   if (indices.rank() == 1 && updates.rank() == target.rank())
     indices = indices.reshaped({indices.count(), 1});
-  Tensor rows = checkedCoordinates(indices, target.shape());
+  Tensor rows = coordinatesByPolicy(op, indices, target.shape());
   int depth = indices.size(-1);
-  if (rows.count() > 0 || updates.count() > 0) {
-    requireShape(updates, indices.shape().before(indices.rank() - 1) + target.shape().from(depth),
-                 "the updates");
-    scatterRows(op.machine, asMatrix(target, depth), rows, asMatrix(updates, indices.rank() - 1),
-                update);
+  if (rows.count() == 0 && updates.count() == 0)
+    return;
+  requireShape(updates, indices.shape().before(indices.rank() - 1) + target.shape().from(depth),
+               "the updates");
+  Tensor matrix = asMatrix(target, depth);
+  Tensor written = ignoresBadIndices(op) ? withSpareRow(op.machine, matrix) : matrix;
+  if (update && op.node.is(ops::ScatterNd) && updates.dtype() == DType::String) {
+    for (auto [entry, row] : llvm::enumerate(rows.ints()))
+      for (std::int64_t k = 0, width = written.size(1); k < width; ++k)
+        written.strings()[(row * width) + k] += updates.strings()[(entry * width) + k];
+  } else {
+    scatterRows(op.machine, written, rows, asMatrix(updates, indices.rank() - 1), update);
   }
+  if (ignoresBadIndices(op))
+    op.machine.copy(matrix, written.rows(0, matrix.size(0)));
+}
+
+/// TensorFlow writes to its input. A copy gives the same output, and spares constants.
+void scatterInPlace(OpKernelContext &op, Update update) {
+  Tensor result = op.machine.copyOf(op.input(0));
+  requireRank(op.input(1), 1, "the rows");
+  requireShape(op.input(2),
+               result.shape().with(normalizeAxis(0, result.rank()), op.input(1).count()),
+               "the updates");
+  std::vector<std::int64_t> rows = op.input(1).ints();
+  for (std::int64_t &row : rows)
+    row = llvm::mod(row, std::max<std::int64_t>(result.size(0), 1));
+  if (result.count() > 0)
+    scatterRows(op.machine, asMatrix(result, 1), Tensor::ofInts(DType::I64, rows),
+                asMatrix(op.input(2), 1), update);
+  op.setOutput(result);
 }
 
 void dynamicStitch(OpKernelContext &op) {
@@ -82,6 +107,8 @@ void addScatterOps(OpLibrary &ops) {
               op.setOutput(result);
             });
   }
+  for (const auto &[name, update] : llvm::ArrayRef(updates).take_front(3))
+    ops.add("Inplace" + name, [update](OpKernelContext &op) { scatterInPlace(op, update); });
   ops.add("ScatterNd", [sum](OpKernelContext &op) {
     Tensor result = op.machine.filled(op.outputType(), op.intsInput(2), 0);
     scatterAtCoordinates(op, result, op.input(0), op.input(1), sum);

@@ -72,9 +72,59 @@ void concatOffset(OpKernelContext &op) {
   Shape offset(rank, 0);
   for (int part = 0; part < op.outputCount(); ++part) {
     requireShape(op.input(part + 1), {rank}, "each shape");
+    require(op.intsInput(part + 1).without(axis) == op.intsInput(1).without(axis),
+            "the shapes differ on another axis than {0}", axis);
     setInts(op, part, offset);
     offset[axis] += op.intsInput(part + 1)[axis];
   }
+}
+
+/// For each axis of the format `to`, where it is in the format `from`.
+Shape placesOfAxes(llvm::StringRef from, llvm::StringRef to) {
+  require((from.size() == 4 || from.size() == 5) && std::ranges::is_permutation(from, to) &&
+              llvm::all_of(from, [&](char axis) { return from.count(axis) == 1; }),
+          "{0} and {1} are not two orders of the axes of an image", quote(from), quote(to));
+  return Shape(llvm::map_to_vector(to, [&](char axis) -> std::int64_t { return from.find(axis); }));
+}
+
+void permuteByFormat(OpKernelContext &op) {
+  const Tensor &input = op.input(0);
+  llvm::StringRef from = op.stringAttribute("src_format");
+  Shape places = placesOfAxes(from, op.stringAttribute("dst_format"));
+  // A shorter input has only the spatial axes.
+  if (input.size(0) == places.rank() - 2) {
+    auto isSpatial = [](char axis) { return axis != 'N' && axis != 'C'; };
+    llvm::erase_if(places, [&](std::int64_t place) { return !isSpatial(from[place]); });
+    for (std::int64_t &place : places)
+      place = llvm::count_if(from.take_front(place), isSpatial);
+  }
+  requireShape(input, input.rank() == 1 ? Shape{places.rank()} : Shape{places.rank(), 2},
+               "its input");
+  op.setOutput(gatherRows(op.machine, asMatrix(input, 1), Tensor::ofInts(DType::I64, places))
+                   .reshaped(input.shape()));
+}
+
+void mapAxesByFormat(OpKernelContext &op) {
+  Shape places = placesOfAxes(op.stringAttribute("dst_format"), op.stringAttribute("src_format"));
+  std::vector<std::int64_t> axes = op.input(0).ints();
+  for (std::int64_t &axis : axes)
+    axis = places[llvm::mod(axis, places.rank())];
+  op.setOutput(Tensor::ofInts(op.outputType(), op.input(0).shape(), axes));
+}
+
+void unravelIndex(OpKernelContext &op) {
+  Shape positions = op.intsInput(0);
+  requireRank(op.input(1), 1, "the shape");
+  Shape shape = op.intsInput(1);
+  require(shape.count() > 0 && !positions.empty(), "it has no indices, or nothing to index");
+  Shape coordinates;
+  for (int axis = 0; axis < shape.rank(); ++axis)
+    for (std::int64_t position : positions) {
+      requireIndex(position, shape.count());
+      coordinates.push_back(position / shape.from(axis + 1).count() % shape[axis]);
+    }
+  op.setOutput(
+      Tensor::ofInts(op.outputType(), Shape{shape.rank()} + op.input(0).shape(), coordinates));
 }
 
 } // namespace
@@ -98,6 +148,9 @@ void addShapeOps(OpLibrary &ops) {
   });
   ops.add("BroadcastGradientArgs", broadcastGradientArgs);
   ops.add("ConcatOffset", concatOffset);
+  ops.add("DataFormatVecPermute", permuteByFormat);
+  ops.add("DataFormatDimMap", mapAxesByFormat);
+  ops.add("UnravelIndex", unravelIndex);
 }
 
 } // namespace tftidy::backend

@@ -200,6 +200,7 @@ void addSliceOps(OpLibrary &ops) {
     split(op, op.input(0), normalizeAxis(op.intAttribute("axis"), op.input(0).rank()),
           Shape(op.outputCount(), 1), /*dropsAxis=*/true);
   });
+  ops.add("ParallelConcat", [](OpKernelContext &op) { concatenate(op, op.inputs(), 0); });
 }
 
 } // namespace tftidy::backend

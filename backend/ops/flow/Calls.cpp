@@ -1,5 +1,5 @@
 // Ops that run functions or regions. The view says which input each argument takes.
-#include "backend/ops/Families.h"
+#include "backend/ops/Operands.h"
 
 namespace tftidy::backend {
 namespace {
@@ -85,12 +85,13 @@ void runWhile(OpKernelContext &op) {
 
 void runFor(OpKernelContext &op) {
   const Invocation &body = invocationsOf(op, 1).front();
-  std::int64_t limit = op.intInput(1);
-  std::int64_t step = op.intInput(2);
-  require(step != 0 || op.intInput(0) == limit, "its step is 0");
+  std::int64_t start = scalarInput(op, 0).onlyInt();
+  std::int64_t limit = scalarInput(op, 1).onlyInt();
+  std::int64_t step = scalarInput(op, 2).onlyInt();
+  require(start == limit || (step != 0 && (step > 0) == (start < limit)),
+          "its step never reaches its limit");
   std::vector<Tensor> inputs = rawInputs(op);
-  for (std::int64_t index = op.intInput(0); step > 0 ? index < limit : index > limit;
-       index += step) {
+  for (std::int64_t index = start; step > 0 ? index < limit : index > limit; index += step) {
     // The view binds the index to the place of the step.
     inputs[2] = Tensor::ofInt(op.input(0).dtype(), index);
     carry(op, inputs, invoke(op, body, inputs, index));
@@ -112,6 +113,10 @@ void addCallOps(OpLibrary &ops) {
   ops.add("Case StatelessCase CaseRegion", runCase);
   ops.add("While StatelessWhile _While WhileRegion", runWhile);
   ops.add("For ForRegion", runFor);
+  ops.add("DeviceIndex", [](OpKernelContext &op) {
+    std::vector<llvm::StringRef> kinds = op.stringsAttribute("device_names");
+    op.setOutput(Tensor::ofInt(DType::I32, llvm::find(kinds, "CPU") - kinds.begin()));
+  });
   ops.add("ToBool", [](OpKernelContext &op) { op.setOutput(Tensor::ofBool(isTrue(op.input(0)))); });
 }
 

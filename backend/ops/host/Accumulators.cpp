@@ -93,7 +93,10 @@ void applySparse(OpKernelContext &op) {
   requireDType(values, accumulator.dtype, "the gradient");
   requireShape(op.input(2), {values.size(0)}, "the indices");
   if (const std::optional<Shape> &shape = accumulator.shape; shape && !shape->empty()) {
-    requireShape(values, shape->with(0, -1), "the gradient");
+    // TensorFlow checks only as many axes as the accumulator states.
+    require(values.rank() >= shape->rank() &&
+                fits(values.shape().before(shape->rank()), shape->with(0, -1)),
+            "the gradient must suit the shape {0}, and is {1}", *shape, values);
     for (std::int64_t index : op.input(2).ints())
       if (shape->front() > 0 && index >= 0)
         requireIndex(index, shape->front());

@@ -1,4 +1,5 @@
-// A model never writes a file. What it saves stays in the session, where a restore finds it first.
+// A model never writes a file that it names. What it saves stays with the session, where a restore
+// finds it first.
 
 #include "backend/ops/Families.h"
 #include "backend/ops/host/Elements.h"
@@ -7,10 +8,73 @@
 #include "backend/tensor/Arrays.h"
 #include "formats/checkpoint/Checkpoint.h"
 
+#include <cstdio>
 #include <map>
 
 namespace tftidy::backend {
 namespace {
+
+/// A session keeps no more than this of what it has saved, or of a checkpoint's pages, in memory.
+constexpr std::size_t mostBytesHeld = std::size_t{16} << 20;
+
+/// A saved tensor in a temporary file that has no name. A variant holds it in the tensor's place.
+struct Spilled : Object {
+  std::vector<Tensor> contents() const override { return {}; }
+
+  std::shared_ptr<std::FILE> file;
+  long offset = 0;
+  DType dtype = DType::F32;
+  Shape shape;
+};
+
+const Spilled *asSpilled(const Tensor &saved) {
+  return saved.dtype() == DType::Variant && saved.count() == 1
+             ? dynamic_cast<const Spilled *>(saved.onlyObject().get())
+             : nullptr;
+}
+
+DType dtypeOfSaved(const Tensor &saved) {
+  return asSpilled(saved) ? asSpilled(saved)->dtype : saved.dtype();
+}
+
+/// Puts tensors aside for one save op. If there is no room on the disk, they stay in memory.
+class Keeper {
+public:
+  Tensor keep(DeviceContext &machine, const Tensor &value) {
+    std::size_t size = value.count() * widthOf(value.dtype());
+    if (size == 0 || held + size <= mostBytesHeld) {
+      held += size;
+      return snapshotOf(machine, value);
+    }
+    if (std::FILE *opened = file ? nullptr : std::tmpfile())
+      file.reset(opened, std::fclose);
+    auto spilled = std::make_shared<Spilled>();
+    spilled->file = file;
+    spilled->offset = file ? std::ftell(file.get()) : -1;
+    spilled->dtype = value.dtype();
+    spilled->shape = value.shape();
+    if (spilled->offset < 0 || std::fwrite(value.bytes().data(), size, 1, file.get()) != 1 ||
+        std::fflush(file.get()) != 0)
+      return snapshotOf(machine, value);
+    return Tensor::ofObject(DType::Variant, std::move(spilled));
+  }
+
+private:
+  std::size_t held = 0;
+  std::shared_ptr<std::FILE> file;
+};
+
+Tensor readBack(const Tensor &saved) {
+  const Spilled *spilled = asSpilled(saved);
+  if (!spilled)
+    return saved;
+  Tensor value(spilled->dtype, spilled->shape);
+  llvm::MutableArrayRef<char> bytes = value.mutableBytes();
+  if (std::fseek(spilled->file.get(), spilled->offset, SEEK_SET) != 0 ||
+      std::fread(bytes.data(), bytes.size(), 1, spilled->file.get()) != 1)
+    failMachine("a saved tensor could not be read back from its temporary file");
+  return value;
+}
 
 struct SavedFiles : Object {
   std::vector<Tensor> contents() const override {
@@ -25,6 +89,7 @@ struct SavedFiles : Object {
   std::map<std::string, SavedFile> byPrefix;
   /// The model's own checkpoint, once it has been opened.
   std::optional<Checkpoint> onDisk;
+  std::size_t bytesRead = 0; ///< Since it was opened.
   std::optional<SavedFile> v1OnDisk;
 };
 
@@ -51,7 +116,7 @@ llvm::ArrayRef<std::string> stringsFor(const OpKernelContext &op, int index, int
 void addSlice(SavedFile &file, const std::string &key, SavedSlice added) {
   std::vector<SavedSlice> &slices = file[key];
   for (const SavedSlice &saved : slices)
-    require(saved.value.dtype() == added.value.dtype() &&
+    require(dtypeOfSaved(saved.value) == dtypeOfSaved(added.value) &&
                 saved.slice.fullShape == added.slice.fullShape && saved.slice != added.slice,
             "two tensors are saved under the key {0}", quote(key));
   slices.push_back(std::move(added));
@@ -61,12 +126,13 @@ void save(OpKernelContext &op, bool hasSlices) {
   std::vector<Tensor> values = op.inputs(hasSlices ? 3 : 2);
   llvm::ArrayRef<std::string> keys = stringsFor(op, 1, values.size());
   SavedFile file;
+  Keeper keeper;
   for (auto [index, key, value] : llvm::enumerate(keys, values)) {
     llvm::StringRef spec = hasSlices ? stringsFor(op, 2, values.size())[index] : llvm::StringRef();
     ArraySlice slice =
         spec.empty() ? ArraySlice::whole(value.shape()) : orFail(ArraySlice::parse(spec));
     requireShape(value, Shape(slice.shape()), "the saved slice");
-    addSlice(file, key, {std::move(slice), snapshotOf(op.machine, value)});
+    addSlice(file, key, {std::move(slice), keeper.keep(op.machine, value)});
   }
   savedFiles(op).byPrefix[op.input(0).onlyString()] = std::move(file);
 }
@@ -114,14 +180,17 @@ Tensor restoreSaved(const SavedFile &file, const std::string &key, llvm::StringR
   const SavedSlice &first = found->second.front();
   ArraySlice wanted = sliceOf(key, first.slice.fullShape, spec);
   if (wanted == first.slice)
-    return first.value;
+    return readBack(first.value);
 
   std::vector<ArrayPiece> pieces;
-  for (const auto &[slice, value] : found->second)
+  std::vector<SavedSlice> slices = found->second;
+  for (SavedSlice &saved : slices)
+    saved.value = readBack(saved.value);
+  for (const auto &[slice, value] : slices)
     pieces.push_back(value.dtype() == DType::String ? ArrayPiece{slice, {}, value.strings()}
                                                     : ArrayPiece{slice, value.bytes()});
-  return toTensor(
-      orFail(assemble(static_cast<tensorflow::DataType>(first.value.dtype()), wanted, pieces)));
+  return toTensor(orFail(
+      assemble(static_cast<tensorflow::DataType>(slices.front().value.dtype()), wanted, pieces)));
 }
 
 Checkpoint &ownCheckpoint(const OpKernelContext &op, llvm::StringRef prefix) {
@@ -131,6 +200,15 @@ Checkpoint &ownCheckpoint(const OpKernelContext &op, llvm::StringRef prefix) {
   if (!checkpoint)
     checkpoint = openCheckpoint(op.files());
   return *checkpoint;
+}
+
+/// The pages that were read stay in memory for as long as the checkpoint is open.
+void closeIfMuchWasRead(SavedFiles &files, const Tensor &read) {
+  files.bytesRead += read.count() * widthOf(read.dtype());
+  if (files.bytesRead > mostBytesHeld) {
+    files.onDisk.reset();
+    files.bytesRead = 0;
+  }
 }
 
 /// Null unless `prefix` is the model's checkpoint, and that has the V1 format.
@@ -171,6 +249,8 @@ void restore(OpKernelContext &op) {
         op.inputCount() > 2 ? stringsFor(op, 2, op.outputCount())[index] : llvm::StringRef();
     Tensor value = saved ? restoreSaved(*saved, key, spec)
                          : restoreStored(op, ownCheckpoint(op, prefix), key, spec);
+    if (!saved)
+      closeIfMuchWasRead(savedFiles(op), value);
     require(value.dtype() == op.outputType(index), "{0} was saved as {1}, and is wanted as {2}",
             quote(key), value.dtype(), op.outputType(index));
     op.setOutput(index, std::move(value));

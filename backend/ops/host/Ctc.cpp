@@ -2,6 +2,7 @@
 // and corner cases are those of util/ctc/ctc_loss_calculator.h.
 
 #include "backend/ops/Families.h"
+#include "backend/ops/host/LogSum.h"
 
 #include <cmath>
 #include <numeric>
@@ -12,13 +13,6 @@ namespace {
 using Labels = std::vector<std::int64_t>;
 /// A row for each time.
 using Table = std::vector<std::vector<double>>;
-
-constexpr double impossible = -std::numeric_limits<double>::infinity();
-
-double logSum(double a, double b) {
-  auto [low, high] = std::minmax(a, b);
-  return low == impossible ? high : high + std::log1p(std::exp(low - high));
-}
 
 std::vector<Labels> labelsOf(const OpKernelContext &op, std::int64_t batch) {
   requireRank(op.input(2), 1, "the labels");

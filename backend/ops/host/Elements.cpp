@@ -60,9 +60,15 @@ Tensor pick(const DeviceContext &machine, const Tensor &tensor,
             llvm::ArrayRef<std::int64_t> positions, Shape shape) {
   Elements elements(tensor);
   TensorBuilder picked(machine, tensor.dtype());
+  std::string zero(widthOf(tensor.dtype()), '\0');
   for (std::int64_t position : positions)
-    picked.add(elements[position]);
+    picked.add(position < 0 ? zero : elements[position]);
   return picked.finish(std::move(shape));
+}
+
+Tensor pick(const DeviceContext &machine, const Tensor &tensor,
+            llvm::ArrayRef<std::int64_t> positions) {
+  return pick(machine, tensor, positions, {std::ssize(positions)});
 }
 
 std::vector<long double> exactNumbers(const Tensor &tensor) {

@@ -55,10 +55,12 @@ void requireRoom(const DeviceContext &machine, std::uint64_t count, std::uint64_
 /// The coordinates of element `position` of a row-major tensor that has such an element.
 Shape coordinatesOf(std::int64_t position, const Shape &shape);
 
-/// The elements at `positions` of the flattened tensor.
+/// The elements at `positions` of the flattened tensor. A negative position gives a zero.
 Tensor pick(const DeviceContext &machine, const Tensor &tensor,
             llvm::ArrayRef<std::int64_t> positions, Shape shape);
 
+Tensor pick(const DeviceContext &machine, const Tensor &tensor,
+            llvm::ArrayRef<std::int64_t> positions);
 /// The elements of a real dtype, in a type that rounds none of them.
 std::vector<long double> exactNumbers(const Tensor &tensor);
 

@@ -39,6 +39,16 @@ struct Queue : Object {
 
   std::int64_t size() const { return std::ssize(tuples); }
 
+  bool isLike(const Queue &other) const {
+    // A padding queue takes any shapes that could be its own.
+    auto agree = [](const Shape &a, const Shape &b) {
+      return std::ranges::equal(a, b, [](auto x, auto y) { return x == y || x < 0 || y < 0; });
+    };
+    return discipline == other.discipline && dtypes == other.dtypes && reserve == other.reserve &&
+           (capacity == other.capacity || std::max(capacity, other.capacity) < 0) &&
+           std::ranges::equal(shapes, other.shapes, agree);
+  }
+
   void push(Tuple tuple) {
     auto place = tuples.end();
     if (discipline == Discipline::Priority) {
@@ -76,7 +86,11 @@ Queue &queueOf(const OpKernelContext &op) { return op.object<Queue>(0, "a queue"
 
 OpFunction makeQueue(Discipline discipline) {
   return [=](OpKernelContext &op) {
-    op.setHandle(op.shared("queue", [&] { return std::make_shared<Queue>(op, discipline); }));
+    auto wanted = std::make_shared<Queue>(op, discipline);
+    std::shared_ptr<Object> shared = op.shared("queue", [&] { return wanted; });
+    require(static_cast<const Queue &>(*shared).isLike(*wanted),
+            "the queue that it shares is of another kind or size, or has other components");
+    op.setHandle(std::move(shared));
   };
 }
 

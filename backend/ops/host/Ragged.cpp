@@ -1,8 +1,11 @@
-// Ragged tensors to dense and sparse ones.
+// Ragged tensors: making and gathering them, and turning them into dense, sparse and variant ones.
 
-#include "backend/ops/Families.h"
+#include "backend/ops/Operands.h"
 #include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/Elements.h"
+#include "backend/ops/host/Variants.h"
+
+#include <cmath>
 
 namespace tftidy::backend {
 namespace {
@@ -118,11 +121,183 @@ void toSparse(OpKernelContext &op) {
   op.setOutput(2, Tensor::ofInts(DType::I64, shape));
 }
 
+using Splits = std::vector<std::int64_t>;
+
+/// From the first `axes` inputs, which are splits, and the next.
+RaggedTensor raggedInput(const OpKernelContext &op, int axes) {
+  RaggedTensor ragged({}, snapshotOf(op.machine, op.input(axes)));
+  for (int axis = 0; axis < axes; ++axis) {
+    requireRank(op.input(axis), 1, "the splits");
+    const Splits &splits = ragged.splits.emplace_back(op.input(axis).ints());
+    std::int64_t rows = op.input(axis + 1).size(0) - (axis + 1 < axes);
+    require(!splits.empty() && splits.front() >= 0 && splits.back() <= rows &&
+                llvm::is_sorted(splits),
+            "the splits must rise, and stay within the {0} rows below them", rows);
+  }
+  return ragged;
+}
+
+void setRagged(OpKernelContext &op, const RaggedTensor &ragged) {
+  require(std::ssize(ragged.splits) == op.outputCount() - 1, "the result has {0} ragged axes",
+          ragged.splits.size());
+  for (auto [index, splits] : llvm::enumerate(ragged.splits))
+    op.setOutput(index, Tensor::ofInts(op.outputType(index), splits));
+  op.setOutput(op.outputCount() - 1, ragged.values);
+}
+
+/// The splits that divide rows evenly into the axes of `shape`.
+std::vector<Splits> uniformSplits(const DeviceContext &machine, const Shape &shape) {
+  std::vector<Splits> all;
+  for (int axis = 1; axis < shape.rank(); ++axis) {
+    requireRoom(machine, shape.before(axis).count(), sizeof(std::int64_t));
+    for (auto [row, start] : llvm::enumerate(all.emplace_back(shape.before(axis).count() + 1)))
+      start = row * shape[axis];
+  }
+  return all;
+}
+
+RaggedTensor takeRows(DeviceContext &machine, const RaggedTensor &ragged, Splits rows) {
+  std::vector<Splits> taken;
+  for (const Splits &splits : ragged.splits) {
+    Splits &own = taken.emplace_back(1, 0);
+    Splits inner;
+    for (std::int64_t row : rows) {
+      requireIndex(row, std::ssize(splits) - 1);
+      requireRoom(machine, inner.size() + splits[row + 1] - splits[row], sizeof(std::int64_t));
+      llvm::append_range(inner, llvm::seq(splits[row], splits[row + 1]));
+      own.push_back(std::ssize(inner));
+    }
+    rows = std::move(inner);
+  }
+  return {std::move(taken),
+          gatherRows(machine, asMatrix(ragged.values, 1), Tensor::ofInts(DType::I64, rows))
+              .reshaped(ragged.values.shape().with(0, std::ssize(rows)))};
+}
+
+void gather(OpKernelContext &op) {
+  const Tensor &indices = op.input(op.inputCount() - 1);
+  require(op.inputCount() > 2, "it has no splits");
+  RaggedTensor taken = takeRows(op.machine, raggedInput(op, op.inputCount() - 2), indices.ints());
+  std::vector<Splits> outer = uniformSplits(op.machine, indices.shape());
+  taken.splits.insert(taken.splits.begin(), outer.begin(), outer.end());
+  if (indices.rank() == 0)
+    taken.splits.erase(taken.splits.begin());
+  setRagged(op, taken);
+}
+
+void range(OpKernelContext &op) {
+  Shape shape;
+  for (const Tensor &input : op.inputs(0, 3)) {
+    require(input.rank() == 0 || (input.rank() == 1 && (shape.empty() || shape == input.shape())),
+            "its inputs must be scalars, or vectors of one size");
+    shape = input.rank() == 0 ? shape : input.shape();
+  }
+  auto spread = [&](int index) {
+    return exactNumbers(op.machine.copyOf(StridedView(op.input(index)).broadcastTo(shape)));
+  };
+  DType dtype = op.outputType(1);
+  // Each value is the one before plus the step, rounded to the dtype.
+  auto rounded = [&](long double x) -> long double {
+    return isFloat(dtype) ? decodeNumber(dtype, encodeNumber(dtype, static_cast<double>(x))) : x;
+  };
+  Splits splits = {0};
+  std::vector<long double> numbers;
+  for (auto [start, limit, step] : llvm::zip_equal(spread(0), spread(1), spread(2))) {
+    require(step != 0, "a step cannot be 0");
+    long double count = std::max(std::ceil(rounded(rounded(limit - start) / step)), 0.0L);
+    require(count <= INT32_MAX, "a range has too many elements");
+    requireRoom(op.machine, numbers.size() + static_cast<std::size_t>(count), sizeof(long double));
+    for (std::int64_t k = 0; k < count; ++k)
+      numbers.push_back(k == 0 ? start : rounded(numbers.back() + step));
+    splits.push_back(std::ssize(numbers));
+  }
+  op.setOutput(0, Tensor::ofInts(op.outputType(0), splits));
+  if (isInteger(dtype))
+    op.setOutput(1, Tensor::ofInts(dtype, Splits(numbers.begin(), numbers.end())));
+  else
+    op.allocateOutput(1, {splits.back()})
+        .setNumbers(std::vector<double>(numbers.begin(), numbers.end()));
+}
+
+void toVariants(OpKernelContext &op) {
+  RaggedTensor ragged = raggedInput(op, op.inputCount() - 1);
+  if (!op.flag("batched_input"))
+    return op.setOutput(toVariant(std::move(ragged)));
+  Tensor result = op.allocateOutput(
+      0, {ragged.splits.empty() ? ragged.values.size(0) : std::ssize(ragged.splits.front()) - 1});
+  for (auto [index, object] : llvm::enumerate(result.objects())) {
+    RaggedTensor row = takeRows(op.machine, ragged, {static_cast<std::int64_t>(index)});
+    if (row.splits.empty())
+      row.values = row.values.row(0);
+    else
+      row.splits.erase(row.splits.begin());
+    object = std::make_shared<RaggedTensor>(std::move(row));
+  }
+}
+
+void fromVariants(OpKernelContext &op) {
+  const Tensor &input = op.input(0);
+  std::int64_t outputAxes = op.outputCount() - 1;
+  std::int64_t axes = op.intAttribute("input_ragged_rank");
+  if (axes == -1)
+    axes = std::max<std::int64_t>(outputAxes - input.rank(), 0);
+  require(outputAxes == input.rank() + axes || (outputAxes == 0 && axes == 0),
+          "its ragged ranks do not suit {0}", input);
+  DType dtype = op.outputType(outputAxes);
+  // The first splits are of the components, and the others are theirs, joined.
+  std::vector<Splits> joined(axes + 1, {0});
+  std::vector<Tensor> values;
+  for (const std::shared_ptr<Object> &object : input.objects()) {
+    const auto *ragged = dynamic_cast<const RaggedTensor *>(object.get());
+    require(ragged && std::ssize(ragged->splits) == axes,
+            "each variant must hold a tensor with {0} ragged axes", axes);
+    requireDType(ragged->values, dtype, "the values");
+    if (input.rank() == 0)
+      return setRagged(op, *ragged);
+    values.push_back(ragged->values);
+    if (outputAxes > 0)
+      joined[0].push_back(joined[0].back() +
+                          (axes > 0 ? std::ssize(ragged->splits[0]) - 1 : ragged->values.size(0)));
+    for (auto [all, own] : llvm::zip_equal(llvm::drop_begin(joined), ragged->splits))
+      for (std::size_t row = 1; row < own.size(); ++row)
+        all.push_back(all.back() + own[row] - own[row - 1]);
+  }
+  Shape shape = values.empty() ? Shape{0} : values.front().shape();
+  if (outputAxes == 0)
+    return op.setOutput(stack(op.machine, dtype, shape, values).reshaped(input.shape() + shape));
+  std::vector<Splits> splits = uniformSplits(op.machine, input.shape());
+  llvm::append_range(splits, joined);
+  setRagged(op, {std::move(splits), concatenate(op.machine, dtype, shape.from(1), values)});
+}
+
+/// A variant that holds nothing stands for zeros.
+void toVariantsGradient(OpKernelContext &op) {
+  Tensor result = op.machine.filled(op.outputType(), op.intsInput(2), 0);
+  Tensor flat = result.reshaped({result.count()});
+  Splits splits = op.input(1).ints();
+  std::int64_t next = 0;
+  for (auto [row, object] : llvm::enumerate(op.input(0).objects())) {
+    if (const auto *ragged = dynamic_cast<const RaggedTensor *>(object.get())) {
+      std::int64_t count = ragged->values.count();
+      op.machine.copy(flat.rows(std::exchange(next, next + count), count),
+                      ragged->values.reshaped({count}));
+    } else if (row + 1 < splits.size()) {
+      next = Shape{splits[row + 1], asMatrix(result, 1).size(1)}.count();
+    }
+  }
+  op.setOutput(result);
+}
+
 } // namespace
 
 void addRaggedOps(OpLibrary &ops) {
   ops.add("RaggedTensorToTensor", toDense);
   ops.add("RaggedTensorToSparse", toSparse);
+  ops.add("RaggedGather", gather);
+  ops.add("RaggedRange", range);
+  ops.add("RaggedTensorToVariant", toVariants);
+  ops.add("RaggedTensorFromVariant", fromVariants);
+  ops.add("RaggedTensorToVariantGradient", toVariantsGradient);
 }
 
 } // namespace tftidy::backend

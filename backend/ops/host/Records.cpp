@@ -11,20 +11,26 @@ using llvm::StringRef;
 void decodeRaw(OpKernelContext &op) {
   llvm::ArrayRef<std::string> records = op.input(0).strings();
   DType dtype = op.outputType();
+  bool isPadded = op.inputCount() > 1;
   std::size_t size = records.empty() ? 0 : records.front().size();
+  if (isPadded) {
+    require(op.intInput(1) > 0, "the length must be above 0");
+    size = op.intInput(1);
+  }
   std::size_t width = widthOf(dtype);
   require(width > 0 && size % width == 0, "{0} bytes are not whole elements of {1}", size, dtype);
   Shape shape = op.input(0).shape();
   shape.push_back(size / width);
   llvm::MutableArrayRef<char> bytes = op.allocateOutput(0, shape).mutableBytes();
   for (auto [index, record] : llvm::enumerate(records)) {
-    require(record.size() == size, "record {0} has {1} bytes, and the first has {2}", index,
-            record.size(), size);
-    llvm::copy(record, bytes.begin() + (index * size));
+    require(isPadded || record.size() == size, "record {0} has {1} bytes, and the first has {2}",
+            index, record.size(), size);
+    char *first = bytes.begin() + (index * size);
+    std::fill(llvm::copy(StringRef(record).take_front(size), first), first + size, 0);
   }
   if (op.flag("little_endian"))
     return;
-  std::size_t word = dtype == DType::C64 || dtype == DType::C128 ? width / 2 : width;
+  std::size_t word = widthOf(partTypeOf(dtype));
   for (char *first = bytes.begin(); first != bytes.end(); first += word)
     std::reverse(first, first + word);
 }
@@ -99,7 +105,7 @@ void decodeCsv(OpKernelContext &op) {
 } // namespace
 
 void addRecordOps(OpLibrary &ops) {
-  ops.add("DecodeRaw", decodeRaw);
+  ops.add("DecodeRaw DecodePaddedRaw", decodeRaw);
   ops.add("DecodeCSV", decodeCsv);
 }
 

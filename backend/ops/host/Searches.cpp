@@ -103,7 +103,10 @@ void where(OpKernelContext &op) {
   const Tensor &input = op.input(0);
   TensorBuilder indices(op.machine, DType::I64);
   std::int64_t found = 0;
-  for (auto [position, number] : llvm::enumerate(input.numbers())) {
+  Tensor numbers = isComplex(input.dtype())
+                       ? op.machine.compute(DType::Bool, [](Scalar z) { return z != 0; }, {input})
+                       : input;
+  for (auto [position, number] : llvm::enumerate(numbers.numbers())) {
     if (number == 0)
       continue;
     ++found;
@@ -145,16 +148,17 @@ std::int64_t inputOrAttributeK(const OpKernelContext &op, int index) {
   return op.inputCount() > index ? op.intInput(index) : op.intAttribute("k");
 }
 
-/// The result is sorted even if the op does not ask for that. Of equals, the first comes first.
-void topK(OpKernelContext &op) {
-  const Tensor &input = op.input(0);
-  std::int64_t k = inputOrAttributeK(op, 1);
+/// The first `k` of each row and their places, from the largest or the least. Of equals, the first
+/// comes first.
+std::pair<Tensor, Positions> ranked(const OpKernelContext &op, const Tensor &input, std::int64_t k,
+                                    bool isFalling) {
   std::int64_t width = input.size(-1);
   require(k >= 0 && k <= width, "the rows of {0} have no {1} largest elements", input, k);
   std::vector<long double> numbers = exactNumbers(input);
   auto rankOf = [&](std::int64_t position) {
     bool isNan = std::isnan(numbers[position]);
-    return std::tuple(!isNan, isNan ? 0 : -numbers[position], position);
+    return std::tuple(isNan != isFalling, isNan ? 0 : numbers[position] * (isFalling ? -1 : 1),
+                      position);
   };
   Positions positions;
   Positions indices;
@@ -166,9 +170,38 @@ void topK(OpKernelContext &op) {
       indices.push_back(position - first);
     }
   }
-  Shape shape = input.shape().with(input.rank() - 1, k);
-  op.setOutput(pick(op.machine, input, positions, shape));
-  op.setOutput(1, Tensor::ofInts(op.outputType(1), shape, indices));
+  return {pick(op.machine, input, positions, input.shape().with(input.rank() - 1, k)), indices};
+}
+
+/// The result is sorted even if the op does not ask for that.
+void topK(OpKernelContext &op) {
+  auto [values, indices] = ranked(op, op.input(0), inputOrAttributeK(op, 1), /*isFalling=*/true);
+  op.setOutput(values);
+  op.setOutput(1, Tensor::ofInts(op.outputType(1), values.shape(), indices));
+}
+
+/// It is exact, as it is on TensorFlow's CPU.
+void approximateTopK(OpKernelContext &op) {
+  if (!op.flag("aggregate_to_topk"))
+    unsupported("it leaves the number of its results to the device");
+  const Tensor &input = op.input(0);
+  Shape order(llvm::to_vector(llvm::seq<std::int64_t>(input.rank())));
+  int axis = normalizeAxis(op.intAttribute("reduction_dimension"), input.rank());
+  std::swap(order[axis], order.back());
+  auto turned = [&](const Tensor &tensor) {
+    return op.machine.copyOf(StridedView(tensor).transposed(order));
+  };
+  auto [values, indices] = ranked(op, turned(input), op.intAttribute("k"), op.flag("is_max_k"));
+  op.setOutput(turned(values));
+  op.setOutput(1, turned(Tensor::ofInts(DType::I32, values.shape(), indices)));
+}
+
+void nthElement(OpKernelContext &op) {
+  requireRank(op.input(1), 0, "the place");
+  std::int64_t place = op.intInput(1);
+  requireIndex(place, op.input(0).size(-1));
+  op.setOutput(op.machine.copyOf(
+      StridedView(ranked(op, op.input(0), place + 1, op.flag("reverse")).first).select(-1, place)));
 }
 
 void inTopK(OpKernelContext &op) {
@@ -243,6 +276,8 @@ void addSearchOps(OpLibrary &ops) {
   ops.add("InvertPermutation", invertPermutation);
   ops.add("DynamicPartition", dynamicPartition);
   ops.add("TopK TopKV2", topK);
+  ops.add("ApproxTopK", approximateTopK);
+  ops.add("NthElement", nthElement);
   ops.add("InTopK InTopKV2", inTopK);
   ops.add("LowerBound", [](OpKernelContext &op) { searchSorted(op, TieBreak::BeforeEquals); });
   ops.add("UpperBound", [](OpKernelContext &op) { searchSorted(op, TieBreak::AfterEquals); });

@@ -1,11 +1,7 @@
 // Ops that rearrange the indices of sparse tensors.
 
 #include "backend/ops/Families.h"
-#include "backend/ops/host/SparseLists.h"
-
-#include "llvm/ADT/Sequence.h"
-
-#include <set>
+#include "backend/ops/host/SparseTensor.h"
 
 namespace tftidy::backend {
 namespace {
@@ -83,12 +79,15 @@ void reshape(OpKernelContext &op) {
   op.setOutput(indices.finish({std::ssize(positions), to.rank()}));
 }
 
+/// The ragged form has a vector of rows for the indices, and their number for the shape.
 void fillEmptyRows(OpKernelContext &op) {
   const Tensor &values = op.input(1);
-  Shape shape = shapeInput(op, 2);
+  bool isRagged = op.node.is(ops::RaggedFillEmptyRows);
+  Shape shape = isRagged ? Shape{op.intInput(2)} : shapeInput(op, 2);
+  Shape perEntry = isRagged ? Shape() : Shape{shape.rank()};
   require(!shape.empty() && shape.front() >= 0, "the shape {0} has no rows", shape);
   requireRank(values, 1, "the values");
-  requireShape(op.input(0), {values.count(), shape.rank()}, "the indices");
+  requireShape(op.input(0), Shape{values.count()} + perEntry, "the indices");
   requireRank(op.input(3), 0, "the default");
   requireRoom(op.machine, shape.front(), sizeof(Positions));
 
@@ -118,7 +117,7 @@ void fillEmptyRows(OpKernelContext &op) {
       filled.add(given[entry]);
     }
   }
-  op.setOutput(0, indices.finish({filled.count(), shape.rank()}));
+  op.setOutput(0, indices.finish(Shape{filled.count()} + perEntry));
   op.setOutput(1, filled.finish());
   op.setOutput(2, Tensor::ofInts(DType::Bool, wasEmpty));
   op.setOutput(3, Tensor::ofInts(DType::I64, destinations));
@@ -141,39 +140,6 @@ void fillEmptyRowsGradient(OpKernelContext &op) {
   op.setOutput(1, total.reshaped({}));
 }
 
-/// The coordinates of each entry of a sparse tensor.
-std::vector<Shape> placesOf(const Tensor &indices, const Tensor &values, int rank) {
-  requireRank(values, 1, "the values");
-  requireShape(indices, {values.count(), rank}, "the indices");
-  std::vector<Shape> places;
-  places.reserve(values.count());
-  for (std::int64_t entry = 0; entry < values.count(); ++entry)
-    places.emplace_back(indices.row(entry).ints());
-  return places;
-}
-
-/// Sets the first two outputs to the indices and values of the `chosen` entries.
-void setEntries(OpKernelContext &op, llvm::ArrayRef<Shape> places, const Tensor &values, int rank,
-                llvm::ArrayRef<std::int64_t> chosen) {
-  Positions coordinates;
-  for (std::int64_t entry : chosen)
-    llvm::append_range(coordinates, places[entry]);
-  op.setOutput(0, Tensor::ofInts(DType::I64, {std::ssize(chosen), rank}, coordinates));
-  op.setOutput(1, pick(op.machine, values, chosen, {std::ssize(chosen)}));
-}
-
-void setSortedEntries(OpKernelContext &op, llvm::ArrayRef<Shape> places, const Tensor &values,
-                      int rank) {
-  auto order = llvm::to_vector(llvm::seq(values.count()));
-  llvm::stable_sort(order, [&](std::int64_t a, std::int64_t b) { return places[a] < places[b]; });
-  setEntries(op, places, values, rank, order);
-}
-
-void reorder(OpKernelContext &op) {
-  int rank = shapeInput(op, 2).rank();
-  setSortedEntries(op, placesOf(op.input(0), op.input(1), rank), op.input(1), rank);
-}
-
 void concat(OpKernelContext &op) {
   int parts = op.inputCount() / 3;
   Shape shape = shapeInput(op, 2 * parts);
@@ -181,83 +147,64 @@ void concat(OpKernelContext &op) {
   shape[axis] = 0;
   std::vector<Shape> places;
   for (int part = 0; part < parts; ++part) {
-    Shape own = shapeInput(op, (2 * parts) + part);
-    require(fits(own, shape.with(axis, -1)), "the shape {0} does not suit the first", own);
-    for (Shape &place : placesOf(op.input(part), op.input(parts + part), shape.rank())) {
-      requireIndex(place[axis], own[axis]);
+    SparseTensor own = SparseTensor::ofInputs(op, part, parts);
+    require(fits(own.shape, shape.with(axis, -1)), "the shape {0} does not suit the first",
+            own.shape);
+    for (const Shape &place : own.places) {
+      requireIndex(place[axis], own.shape[axis]);
       places.push_back(place.with(axis, static_cast<std::uint64_t>(place[axis]) + shape[axis]));
     }
-    require(!llvm::AddOverflow(shape[axis], own[axis], shape[axis]), "the result is too large");
+    require(!llvm::AddOverflow(shape[axis], own.shape[axis], shape[axis]),
+            "the result is too large");
   }
-  setSortedEntries(op, places,
-                   concatenate(op.machine, op.outputType(1), {}, op.inputs(parts, parts)),
-                   shape.rank());
-  op.setOutput(2, Tensor::ofInts(DType::I64, shape));
+  SparseTensor(std::move(places),
+               concatenate(op.machine, op.outputType(1), {}, op.inputs(parts, parts)), shape)
+      .sorted(op.machine)
+      .setOutputs(op);
 }
 
-void slice(OpKernelContext &op) {
-  Shape shape = shapeInput(op, 2);
-  requireShape(op.input(3), {shape.rank()}, "the start");
-  requireShape(op.input(4), {shape.rank()}, "the size");
-  Shape start = op.intsInput(3);
-  for (auto [size, first, wanted] : llvm::zip_equal(shape, start, op.intsInput(4))) {
+SparseTensor sliceOf(const DeviceContext &machine, SparseTensor sparse, const Shape &start,
+                     const Shape &sizes) {
+  for (auto [size, first, wanted] : llvm::zip_equal(sparse.shape, start, sizes)) {
     require(size >= 0 && first >= 0 && wanted >= 0, "a size or a start is negative");
     size = std::clamp<std::int64_t>(size - first, 0, wanted);
   }
-  std::vector<Shape> places = placesOf(op.input(0), op.input(1), shape.rank());
   Positions inside;
-  for (auto [entry, place] : llvm::enumerate(places)) {
+  for (auto [entry, place] : llvm::enumerate(sparse.places)) {
     bool isInside = true;
-    for (auto [coordinate, first, size] : llvm::zip_equal(place, start, shape)) {
+    for (auto [coordinate, first, size] : llvm::zip_equal(place, start, sparse.shape)) {
       coordinate = coordinate < first ? size : coordinate - first;
       isInside &= coordinate < size;
     }
     if (isInside)
       inside.push_back(entry);
   }
-  setEntries(op, places, op.input(1), shape.rank(), inside);
-  op.setOutput(2, Tensor::ofInts(DType::I64, shape));
+  return sparse.only(machine, inside);
 }
 
-/// A set's members in their order, which for integers is not that of their bytes.
-using Set = std::set<std::pair<std::int64_t, llvm::StringRef>>;
-
-Set setOf(const Tensor &row) {
-  Set members;
-  Elements elements(row);
-  Positions numbers = row.dtype() == DType::String ? Positions(row.count()) : row.ints();
-  for (auto [index, number] : llvm::enumerate(numbers))
-    members.emplace(number, elements[index]);
-  return members;
+void slice(OpKernelContext &op) {
+  SparseTensor sparse = SparseTensor::ofInputs(op, 0);
+  requireShape(op.input(3), {sparse.shape.rank()}, "the start");
+  requireShape(op.input(4), {sparse.shape.rank()}, "the size");
+  sliceOf(op.machine, std::move(sparse), op.intsInput(3), op.intsInput(4)).setOutputs(op);
 }
 
-void combineSets(OpKernelContext &op) {
-  const Tensor &first = op.input(0);
-  require(first.rank() >= 2, "the sets must have a rank of at least 2, and are {0}", first);
-  Shape places = first.shape().before(first.rank() - 1);
-  requireShape(op.input(1), places + Shape{-1}, "the second sets");
-  llvm::StringRef operation = op.stringAttribute("set_operation");
-  require(llvm::is_contained({"a-b", "b-a", "intersection", "union"}, operation),
-          "there is no set operation {0}", quote(operation));
-
-  SparseLists results(op.machine, first.dtype());
-  bool isEmpty = first.count() == 0 && op.input(1).count() == 0;
-  for (std::int64_t place = 0; !isEmpty && place < places.count(); ++place) {
-    auto setAt = [&](const Tensor &sets) {
-      return setOf(sets.reshaped({places.count(), sets.size(-1)}).row(place));
-    };
-    Set a = setAt(first);
-    Set b = setAt(op.input(1));
-    if (operation == "b-a")
-      std::swap(a, b);
-    if (operation == "union")
-      a.merge(b);
-    for (const auto &member : a)
-      if (operation == "union" || b.contains(member) == (operation == "intersection"))
-        results.values.add(member.second);
-    results.endList(coordinatesOf(place, places));
+/// Where the parts cannot be equal, the first ones are larger.
+void split(OpKernelContext &op) {
+  SparseTensor sparse = SparseTensor::ofInputs(op, 1);
+  requireRank(op.input(0), 0, "the axis");
+  int axis = normalizeAxis(op.intInput(0), sparse.shape.rank());
+  int parts = op.outputCount() / 3;
+  std::int64_t size = sparse.shape[axis];
+  require(parts >= 1 && parts <= size, "an axis of {0} does not split into {1}", size,
+          pluralize(parts, "part"));
+  sparse.requireInside();
+  Shape start(sparse.shape.rank(), 0);
+  for (int part = 0; part < parts; ++part) {
+    std::int64_t own = (size / parts) + (part < size % parts);
+    sliceOf(op.machine, sparse, start, sparse.shape.with(axis, own)).setOutputs(op, part, parts);
+    start[axis] += own;
   }
-  results.setOutputs(op, places);
 }
 
 } // namespace
@@ -265,12 +212,14 @@ void combineSets(OpKernelContext &op) {
 void addSparseOps(OpLibrary &ops) {
   ops.add("SparseToDense", toDense);
   ops.add("SparseReshape", reshape);
-  ops.add("SparseReorder", reorder);
+  ops.add("SparseReorder", [](OpKernelContext &op) {
+    SparseTensor::ofInputs(op, 0).sorted(op.machine).setOutputs(op);
+  });
   ops.add("SparseConcat", concat);
   ops.add("SparseSlice", slice);
-  ops.add("SparseFillEmptyRows", fillEmptyRows);
-  ops.add("SparseFillEmptyRowsGrad", fillEmptyRowsGradient);
-  ops.add("DenseToDenseSetOperation", combineSets);
+  ops.add("SparseSplit", split);
+  ops.add("SparseFillEmptyRows RaggedFillEmptyRows", fillEmptyRows);
+  ops.add("SparseFillEmptyRowsGrad RaggedFillEmptyRowsGrad", fillEmptyRowsGradient);
 }
 
 } // namespace tftidy::backend

@@ -1,13 +1,10 @@
 // Between strings and numbers: printing, parsing and hashing.
 
 #include "backend/ops/Families.h"
+#include "backend/ops/host/Hashes.h"
 #include "backend/ops/host/ParseNumber.h"
 
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/SipHash.h"
-
-#include <farmhash.h>
 
 namespace tftidy::backend {
 namespace {
@@ -131,23 +128,6 @@ void format(OpKernelContext &op) {
   op.setOutput(Tensor::ofString(std::move(text)));
 }
 
-/// MurmurHash64A, with the seed that TensorFlow uses.
-std::uint64_t murmurHash(StringRef text) {
-  constexpr std::uint64_t multiplier = 0xC6A4A7935BD1E995;
-  auto mix = [](std::uint64_t bits) { return bits ^ (bits >> 47); };
-  std::uint64_t hash = 0xDECAFCAFFE ^ (text.size() * multiplier);
-  for (; text.size() >= 8; text = text.drop_front(8)) {
-    std::uint64_t word = llvm::support::endian::read64le(text.begin());
-    hash = (hash ^ (mix(word * multiplier) * multiplier)) * multiplier;
-  }
-  if (!text.empty()) {
-    char tail[8] = {};
-    llvm::copy(text, tail);
-    hash = (hash ^ llvm::support::endian::read64le(tail)) * multiplier;
-  }
-  return mix(mix(hash) * multiplier);
-}
-
 void hashToBuckets(OpKernelContext &op, llvm::function_ref<std::uint64_t(StringRef)> hash) {
   std::int64_t buckets = op.intAttribute("num_buckets");
   require(buckets > 0, "there cannot be {0} buckets", buckets);
@@ -157,17 +137,25 @@ void hashToBuckets(OpKernelContext &op, llvm::function_ref<std::uint64_t(StringR
   op.setOutput(Tensor::ofInts(DType::I64, op.input(0).shape(), ids));
 }
 
-void hashWithKey(OpKernelContext &op) {
-  Shape words = op.intsAttribute("key");
-  require(words.size() == 2, "the key must have two numbers, and has {0}", words.size());
-  std::uint8_t key[16];
-  llvm::support::endian::write64le(key, words[0]);
-  llvm::support::endian::write64le(key + 8, words[1]);
-  hashToBuckets(op, [&](StringRef text) {
-    std::uint8_t hash[8];
-    llvm::getSipHash_2_4_64(llvm::arrayRefFromStringRef(text), key, hash);
-    return llvm::support::endian::read64le(hash);
-  });
+/// A row of eight bytes for each row of the input.
+void fingerprintRows(OpKernelContext &op) {
+  require(op.input(1).onlyString() == "farmhash64", "there is no method {0}",
+          quote(op.input(1).onlyString()));
+  const Tensor &input = op.input(0);
+  TensorBuilder hashes(op.machine, DType::U64);
+  for (std::int64_t index = 0; index < input.size(0); ++index) {
+    Tensor row = input.row(index);
+    if (row.dtype() != DType::String) {
+      hashes.addNumber(fingerprint(row.bytes()));
+      continue;
+    }
+    TensorBuilder parts(op.machine, DType::U64);
+    for (const std::string &text : row.strings())
+      parts.addNumber(fingerprint(text));
+    Tensor joined = parts.finish();
+    hashes.addNumber(joined.count() == 1 ? joined.onlyInt() : fingerprint(joined.bytes()));
+  }
+  op.setOutput(hashes.finish().bitcast(DType::U8, {input.size(0), 8}));
 }
 
 } // namespace
@@ -182,11 +170,12 @@ void addStringConversionOps(OpLibrary &ops) {
     op.setOutput(numbers.finish(op.input(0).shape()));
   });
   ops.add("StringToHashBucket", [](OpKernelContext &op) { hashToBuckets(op, murmurHash); });
-  ops.add("StringToHashBucketFast", [](OpKernelContext &op) {
+  ops.add("StringToHashBucketFast", [](OpKernelContext &op) { hashToBuckets(op, fingerprint); });
+  ops.add("StringToHashBucketStrong", [](OpKernelContext &op) {
     hashToBuckets(op,
-                  [](StringRef text) { return util::Fingerprint64(text.begin(), text.size()); });
+                  [key = op.intsAttribute("key")](StringRef text) { return keyedHash(key, text); });
   });
-  ops.add("StringToHashBucketStrong", hashWithKey);
+  ops.add("Fingerprint", fingerprintRows);
 }
 
 } // namespace tftidy::backend

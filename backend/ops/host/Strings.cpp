@@ -1,6 +1,6 @@
 // Joining, splitting, cutting and matching strings.
 
-#include "backend/ops/Families.h"
+#include "backend/ops/Operands.h"
 #include "backend/ops/host/SparseLists.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -81,6 +81,21 @@ void reduceJoin(OpKernelContext &op) {
   op.setOutput(results.finish(shape));
 }
 
+void joinSegments(OpKernelContext &op) {
+  const Tensor &ids = op.input(1);
+  Tensor rows = asMatrix(op.input(0), ids.rank());
+  requireShape(ids, op.input(0).shape().before(ids.rank()), "the segment ids");
+  std::int64_t segments = scalarInput(op, 2).onlyInt();
+  Tensor results = op.allocateOutput(0, Shape{segments} + op.input(0).shape().from(ids.rank()));
+  std::int64_t width = rows.size(1);
+  std::vector<std::vector<StringRef>> parts(results.count());
+  for (auto [row, id] : llvm::enumerate(checkedIndices(ids, segments).ints()))
+    for (std::int64_t k = 0; k < width; ++k)
+      parts[(id * width) + k].emplace_back(rows.strings()[(row * width) + k]);
+  for (auto [result, own] : llvm::zip_equal(results.strings(), parts))
+    result = joined(op, llvm::ArrayRef(own).drop_while(std::mem_fn(&StringRef::empty)));
+}
+
 void splitStrings(OpKernelContext &op, llvm::function_ref<void(StringRef, TensorBuilder &)> split) {
   requireRank(op.input(0), 1, "the strings");
   SparseLists pieces(op.machine, DType::String);
@@ -92,7 +107,7 @@ void splitStrings(OpKernelContext &op, llvm::function_ref<void(StringRef, Tensor
 }
 
 void splitAtCharacters(OpKernelContext &op) {
-  StringRef delimiters = op.input(1).onlyString();
+  StringRef delimiters = scalarInput(op, 1).onlyString();
   bool skipsEmpty = op.flag("skip_empty");
   splitStrings(op, [&](StringRef text, TensorBuilder &pieces) {
     if (delimiters.empty() || text.empty()) {
@@ -111,7 +126,7 @@ void splitAtCharacters(OpKernelContext &op) {
 
 /// As Python's `str.split` does.
 void splitAtSeparator(OpKernelContext &op) {
-  StringRef separator = op.input(1).onlyString();
+  StringRef separator = scalarInput(op, 1).onlyString();
   int most = op.intAttribute("maxsplit") > 0 ? op.intAttribute("maxsplit") : -1;
   splitStrings(op, [&](StringRef text, TensorBuilder &pieces) {
     llvm::SmallVector<StringRef> found;
@@ -142,6 +157,9 @@ std::vector<std::size_t> unitOffsets(const OpKernelContext &op, StringRef text) 
 void substr(OpKernelContext &op) {
   requireShape(op.input(2), op.input(1).shape(), "the lengths");
   Shape shape = broadcastShapes(op.input(0).shape(), op.input(1).shape());
+  require(shape.rank() <= 2 || op.input(1).rank() == 0 ||
+              op.input(1).shape() == op.input(0).shape(),
+          "it broadcasts only to a vector or a matrix");
   auto spread = [&](int index) {
     return op.machine.copyOf(StridedView(op.input(index)).broadcastTo(shape));
   };
@@ -158,14 +176,6 @@ void substr(OpKernelContext &op) {
     results.add(StringRef(text).slice(offsets[first], offsets[first + taken]));
   }
   op.setOutput(results.finish(shape));
-}
-
-void changeCase(OpKernelContext &op, std::string (StringRef::*change)() const) {
-  mapStrings(op, [&](StringRef text) {
-    if (!op.stringAttribute("encoding").empty() && !llvm::isASCII(text))
-      unsupported("the case of letters outside ASCII cannot be changed");
-    return (text.*change)();
-  });
 }
 
 /// The static forms of the regex ops have as attributes what the others have as inputs.
@@ -219,6 +229,7 @@ std::string decodeBase64(const std::string &given) {
 void addStringOps(OpLibrary &ops) {
   ops.add("StringJoin", join);
   ops.add("ReduceJoin", reduceJoin);
+  ops.add("UnsortedSegmentJoin", joinSegments);
   ops.add("StringSplit", splitAtCharacters);
   ops.add("StringSplitV2", splitAtSeparator);
   ops.add("Substr", substr);
@@ -228,8 +239,6 @@ void addStringOps(OpLibrary &ops) {
   ops.add("StringStrip", [](OpKernelContext &op) {
     mapStrings(op, [](StringRef text) { return text.trim().str(); });
   });
-  ops.add("StringLower", [](OpKernelContext &op) { changeCase(op, &StringRef::lower); });
-  ops.add("StringUpper", [](OpKernelContext &op) { changeCase(op, &StringRef::upper); });
   ops.add("RegexFullMatch StaticRegexFullMatch", [](OpKernelContext &op) {
     Pattern pattern(op);
     measureStrings(op, [&](const std::string &text) { return RE2::FullMatch(text, pattern); });

@@ -1,6 +1,8 @@
-// Lookup tables. All kinds are one map, which is exported in the order of its keys' bytes.
+// Lookup tables. A table that is not dense is a map, which is exported in the order of its keys'
+// bytes.
 
 #include "backend/ops/Families.h"
+#include "backend/ops/host/DenseBuckets.h"
 #include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/ModelAsset.h"
 #include "backend/ops/host/ParseNumber.h"
@@ -11,7 +13,7 @@ namespace {
 enum class Kind : std::uint8_t {
   Static, ///< Filled once.
   Mutable,
-  Dense, ///< Mutable, with keys that may be vectors. Two keys mark unused buckets.
+  Dense, ///< Mutable, with keys that may be vectors.
 };
 
 class Table : public Object {
@@ -22,17 +24,20 @@ public:
         isFilled(kind != Kind::Static) {
     if (op.has("value_shape"))
       valueShape = ElementShape(op.shapeAttribute("value_shape")).complete("to make a table");
-    for (const Tensor &key : op.inputs()) {
+    require(!op.has("value_shape") ||
+                (kind == Kind::Dense ? valueShape.rank() <= 1 : valueShape.rank() == 1),
+            "a value cannot have the shape {0}", valueShape);
+    if (kind != Kind::Dense)
+      return;
+    for (const Tensor &key : op.inputs())
       requireDType(key, keyType, "a reserved key");
-      require(!llvm::is_contained(reservedKeys, Elements(key).key(0, key.count())),
-              "the empty key and the deleted key are the same");
-      reservedKeys.push_back(Elements(key).key(0, key.count()));
-      keyShape = key.shape();
-    }
-    require(keyShape.count() > 0, "a key cannot have the shape {0}", keyShape);
+    keyShape = op.input(0).shape();
+    require(keyShape.rank() <= 1 && keyShape.count() > 0, "a key cannot have the shape {0}",
+            keyShape);
+    buckets.emplace(op, valueType, valueShape.count());
   }
 
-  std::int64_t size() const { return entries.size(); }
+  std::int64_t size() const { return buckets ? buckets->size() : entries.size(); }
   bool isReady() const { return isFilled; }
 
   Tensor find(const Tensor &keys, const Tensor &fallback) const {
@@ -45,8 +50,14 @@ public:
     Elements defaults(fallback);
     TensorBuilder values(machine, valueType);
     std::int64_t width = valueShape.count();
+    if (buckets) {
+      Elements held(buckets->values);
+      for (std::int64_t bucket : buckets->find(rowsOf(keys)))
+        for (std::int64_t k = 0; k < width; ++k)
+          values.add(bucket < 0 ? defaults[k] : held[(bucket * width) + k]);
+      return values.finish(shape);
+    }
     forEachKey(keys, [&](std::int64_t index, const std::string &key) {
-      requireUnreserved(key);
       auto found = entries.find(key);
       for (std::int64_t k = 0; k < width; ++k)
         values.add(found != entries.end() ? found->second.value[k]
@@ -58,25 +69,23 @@ public:
   void insert(const Tensor &keys, const Tensor &values) {
     requireMutable();
     requireShape(values, batchShape(keys) + valueShape, "the values");
-    forEachKey(keys, [&](std::int64_t, const std::string &key) { requireUnreserved(key); });
+    if (buckets)
+      return buckets->insert(rowsOf(keys), valueRows(values, batchShape(keys).count()));
     store(keys, values);
   }
 
   void remove(const Tensor &keys) {
     requireMutable();
-    forEachKey(keys, [&](std::int64_t, const std::string &key) {
-      requireUnreserved(key);
-      entries.erase(key);
-    });
+    if (buckets)
+      return buckets->remove(rowsOf(keys));
+    forEachKey(keys, [&](std::int64_t, const std::string &key) { entries.erase(key); });
   }
 
   /// Replaces all entries. A static table may only be given again those that it has.
   void fill(const Tensor &keys, const Tensor &values) {
-    if (kind == Kind::Dense) {
-      entries.clear();
-      Shape buckets = {keys.size(0)};
-      return store(keys.reshaped(buckets + keyShape), values.reshaped(buckets + valueShape));
-    }
+    if (buckets)
+      return buckets->adopt(rowsOf(keys.reshaped(Shape{keys.size(0)} + keyShape)),
+                            valueRows(values, keys.size(0)));
     requireShape(values, batchShape(keys) + valueShape, "the values");
     if (kind == Kind::Static && isFilled) {
       require(keys.count() == size(), "the table is already filled, with other entries");
@@ -87,9 +96,11 @@ public:
     isFilled = true;
   }
 
-  /// The keys and the values. A dense table gives each as a matrix.
+  /// The keys and the values. A dense table gives all its buckets, as two matrices.
   std::pair<Tensor, Tensor> exported() const {
     requireFilled();
+    if (buckets)
+      return {machine.copyOf(buckets->keys), machine.copyOf(buckets->values)};
     std::vector<llvm::StringRef> order(entries.keys().begin(), entries.keys().end());
     llvm::sort(order);
     TensorBuilder keys(machine, keyType);
@@ -100,8 +111,6 @@ public:
       for (const std::string &element : entries.at(key).value)
         values.add(element);
     }
-    if (kind == Kind::Dense)
-      return {keys.finish({size(), keyShape.count()}), values.finish({size(), valueShape.count()})};
     return {keys.finish(), values.finish(Shape{size()} + valueShape)};
   }
 
@@ -139,6 +148,15 @@ private:
     return keys.shape().before(rank);
   }
 
+  Tensor rowsOf(const Tensor &keys) const {
+    return keys.reshaped({batchShape(keys).count(), keyShape.count()});
+  }
+
+  Tensor valueRows(const Tensor &values, std::int64_t count) const {
+    requireDType(values, valueType, "the values");
+    return values.reshaped({count, valueShape.count()});
+  }
+
   void forEachKey(const Tensor &keys,
                   llvm::function_ref<void(std::int64_t, const std::string &)> visit) const {
     Elements elements(keys);
@@ -152,8 +170,6 @@ private:
     Elements keyElements(keys);
     Elements valueElements(values);
     forEachKey(keys, [&](std::int64_t index, const std::string &key) {
-      if (llvm::is_contained(reservedKeys, key))
-        return;
       Cells value = cellsOf(valueElements, index, valueShape.count());
       auto [place, isNew] = entries.try_emplace(key);
       if (kind == Kind::Static && !isNew && place->second.value != value)
@@ -164,15 +180,12 @@ private:
 
   void requireFilled() const { require(isFilled, "the table is not initialised"); }
   void requireMutable() const { require(kind != Kind::Static, "the table cannot be changed"); }
-  void requireUnreserved(const std::string &key) const {
-    require(!llvm::is_contained(reservedKeys, key), "the empty and deleted keys cannot be used");
-  }
 
-  const DeviceContext &machine;
+  DeviceContext &machine;
   bool isFilled;
   Shape keyShape;
   Shape valueShape;
-  std::vector<std::string> reservedKeys;
+  std::optional<DenseBuckets> buckets;
   llvm::StringMap<Entry> entries;
 };
 

@@ -20,9 +20,14 @@ public:
         hasIdenticalShapes(op.flag("identical_element_shapes")) {
     require(op.intInput(0) >= 0, "the size cannot be {0}", op.intInput(0));
     resize(op.machine, op.intInput(0));
+    markedSize = size();
   }
 
   std::int64_t size() const { return std::ssize(slots); }
+
+  /// How many elements are packed or joined. An array of gradients leaves out those that were
+  /// added by growing.
+  std::int64_t joinedSize() const { return isGradient ? markedSize : size(); }
 
   void write(const OpKernelContext &op, std::int64_t index, const Tensor &value) {
     if (canGrow && index >= size())
@@ -63,6 +68,7 @@ public:
       return shape && leadingAxes ? ElementShape(*leadingAxes + *shape) : ElementShape();
     };
     found = std::make_shared<TensorArray>(dtype, widen(elementShape), hasIdenticalShapes);
+    found->markedSize = markedSize;
     for (const Slot &slot : slots)
       found->slots.push_back({.shape = widen(slot.shape)});
     return found;
@@ -88,6 +94,7 @@ public:
 
   const DType dtype;
   ElementShape elementShape;
+  std::int64_t markedSize = 0;
   bool canGrow = false;
   bool isClosed = false;
 
@@ -153,7 +160,7 @@ void gather(OpKernelContext &op, llvm::ArrayRef<std::int64_t> indices) {
 }
 
 void concat(OpKernelContext &op) {
-  std::vector<Tensor> values = readAll(op, allIndices(arrayOf(op).size()));
+  std::vector<Tensor> values = readAll(op, allIndices(arrayOf(op).joinedSize()));
   std::vector<std::int64_t> lengths;
   lengths.reserve(values.size());
   for (const Tensor &value : values)
@@ -228,10 +235,11 @@ void addTensorArrayOps(OpLibrary &ops) {
   add("Read", [](OpKernelContext &op) { op.setOutput(readAll(op, op.intInput(1)).front()); });
   add("Gather", [](OpKernelContext &op) { gather(op, indicesOf(op)); });
   ops.add("TensorArrayPack",
-          [](OpKernelContext &op) { gather(op, allIndices(arrayOf(op).size())); });
+          [](OpKernelContext &op) { gather(op, allIndices(arrayOf(op).joinedSize())); });
   add("Scatter", [](OpKernelContext &op) { scatter(op, indicesOf(op), op.input(2)); });
   ops.add("TensorArrayUnpack", [](OpKernelContext &op) {
     requireToFill(op, op.input(1).size(0));
+    arrayOf(op).markedSize = op.input(1).size(0);
     scatter(op, allIndices(op.input(1).size(0)), op.input(1));
   });
   add("Concat", concat);

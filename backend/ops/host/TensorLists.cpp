@@ -90,8 +90,8 @@ void stackAll(OpKernelContext &op) {
 void concat(OpKernelContext &op) {
   const TensorList &list = listToRead(op);
   bool isV2 = op.inputCount() > 1;
-  ElementShape shape =
-      list.elementShape.merged(isV2 ? shapeInput(op, 1) : op.shapeAttribute("element_shape"));
+  ElementShape asked = isV2 ? shapeInput(op, 1) : ElementShape(op.shapeAttribute("element_shape"));
+  ElementShape shape = list.elementShape.merged(asked);
   std::vector<std::int64_t> leading = isV2 ? op.input(2).ints() : std::vector<std::int64_t>();
 
   // An element that is not set has as many rows as the others, if they agree.
@@ -105,7 +105,7 @@ void concat(OpKernelContext &op) {
   }
   std::int64_t usualLength = shape ? shape->front() : -1;
   if (usualLength < 0 && !setLengths.empty() && llvm::all_equal(setLengths) &&
-      !shape.withoutFirstAxis().isComplete())
+      !asked.withoutFirstAxis().isComplete())
     usualLength = setLengths.front();
 
   const Shape &row = rowShape.complete("when none of them is set");

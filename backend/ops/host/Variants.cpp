@@ -46,6 +46,20 @@ std::vector<Tensor> Optional::contents() const {
   return tensors;
 }
 
+std::vector<Tensor> TensorMap::contents() const {
+  std::vector<Tensor> tensors;
+  for (const Entry &entry : llvm::make_second_range(entries))
+    tensors.insert(tensors.end(), {entry.key, entry.value});
+  return tensors;
+}
+
+std::vector<Tensor> RaggedTensor::contents() const {
+  std::vector<Tensor> tensors = {values};
+  for (const std::vector<std::int64_t> &axis : splits)
+    tensors.push_back(Tensor::ofInts(DType::I64, axis));
+  return tensors;
+}
+
 static std::shared_ptr<Object> addObjects(const OpKernelContext &op, const Object *first,
                                           const Object *second) {
   const auto *list = dynamic_cast<const TensorList *>(first);
@@ -61,9 +75,23 @@ static std::shared_ptr<Object> addObjects(const OpKernelContext &op, const Objec
     return sum;
   }
 
+  const auto *map = dynamic_cast<const TensorMap *>(first);
+  if (const auto *other = dynamic_cast<const TensorMap *>(second); map && other) {
+    auto sum = std::make_shared<TensorMap>(*map);
+    for (const auto &[key, entry] : other->entries)
+      if (auto [place, isNew] = sum->entries.emplace(key, entry); !isNew)
+        place->second.value = addTensors(op, place->second.value, entry.value);
+    return sum;
+  }
+  const auto *ragged = dynamic_cast<const RaggedTensor *>(first);
+  if (const auto *other = dynamic_cast<const RaggedTensor *>(second); ragged && other) {
+    require(ragged->splits == other->splits, "the ragged tensors have different rows");
+    return std::make_shared<RaggedTensor>(ragged->splits,
+                                          addTensors(op, ragged->values, other->values));
+  }
   const auto *optional = dynamic_cast<const Optional *>(first);
   const auto *other = dynamic_cast<const Optional *>(second);
-  require(optional && other, "only two lists or two optionals can be added");
+  require(optional && other, "these two variants cannot be added");
   require(optional->contents().size() == other->contents().size(),
           "the optionals hold different numbers of tensors");
   auto sum = std::make_shared<Optional>(*optional);
@@ -103,8 +131,12 @@ static std::shared_ptr<Object> zerosLike(const OpKernelContext &op, const Object
         zeros->set(index, zerosLike(op, value));
     return zeros;
   }
+  if (dynamic_cast<const TensorMap *>(object))
+    return std::make_shared<TensorMap>();
+  if (const auto *ragged = dynamic_cast<const RaggedTensor *>(object))
+    return std::make_shared<RaggedTensor>(ragged->splits, zerosLike(op, ragged->values));
   const auto *optional = dynamic_cast<const Optional *>(object);
-  require(optional, "only a list or an optional has zeros");
+  require(optional, "this variant has no zeros");
   auto zeros = std::make_shared<Optional>(*optional);
   if (zeros->values)
     for (Tensor &value : *zeros->values)

@@ -44,12 +44,32 @@ struct Optional : Object {
   std::optional<std::vector<Tensor>> values;
 };
 
+struct TensorMap : Object {
+  struct Entry {
+    Tensor key;
+    Tensor value;
+  };
+  std::vector<Tensor> contents() const override;
+
+  std::map<std::string, Entry> entries; ///< By a text that only equal keys share.
+};
+
+struct RaggedTensor : Object {
+  RaggedTensor(std::vector<std::vector<std::int64_t>> splits, Tensor values)
+      : splits(std::move(splits)), values(std::move(values)) {}
+  std::vector<Tensor> contents() const override;
+
+  /// For each ragged axis, outermost first: where each row begins, and where the last one ends.
+  std::vector<std::vector<std::int64_t>> splits;
+  Tensor values;
+};
+
 template <typename Value>
 Tensor toVariant(Value value) {
   return Tensor::ofObject(DType::Variant, std::make_shared<Value>(std::move(value)));
 }
 
-/// These take variants that hold lists or optionals.
+/// These take variants that hold any of the above.
 Tensor addVariants(const OpKernelContext &op, const Tensor &first, const Tensor &second);
 Tensor zerosLikeVariant(const OpKernelContext &op, const Tensor &tensor);
 

@@ -47,7 +47,7 @@ S floorDivide(S x, S y) {
 }
 
 S power(S x, S y) {
-  if (isFloat(x.dtype()))
+  if (!isInteger(x.dtype()))
     return pow(x, y);
   S result = x.constant(1);
   for (unsigned bit = 0; bit < 8 * widthOf(x.dtype()); ++bit, x = x * x)
@@ -55,15 +55,69 @@ S power(S x, S y) {
   return result;
 }
 
+S clip(S x, S low, S high) {
+  if (isComplex(x.dtype()))
+    return S::complex(clip(x.real(), low.real(), high.real()),
+                      clip(x.imaginary(), low.imaginary(), high.imaginary()));
+  return max(min(x, high), low);
+}
+
 S shiftAmount(S y) { return min(max(y, 0), (8 * widthOf(y.dtype())) - 1); }
 
+/// The bits of a float's significand, without the leading one.
+int fractionBitsOf(DType dtype) {
+  if (widthOf(dtype) == 2)
+    return dtype == DType::F16 ? 10 : 7;
+  return dtype == DType::F32 ? 23 : 52;
+}
+
 void cast(OpKernelContext &op) {
+  if (op.node.outputs.front().isRef())
+    return op.setOutput(op.rawInput(0));
   const Tensor &input = op.input(0);
   DType dtype = op.outputType();
-  if (op.flag("Truncate") && isFloat(dtype) && isFloat(input.dtype()) &&
-      widthOf(dtype) < widthOf(input.dtype()))
-    unsupported("it truncates where it would round");
-  op.setOutput(op.node.outputs.front().isRef() ? op.rawInput(0) : op.machine.cast(input, dtype));
+  require(dtype == input.dtype() || (widthOf(dtype) != 0 && widthOf(input.dtype()) != 0),
+          "{0} cannot be cast to {1}", input.dtype(), dtype);
+  if (!op.flag("Truncate") || !isFloat(dtype) || !isFloat(input.dtype()) ||
+      widthOf(dtype) >= widthOf(input.dtype()))
+    return op.setOutput(op.machine.cast(input, dtype));
+  int dropped = fractionBitsOf(input.dtype()) - fractionBitsOf(dtype);
+  op.setOutput(op.machine.compute(
+      dtype,
+      [](S x, S mask) {
+        return select(isNan(x), x, (x.bitsAs(mask.dtype()) & mask).bitsAs(x.dtype()));
+      },
+      {input, StridedView::bits(unsignedOfWidth(widthOf(input.dtype())), UINT64_MAX << dropped)}));
+}
+
+S countOnes(S x) {
+  x = x.to(unsignedOfWidth(widthOf(x.dtype())));
+  S count = x & 1;
+  for (unsigned bit = 1; bit < 8 * widthOf(x.dtype()); ++bit)
+    count = count + ((x >> bit) & 1);
+  return count;
+}
+
+/// Floats of one sign are in the order of their bits.
+S nextAfter(S from, S toward) {
+  S bits = from.bitsAs(unsignedOfWidth(widthOf(from.dtype())));
+  S least = bits.constant(1).bitsAs(from.dtype());
+  S next = select((toward > from) ^ (from < 0), bits + 1, bits - 1).bitsAs(from.dtype());
+  next = select(from == 0, select(toward > 0, least, -least), next);
+  return select(isNan(from) | isNan(toward), from + toward, select(from == toward, toward, next));
+}
+
+void crossProduct(OpKernelContext &op) {
+  StridedView a = op.input(0);
+  StridedView b = op.input(1);
+  requireShape(op.input(1), a.sizes, "the second vectors");
+  require(op.input(0).size(-1) == 3, "the vectors must have 3 elements");
+  StridedView result = op.allocateOutput(0, a.sizes);
+  for (int k = 0; k < 3; ++k)
+    op.machine.map([](S a1, S b2, S a2, S b1) { return (a1 * b2) - (a2 * b1); },
+                   {a.select(-1, (k + 1) % 3), b.select(-1, (k + 2) % 3), a.select(-1, (k + 2) % 3),
+                    b.select(-1, (k + 1) % 3)},
+                   result.select(-1, k));
 }
 
 } // namespace
@@ -100,15 +154,15 @@ void addArithmeticOps(OpLibrary &ops) {
   });
   add("Maximum", [](S x, S y) { return max(x, y); });
   add("Minimum", [](S x, S y) { return min(x, y); });
-  add("ClipByValue", [](S x, S low, S high) { return max(min(x, high), low); });
-  add("SquaredDifference", [](S x, S y) { return (x - y) * (x - y); });
+  add("ClipByValue", [](S x, S low, S high) { return clip(x, low, high); });
+  add("SquaredDifference", [](S x, S y) { return (x - y) * conj(x - y); });
 
   add("Neg", [](S x) { return -x; });
-  add("Abs", [](S x) { return abs(x); });
+  add("Abs ComplexAbs", [](S x) { return abs(x); });
   add("Sign", [](S x) { return sign(x); });
   add("Square", [](S x) { return x * x; });
   add("Inv Reciprocal", [](S x) { return 1 / x; });
-  add("InvGrad ReciprocalGrad", [](S y, S grad) { return -grad * y * y; });
+  add("InvGrad ReciprocalGrad", [](S y, S grad) { return -grad * conj(y) * conj(y); });
   add("Floor", [](S x) { return floor(x); });
   add("Ceil", [](S x) { return ceil(x); });
   add("Rint Round", [](S x) { return rint(x); });
@@ -119,6 +173,15 @@ void addArithmeticOps(OpLibrary &ops) {
   add("Invert", [](S x) { return ~x; });
   add("LeftShift", [](S x, S y) { return x << shiftAmount(y); });
   add("RightShift", [](S x, S y) { return x >> shiftAmount(y); });
+  add("PopulationCount", [](S x) { return countOnes(x); });
+  add("NextAfter", [](S from, S toward) { return nextAfter(from, toward); });
+  ops.add("Cross", crossProduct);
+
+  add("Complex", [](S real, S imaginary) { return S::complex(real, imaginary); });
+  add("Real", [](S z) { return z.real(); });
+  add("Imag", [](S z) { return z.imaginary(); });
+  add("Conj", [](S z) { return conj(z); });
+  add("Angle", [](S z) { return atan2(z.imaginary(), z.real()); });
 }
 
 } // namespace tftidy::backend

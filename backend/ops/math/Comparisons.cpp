@@ -30,7 +30,7 @@ OpFunction equality(bool wantsEqual, Formula formula) {
 void choose(OpKernelContext &op, const StridedView &condition) {
   const Tensor &ifTrue = op.input(1);
   const Tensor &ifFalse = op.input(2);
-  if (isReal(ifTrue.dtype()))
+  if (isReal(partTypeOf(ifTrue.dtype())))
     return op.setOutput(op.machine.compute(ifTrue.dtype(),
                                            [](S c, S a, S b) { return select(c, a, b); },
                                            {condition, ifTrue, ifFalse}));

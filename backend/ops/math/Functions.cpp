@@ -28,9 +28,10 @@ void addFunctionOps(OpLibrary &ops) {
   auto add = [&](llvm::StringRef names, Formula formula) { ops.add(names, elementwise(formula)); };
 
   add("Sqrt", [](S x) { return sqrt(x); });
-  add("SqrtGrad", [](S y, S grad) { return select(grad == 0, 0, 0.5 * grad / y); });
+  add("SqrtGrad", [](S y, S grad) { return select(grad == 0, 0, 0.5 * grad / conj(y)); });
   add("Rsqrt", [](S x) { return 1 / sqrt(x); });
-  add("RsqrtGrad", [](S y, S grad) { return select(grad == 0, 0, -0.5 * grad * y * (y * y)); });
+  add("RsqrtGrad",
+      [](S y, S grad) { return select(grad == 0, 0, -0.5 * grad * conj(y) * conj(y * y)); });
   add("Exp", [](S x) { return exp(x); });
   add("Expm1", [](S x) { return expm1(x); });
   add("Log", [](S x) { return log(x); });

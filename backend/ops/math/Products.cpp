@@ -1,38 +1,21 @@
 #include "backend/ops/Operands.h"
+#include "backend/ops/nn/Fusion.h"
 
 namespace tftidy::backend {
 namespace {
 
-/// The matrices of `tensor`, one for each point of `batch`, as an operand of a `MatrixProduct`.
-StridedView matricesOf(DeviceContext &machine, Tensor tensor, const Shape &batch,
-                       bool isTransposed) {
-  Shape matrix = tensor.shape().from(tensor.rank() - 2);
-  std::int64_t own = tensor.shape().before(tensor.rank() - 2).count();
-  if (own != 1 && own != batch.count())
-    tensor = machine.copyOf(StridedView(tensor).broadcastTo(batch + matrix));
-  StridedView view = StridedView(tensor.reshaped(Shape{own == 1 ? 1 : batch.count()} + matrix))
-                         .broadcastTo(Shape{batch.count()} + matrix);
-  return isTransposed ? view.transposed({0, 2, 1}) : view;
-}
-
-Tensor multiply(DeviceContext &machine, const Tensor &a, const Tensor &b, bool transposesA,
-                bool transposesB) {
-  require(a.rank() >= 2 && b.rank() >= 2 && a.dtype() == b.dtype() &&
-              a.size(transposesA ? -2 : -1) == b.size(transposesB ? -1 : -2),
-          "{0} and {1} cannot be multiplied", a, b);
-  Shape batch = broadcastShapes(a.shape().before(a.rank() - 2), b.shape().before(b.rank() - 2));
-  StridedView left = matricesOf(machine, a, batch, transposesA);
-  StridedView right = matricesOf(machine, b, batch, transposesB);
-  Tensor result = machine.allocate(a.dtype(), {batch.count(), left.sizes[1], right.sizes[2]});
-  machine.multiply({left, right, result});
-  return result.reshaped(batch + result.shape().from(1));
-}
-
-void setProduct(OpKernelContext &op, const char *flagA, const char *flagB) {
-  DType wide = computeTypeOf(op.outputType());
-  Tensor product = multiply(op.machine, op.machine.cast(op.input(0), wide),
-                            op.machine.cast(op.input(1), wide), op.flag(flagA), op.flag(flagB));
-  op.setOutput(op.machine.cast(product, op.outputType()));
+/// An adjoint is conjugated as well as transposed.
+Tensor productOf(OpKernelContext &op, bool takesAdjoints) {
+  bool transposes[] = {op.flag(takesAdjoints ? "adj_x" : "transpose_a"),
+                       op.flag(takesAdjoints ? "adj_y" : "transpose_b")};
+  auto factor = [&](int index) {
+    if (!takesAdjoints)
+      requireRank(op.input(index), 2, index == 0 ? "the left operand" : "the right operand");
+    Tensor wide = op.machine.cast(op.input(index), computeTypeOf(op.outputType()));
+    return takesAdjoints && transposes[index] ? conjugate(op.machine, wide) : wide;
+  };
+  return op.machine.cast(multiply(op.machine, factor(0), factor(1), transposes[0], transposes[1]),
+                         op.outputType());
 }
 
 /// An operand of Einsum. The axes of an ellipsis have the labels 1, 2 and so on, from the right.
@@ -110,8 +93,7 @@ void einsum(OpKernelContext &op) {
       return op.machine.cast(op.machine.copyOf(view), wide)
           .reshaped({shapeOf(batch).count(), shapeOf(outer).count(), shapeOf(inner).count()});
     };
-    Tensor product =
-        multiply(op.machine, matrices(0, rows, summed), matrices(1, summed, columns), false, false);
+    Tensor product = multiply(op.machine, matrices(0, rows, summed), matrices(1, summed, columns));
     std::string order = batch + rows + columns;
     op.machine.copy(output.arrange(result, order, sizes), product.reshaped(shapeOf(order)));
   }
@@ -121,13 +103,10 @@ void einsum(OpKernelContext &op) {
 } // namespace
 
 void addProductOps(OpLibrary &ops) {
-  ops.add("MatMul SparseMatMul", [](OpKernelContext &op) {
-    requireRank(op.input(0), 2, "the left operand");
-    requireRank(op.input(1), 2, "the right operand");
-    setProduct(op, "transpose_a", "transpose_b");
-  });
+  ops.add("MatMul SparseMatMul", [](OpKernelContext &op) { op.setOutput(productOf(op, false)); });
+  ops.add("_FusedMatMul", [](OpKernelContext &op) { finishFusion(op, productOf(op, false)); });
   ops.add("BatchMatMul BatchMatMulV2 BatchMatMulV3",
-          [](OpKernelContext &op) { setProduct(op, "adj_x", "adj_y"); });
+          [](OpKernelContext &op) { op.setOutput(productOf(op, true)); });
   ops.add("Einsum", einsum);
 }
 

@@ -42,23 +42,11 @@ S normal(S first, S second) {
          cos(2 * std::numbers::pi * uniform(second, 0x1p24));
 }
 
-/// A stateless op takes its key from those of its inputs that are named for that.
-std::uint64_t keyOf(const OpKernelContext &op) {
-  if (op.node.op->isStateful)
-    return op.seed();
-  std::uint64_t key = 0;
-  for (auto [index, argument] : llvm::enumerate(op.node.op->inputs))
-    if (llvm::is_contained({"seed", "key", "counter"}, argument.name.strref()))
-      for (std::int64_t part : op.input(index).ints())
-        key = mixIn(key, part);
-  return key;
-}
-
 /// `formula` takes the place, the key and then `parameters`.
 Tensor draw(OpKernelContext &op, DType dtype, const Shape &shape, Formula formula,
             llvm::ArrayRef<StridedView> parameters = {}) {
   llvm::SmallVector<StridedView, 4> inputs = {StridedView::positions(shape),
-                                              StridedView::bits(DType::U64, keyOf(op))};
+                                              StridedView::bits(DType::U64, op.seed())};
   llvm::append_range(inputs, parameters);
   Tensor result = op.allocate(dtype, shape);
   op.machine.map(formula, inputs, {result});
@@ -103,7 +91,7 @@ void shuffle(OpKernelContext &op) {
     return op.setOutput(input);
   std::vector<std::int64_t> order(input.size(0));
   std::iota(order.begin(), order.end(), 0);
-  std::uint64_t key = keyOf(op);
+  std::uint64_t key = op.seed();
   for (std::size_t k = 1; k < order.size(); ++k)
     std::swap(order[k], order[mixIn(key, k) % (k + 1)]);
   op.setOutput(gatherRows(op.machine, asMatrix(input, 1), Tensor::ofInts(DType::I64, order))
@@ -131,37 +119,18 @@ void multinomial(OpKernelContext &op) {
                    .reshaped(shape.before(2)));
 }
 
-/// The state of a generator is a counter and a key. Only the counter moves.
-void readAndSkip(OpKernelContext &op) {
-  Variable &state = op.variable(0);
-  std::vector<std::int64_t> words = state.read().ints();
-  require(words.size() >= 3, "the state of a generator has three numbers");
-  op.setOutput(Tensor::ofInts(DType::I64, llvm::ArrayRef(words).take_front(3)));
-  constexpr std::uint64_t countsForEach = 256;
-  words[0] = static_cast<std::int64_t>(words[0] + (op.intInput(2) * countsForEach));
-  state.assign(op.machine, Tensor::ofInts(DType::I64, words), false);
-}
-
 } // namespace
 
 void addRandomOps(OpLibrary &ops) {
-  ops.add("RandomUniform StatelessRandomUniform StatelessRandomUniformV2", randomUniform);
-  ops.add("RandomUniformInt StatelessRandomUniformInt StatelessRandomUniformIntV2", randomInteger);
-  ops.add("StatelessRandomUniformFullInt StatelessRandomUniformFullIntV2",
-          distribution([](S place, S key) { return wideBits(place, key); }));
-  ops.add("RandomStandardNormal StatelessRandomNormal StatelessRandomNormalV2",
-          distribution(
-              [](S place, S key) { return normal(scramble(place, key), scramble(place, ~key)); }));
-  ops.add("TruncatedNormal StatelessTruncatedNormal StatelessTruncatedNormalV2",
+  ops.add("RandomUniform", randomUniform);
+  ops.add("RandomUniformInt", randomInteger);
+  ops.add("RandomStandardNormal", distribution([](S place, S key) {
+            return normal(scramble(place, key), scramble(place, ~key));
+          }));
+  ops.add("TruncatedNormal",
           distribution([](S place, S key) { return truncatedNormal(scramble(place, key)); }));
-  ops.add("RandomShuffle StatelessShuffle", shuffle);
-  ops.add("Multinomial StatelessMultinomial", multinomial);
-  ops.add("RngReadAndSkip", readAndSkip);
-  ops.add("StatelessRandomGetKeyCounter", [](OpKernelContext &op) {
-    auto key = static_cast<std::int64_t>(keyOf(op));
-    op.setOutput(0, Tensor::ofInts(DType::U64, {key}));
-    op.setOutput(1, Tensor::ofInts(DType::U64, {0, 0}));
-  });
+  ops.add("RandomShuffle", shuffle);
+  ops.add("Multinomial", multinomial);
 }
 
 } // namespace tftidy::backend

@@ -5,14 +5,15 @@ namespace {
 
 using S = Scalar;
 
-constexpr auto square = [](S x) { return x * x; };
+constexpr auto square = [](S x) { return x * conj(x); };
 
 /// The shapes that reducing input 0 over the axes of input 1 gives.
 struct Reduced {
   explicit Reduced(const OpKernelContext &op) : kept(op.input(0).shape()) {
     llvm::SmallVector<bool> isReduced(kept.size());
     for (std::int64_t axis : op.input(1).ints())
-      isReduced[normalizeAxis(axis, kept.rank())] = true;
+      require(!std::exchange(isReduced[normalizeAxis(axis, kept.rank())], true),
+              "axis {0} is named twice", axis);
     for (auto [size, goes] : llvm::zip(kept, isReduced)) {
       if (goes)
         termCount *= std::exchange(size, 1);
@@ -75,29 +76,38 @@ OpFunction placeOfExtreme(Reducer reducer, Formula ignoringNan) {
   };
 }
 
-template <Reducer Kind>
-void scan(OpKernelContext &op) {
-  StridedView input = op.input(0);
-  int axis = normalizeAxis(op.intInput(1), input.rank());
-  StridedView result = op.allocateOutput(0, input.sizes);
-  if (op.flag("reverse")) {
-    input = input.reversed(axis);
-    result = result.reversed(axis);
-  }
-  Tensor running = op.machine.filled(computeTypeOf(input.dtype), input.sizes.with(axis, 1),
-                                     neutralOf(Kind, input.dtype));
-  op.machine.map(
-      [](S x, S isExclusive, S before) {
-        S after = Kind == Reducer::Sum ? before + x : before * x;
-        return std::array{after, select(isExclusive, before, after)};
-      },
-      {input, StridedView::number(DType::Bool, op.flag("exclusive"))}, {running, result});
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+S logOfSum(S a, S b) {
+  S high = max(a, b);
+  return select(abs(high) == infinity, high, high + log1p(exp(min(a, b) - high)));
+}
+
+/// `step` takes an element, whether the scan is exclusive, and the running value. It gives the next
+/// running value, and the result.
+OpFunction scan(double start, Formula step) {
+  return [=](OpKernelContext &op) {
+    StridedView input = op.input(0);
+    int axis = normalizeAxis(scalarInput(op, 1).onlyInt(), input.rank());
+    StridedView result = op.allocateOutput(0, input.sizes);
+    if (op.flag("reverse")) {
+      input = input.reversed(axis);
+      result = result.reversed(axis);
+    }
+    Tensor running =
+        op.machine.filled(computeTypeOf(input.dtype), input.sizes.with(axis, 1), start);
+    op.machine.map(step, {input, StridedView::number(DType::Bool, op.flag("exclusive"))},
+                   {running, result});
+  };
+}
+
+std::array<S, 2> advance(S isExclusive, S before, S after) {
+  return {after, select(isExclusive, before, after)};
 }
 
 } // namespace
 
 void addReductionOps(OpLibrary &ops) {
-  static constexpr double infinity = std::numeric_limits<double>::infinity();
   ops.add("Sum", reduction(Reducer::Sum));
   ops.add("Prod", reduction(Reducer::Product));
   ops.add("Max Any", reduction(Reducer::Max));
@@ -106,7 +116,7 @@ void addReductionOps(OpLibrary &ops) {
   ops.add("EuclideanNorm", [](OpKernelContext &op) {
     Reduced shapes(op);
     op.setOutput(op.machine.compute(
-        op.outputType(), [](S x) { return sqrt(isFloat(x.dtype()) ? x : x.to(DType::F64)); },
+        op.outputType(), [](S x) { return sqrt(isInteger(x.dtype()) ? x.to(DType::F64) : x); },
         {sumOfSquares(op, shapes.kept).reshaped(shapes.result)}));
   });
   ops.add("L2Loss", [](OpKernelContext &op) {
@@ -117,8 +127,10 @@ void addReductionOps(OpLibrary &ops) {
           placeOfExtreme(Reducer::Max, [](S x) { return select(isNan(x), -infinity, x); }));
   ops.add("ArgMin",
           placeOfExtreme(Reducer::Min, [](S x) { return select(isNan(x), infinity, x); }));
-  ops.add("Cumsum", scan<Reducer::Sum>);
-  ops.add("Cumprod", scan<Reducer::Product>);
+  ops.add("Cumsum", scan(0, [](S x, S lags, S sum) { return advance(lags, sum, sum + x); }));
+  ops.add("Cumprod", scan(1, [](S x, S lags, S all) { return advance(lags, all, all * x); }));
+  ops.add("CumulativeLogsumexp",
+          scan(-infinity, [](S x, S lags, S sum) { return advance(lags, sum, logOfSum(sum, x)); }));
 }
 
 } // namespace tftidy::backend

@@ -55,7 +55,7 @@ Tensor scaleRows(DeviceContext &machine, const Tensor &rows, const Ids &ids, Sca
   if (scaling == Scaling::RootOfCount)
     for (double &divisor : divisors)
       divisor = std::sqrt(divisor);
-  Tensor column = machine.allocate(computeTypeOf(rows.dtype()), {rows.size(0), 1});
+  Tensor column = machine.allocate(partTypeOf(computeTypeOf(rows.dtype())), {rows.size(0), 1});
   column.setNumbers(divisors);
   return machine.compute(rows.dtype(), [](S x, S by) { return select(by == 0, 0, x / by); },
                          {rows, column});
@@ -67,7 +67,7 @@ void unsorted(OpKernelContext &op, Reducer reducer) {
   Tensor rows = asMatrix(data, idRank);
   requireShape(op.input(1), data.shape().before(idRank), "the segment ids");
   // A row with a negative id is dropped: it goes to one more segment.
-  std::int64_t segments = Shape{op.intInput(2)}.count();
+  std::int64_t segments = Shape{scalarInput(op, 2).onlyInt()}.count();
   Ids ids = op.input(1).ints();
   for (std::int64_t &id : ids) {
     if (id >= 0)
@@ -88,7 +88,8 @@ void sorted(OpKernelContext &op, const Tensor &rows, int idInput, Reducer reduce
   if (op.inputCount() > idInput + 1)
     segments = op.intInput(idInput + 1);
   Tensor totals = reduceRows(op.machine, rows, ids, segments, reducer);
-  if (reducer != Reducer::Product)
+  // With a number of segments, an empty one keeps the end of the range.
+  if (reducer == Reducer::Sum || (reducer != Reducer::Product && op.inputCount() == idInput + 1))
     totals = scaleRows(op.machine, totals, ids, scaling);
   op.setOutput(totals.reshaped(op.input(0).shape().with(0, segments)));
 }
@@ -103,8 +104,20 @@ void sparseGradient(OpKernelContext &op, Scaling scaling) {
   requireShape(op.input(2), op.input(1).shape(), "the segment ids");
   Tensor shares = scaleRows(op.machine, asMatrix(op.input(0), 1), op.input(2).ints(), scaling);
   Tensor rows = gatherRows(op.machine, shares, checkedIndices(op.input(2), shares.size(0)));
-  op.setOutput(reduceRows(op.machine, rows, op.input(1).ints(), op.intInput(3), Reducer::Sum)
-                   .reshaped(op.input(0).shape().with(0, op.intInput(3))));
+  Ids targets = checkedIndices(op.input(1), op.intInput(3)).ints();
+  std::int64_t height = op.intInput(3);
+  // The V2 forms give only the rows that were used, and which those are.
+  if (op.outputCount() > 1) {
+    Ids used = targets;
+    llvm::sort(used);
+    used.erase(llvm::unique(used), used.end());
+    for (std::int64_t &target : targets)
+      target = llvm::lower_bound(used, target) - used.begin();
+    height = std::ssize(used);
+    op.setOutput(1, Tensor::ofInts(op.outputType(1), used));
+  }
+  op.setOutput(reduceRows(op.machine, rows, targets, height, Reducer::Sum)
+                   .reshaped(op.input(0).shape().with(0, height)));
 }
 
 } // namespace
@@ -116,7 +129,7 @@ void addSegmentOps(OpLibrary &ops) {
                                                 {"Min", Reducer::Min}};
   for (const auto &[name, reducer] : reducers) {
     ops.add("UnsortedSegment" + name, [reducer](OpKernelContext &op) { unsorted(op, reducer); });
-    ops.add("Segment" + name, [reducer](OpKernelContext &op) {
+    ops.add(formatMessage("Segment{0} Segment{0}V2", name), [reducer](OpKernelContext &op) {
       sorted(op, asMatrix(op.input(0), 1), 1, reducer, Scaling::None);
     });
   }
@@ -129,7 +142,7 @@ void addSegmentOps(OpLibrary &ops) {
   for (const auto &[name, scaling] : scalings) {
     ops.add(formatMessage("SparseSegment{0} SparseSegment{0}WithNumSegments", name),
             [scaling](OpKernelContext &op) { sparse(op, scaling); });
-    ops.add(formatMessage("SparseSegment{0}Grad", name),
+    ops.add(formatMessage("SparseSegment{0}Grad SparseSegment{0}GradV2", name),
             [scaling](OpKernelContext &op) { sparseGradient(op, scaling); });
   }
 }

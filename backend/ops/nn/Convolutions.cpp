@@ -1,4 +1,6 @@
 #include "backend/ops/Operands.h"
+#include "backend/ops/nn/Fusion.h"
+#include "backend/ops/nn/Repeats.h"
 #include "backend/ops/nn/Windows.h"
 
 namespace tftidy::backend {
@@ -6,10 +8,20 @@ namespace {
 
 using Unknown = Convolution::Unknown;
 
+/// The batch of a Conv may have any number of axes. That of any other op has one.
+std::optional<Shape> batchOf(const OpKernelContext &op) {
+  if (!op.node.is(ops::Conv))
+    return std::nullopt;
+  std::int64_t axes = op.intAttribute("batch_dims");
+  require(axes >= 0 && axes <= op.input(0).rank(), "{0} has no batch of {1} axes", op.input(0),
+          axes);
+  return op.input(0).shape().before(axes);
+}
+
 /// The convolution that an op computes, or of which it computes a gradient.
 struct Problem {
   Problem(OpKernelContext &op, Unknown unknown, bool isDepthwise)
-      : op(op), machine(op.machine), dtype(computeTypeOf(op.outputType())),
+      : op(op), machine(op.machine), dtype(computeTypeOf(op.outputType())), batch(batchOf(op)),
         filterShape(unknown == Unknown::Filter ? op.intsInput(1) : op.input(1).shape()),
         format(op, filterShape.rank()), inputShape(findInputShape(unknown)),
         windows(op, format, inputShape, filterShape, op.intsAttribute("strides")) {
@@ -21,6 +33,10 @@ struct Problem {
                                       : perGroup > 0 && channels > 0 && channels % perGroup == 0 &&
                                             outputs % (channels / perGroup) == 0),
             "a filter of {0} does not suit {1} channels", filterShape, channels);
+    if (batch)
+      require(channels / perGroup == op.intAttribute("groups"),
+              "its filter makes {0} groups of the channels", channels / perGroup);
+    findRepeats(unknown);
     Shape outputShape = windows.outputShape(isDepthwise ? channels * outputs : outputs);
 
     tensors.unknown = unknown;
@@ -34,15 +50,40 @@ struct Problem {
 
   Shape findInputShape(Unknown unknown) const {
     if (unknown != Unknown::Input)
-      return format.channelsLast(op.input(0).shape());
+      return format.channelsLast(withOneBatchAxis(op.input(0)).shape());
     Shape given = op.intsInput(0);
     if (given.rank() != 2 || filterShape.rank() != 4)
       return format.channelsLast(given);
     return Shape{op.input(2).size(0)} + given + Shape{filterShape[2]};
   }
 
+  /// `verify` makes a large batch of a few examples. Work on the others is then left out.
+  void findRepeats(Unknown unknown) {
+    constexpr double productsWorthSaving = 1 << 30;
+    if (machine.hasAccelerator() ||
+        static_cast<double>(windows.outputShape(1).count()) * filterShape.count() <
+            productsWorthSaving)
+      return;
+    Tensor examples = withOneBatchAxis(op.input(unknown == Unknown::Input ? 2 : 0));
+    if (examples.size(0) == windows.batch)
+      repeats = Repeats::find(examples);
+    if (repeats)
+      inputShape[0] = windows.batch = repeats->distinctCount();
+  }
+
+  Tensor withOneBatchAxis(const Tensor &given) const {
+    return batch ? given.reshaped(Shape{batch->count()} + given.shape().from(batch->rank()))
+                 : given;
+  }
+
   Tensor images(int index) const {
-    Tensor cast = machine.cast(op.input(index), dtype);
+    Tensor given = withOneBatchAxis(op.input(index));
+    // The gradient of a filter is linear in that of the output.
+    if (repeats)
+      given = index == 2 && tensors.unknown == Unknown::Filter
+                  ? repeats->sumOfEach(machine, given)
+                  : repeats->firstOfEach(machine, given);
+    Tensor cast = machine.cast(given, dtype);
     return format.isChannelsFirst ? machine.copyOf(format.channelsLast(cast)) : cast;
   }
 
@@ -60,16 +101,22 @@ struct Problem {
       output = op.allocate(dtype, format.inOwnOrder(output.shape()));
       machine.copy(format.channelsLast(output), result());
     }
-    op.setOutput(machine.cast(output, op.outputType()));
+    if (repeats && tensors.unknown != Unknown::Filter)
+      output = repeats->spread(machine, output);
+    if (batch)
+      output = output.reshaped(*batch + output.shape().from(1));
+    finishFusion(op, machine.cast(output, op.outputType()));
   }
 
   OpKernelContext &op;
   DeviceContext &machine;
   DType dtype;
+  std::optional<Shape> batch;
   Shape filterShape;
   ImageFormat format;
   Shape inputShape;
   Windows windows;
+  std::optional<Repeats> repeats;
   Convolution tensors;
 };
 
@@ -153,10 +200,10 @@ void convolveDepthwise(OpKernelContext &op) {
 } // namespace
 
 void addConvolutionOps(OpLibrary &ops) {
-  ops.add("Conv2D Conv3D", convolve<Unknown::Output>);
+  ops.add("Conv Conv2D Conv3D _FusedConv2D", convolve<Unknown::Output>);
   ops.add("Conv2DBackpropInput Conv3DBackpropInputV2", convolve<Unknown::Input>);
   ops.add("Conv2DBackpropFilter Conv3DBackpropFilterV2", convolve<Unknown::Filter>);
-  ops.add("DepthwiseConv2dNative", convolveDepthwise<Unknown::Output>);
+  ops.add("DepthwiseConv2dNative _FusedDepthwiseConv2dNative", convolveDepthwise<Unknown::Output>);
   ops.add("DepthwiseConv2dNativeBackpropInput", convolveDepthwise<Unknown::Input>);
   ops.add("DepthwiseConv2dNativeBackpropFilter", convolveDepthwise<Unknown::Filter>);
 }

@@ -1,4 +1,4 @@
-// An LSTM over a whole sequence, and its gradient (kernels/rnn/lstm_ops.cc).
+// An LSTM over a whole sequence or for one step, and its gradient (kernels/rnn/lstm_ops.cc).
 
 #include "backend/ops/Operands.h"
 
@@ -21,10 +21,12 @@ struct Gates {
 class Lstm {
 public:
   /// The V2 ops have the forget gate ahead of the candidate.
+  /// A cell is a sequence of one step. It lacks input 0, the length, and the axis of time.
   Lstm(OpKernelContext &op, bool isV2)
-      : op(op), machine(op.machine), isV2(isV2), dtype(computeTypeOf(op.outputType())),
-        length(op.intInput(0)), x(operand(1)), firstState(operand(2)), firstOutput(operand(3)),
-        weights(operand(4)), biases(operand(8)) {
+      : op(op), machine(op.machine), isV2(isV2),
+        isCell(op.node.is(ops::LSTMBlockCell, ops::LSTMBlockCellGrad)),
+        dtype(computeTypeOf(op.outputType())), length(isCell ? 1 : op.intInput(0)), x(sequence(1)),
+        firstState(operand(2)), firstOutput(operand(3)), weights(operand(4)), biases(operand(8)) {
     requireRank(x, 3, "the sequence");
     requireShape(firstState, {x.size(1), -1}, "the first cell state");
     cells = firstState.size(1);
@@ -33,7 +35,7 @@ public:
     requireShape(biases, {4 * cells}, "the biases");
     requireIndex(length, x.size(0) + 1);
     for (auto [index, peephole] : llvm::enumerate(peepholes)) {
-      requireShape(op.input(5 + index), {cells}, "the weights of a peephole");
+      requireShape(operand(5 + index), {cells}, "the weights of a peephole");
       peephole = op.flag("use_peephole") ? operand(5 + index) : zeros({cells});
     }
   }
@@ -71,14 +73,18 @@ public:
       machine.map([](S cell) { return tanh(cell); }, {next}, {co.row(t)});
       machine.map([](S a, S b) { return a * b; }, {co.row(t), o.row(t)}, {h.row(t)});
     }
+    for (Tensor &result : results)
+      result = isCell ? result.row(0) : result;
     finish(results);
   }
 
   void backward() {
     std::array<Tensor, 9> given;
-    for (auto [index, sequence] : llvm::enumerate(given)) {
-      sequence = operand(9 + index);
-      requireShape(sequence, sequenceShape(), "each sequence");
+    // A cell is not given its own output, which only a later step needs.
+    constexpr std::size_t outputIndex = 6;
+    for (auto [index, values] : llvm::enumerate(given)) {
+      values = sequence(9 + index - (isCell && index > outputIndex));
+      requireShape(values, sequenceShape(), "each sequence");
     }
     const auto &[i, cs, f, o, ci, co, h, csGrad, hGrad] = given;
     std::array results = {zeros(x.shape()),
@@ -114,22 +120,29 @@ public:
                      S wcf) { return (grad * forget) + (dIn * wci) + (dForget * wcf); },
                   {dcs, f.row(t), d.input, peepholes[0], d.forget, peepholes[1]}, {stateGrad});
 
-      StridedView dJoined = product(dGates, StridedView(weights).transposed({1, 0}));
-      machine.copy(xGrad.row(t), dJoined.slice(1, 0, x.size(2)));
-      machine.copy(outputGrad, dJoined.slice(1, x.size(2), cells));
-      machine.map(sum, {product(StridedView(joined(t, h)).transposed({1, 0}), dGates)}, {wGrad});
-      machine.accumulate(Reducer::Sum, Formula::identity(), {dGates}, bGrad);
       if (op.flag("use_peephole")) {
         machine.accumulate(Reducer::Sum, times, {d.input, state}, wciGrad);
         machine.accumulate(Reducer::Sum, times, {d.forget, state}, wcfGrad);
         machine.accumulate(Reducer::Sum, times, {d.output, cs.row(t)}, wcoGrad);
       }
+      if (isCell)
+        return finish({stateGrad, dGates, wciGrad, wcfGrad, wcoGrad});
+
+      StridedView dJoined = product(dGates, StridedView(weights).transposed({1, 0}));
+      machine.copy(xGrad.row(t), dJoined.slice(1, 0, x.size(2)));
+      machine.copy(outputGrad, dJoined.slice(1, x.size(2), cells));
+      machine.map(sum, {product(StridedView(joined(t, h)).transposed({1, 0}), dGates)}, {wGrad});
+      machine.accumulate(Reducer::Sum, Formula::identity(), {dGates}, bGrad);
     }
     finish(results);
   }
 
 private:
-  Tensor operand(int index) const { return machine.cast(op.input(index), dtype); }
+  Tensor operand(int index) const { return machine.cast(op.input(index - isCell), dtype); }
+  Tensor sequence(int index) const {
+    Tensor given = operand(index);
+    return isCell ? given.reshaped(Shape{1} + given.shape()) : given;
+  }
   Tensor zeros(const Shape &shape) const { return machine.filled(dtype, shape, 0); }
   Shape sequenceShape() const { return x.shape().with(2, cells); }
 
@@ -161,6 +174,7 @@ private:
   OpKernelContext &op;
   DeviceContext &machine;
   bool isV2;
+  bool isCell;
   DType dtype;
   std::int64_t length;
   Tensor x;
@@ -175,9 +189,11 @@ private:
 } // namespace
 
 void addLstmOps(OpLibrary &ops) {
-  ops.add("BlockLSTM", [](OpKernelContext &op) { Lstm(op, /*isV2=*/false).forward(); });
+  ops.add("BlockLSTM LSTMBlockCell",
+          [](OpKernelContext &op) { Lstm(op, /*isV2=*/false).forward(); });
   ops.add("BlockLSTMV2", [](OpKernelContext &op) { Lstm(op, /*isV2=*/true).forward(); });
-  ops.add("BlockLSTMGrad", [](OpKernelContext &op) { Lstm(op, /*isV2=*/false).backward(); });
+  ops.add("BlockLSTMGrad LSTMBlockCellGrad",
+          [](OpKernelContext &op) { Lstm(op, /*isV2=*/false).backward(); });
   ops.add("BlockLSTMGradV2", [](OpKernelContext &op) { Lstm(op, /*isV2=*/true).backward(); });
 }
 

@@ -134,6 +134,29 @@ void globalNormalization(OpKernelContext &op) {
                  channels.newImages());
 }
 
+void globalNormalizationGrad(OpKernelContext &op) {
+  Channels channels(op, op.input(0));
+  StridedView one = StridedView::number(channels.dtype, 1);
+  bool scales = op.flag("scale_after_normalization");
+  StridedView grad = channels.imagesAt(4);
+  Tensor inverse = channels.factor(one, channels.vectorAt(2), "variance_epsilon");
+  Tensor factor = channels.factor(scales ? StridedView(channels.vectorAt(3)) : one,
+                                  channels.vectorAt(2), "variance_epsilon");
+  Tensor total = channels.sum(Formula::identity(), grad);
+  Tensor moment = channels.sum([](S grad, S x, S mean) { return grad * (x - mean); },
+                               {grad, channels.imagesAt(0), channels.vectorAt(1)});
+  op.machine.map([](S grad, S factor) { return grad * factor; }, {grad, factor},
+                 channels.newImages());
+  auto vector = [&](int index) { return op.allocateOutput(index, {channels.count}); };
+  op.machine.map(
+      [](S total, S moment, S inverse, S factor, S scales) {
+        return std::array{-total * factor, -0.5 * moment * factor * inverse * inverse, total,
+                          select(scales, moment * inverse, 0)};
+      },
+      {total, moment, inverse, factor, StridedView::number(DType::Bool, scales)},
+      {vector(1), vector(2), vector(3), vector(4)});
+}
+
 /// For each channel, the sum of `term` over those within `depth_radius` of it.
 Tensor sumOverNeighbours(OpKernelContext &op, Formula term, const Tensor &images) {
   std::int64_t channels = images.size(-1);
@@ -187,6 +210,7 @@ void addNormalizationOps(OpLibrary &ops) {
   ops.add("FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3", batchNorm);
   ops.add("FusedBatchNormGrad FusedBatchNormGradV2 FusedBatchNormGradV3", batchNormGrad);
   ops.add("BatchNormWithGlobalNormalization", globalNormalization);
+  ops.add("BatchNormWithGlobalNormalizationGrad", globalNormalizationGrad);
   ops.add("LRN", localResponse);
   ops.add("LRNGrad", localResponseGrad);
 }

@@ -6,10 +6,32 @@ namespace {
 
 using S = Scalar;
 
+/// The shape that lays one range, or one for each channel of `axis`, over `input`.
+Shape shapeOfRanges(const OpKernelContext &op, const Tensor &input) {
+  std::int64_t axis = op.has("axis") ? op.intAttribute("axis") : -1;
+  if (axis == -1)
+    return {};
+  requireIndex(axis, input.rank());
+  return Shape(input.rank(), 1).with(axis, input.size(axis));
+}
+
+void quantizeAndDequantizeGradient(OpKernelContext &op) {
+  requireShape(op.input(0), op.input(1).shape(), "the gradient");
+  Shape ranges = shapeOfRanges(op, op.input(1));
+  StridedView operands[] = {op.input(0), op.input(1), op.input(2).reshaped(ranges),
+                            op.input(3).reshaped(ranges)};
+  DType dtype = op.outputType();
+  op.setOutput(op.machine.compute(
+      dtype, [](S grad, S x, S low, S high) { return select((x >= low) & (x <= high), grad, 0); },
+      operands));
+  // TensorFlow's kernel gives the range no gradient.
+  for (int index : {1, 2})
+    op.setOutput(index, op.machine.filled(dtype, op.input(index + 1).shape(), 0));
+}
+
 void quantizeAndDequantize(OpKernelContext &op) {
   const Tensor &input = op.input(0);
-  if (op.intAttribute("axis") != -1)
-    unsupported("it has a range for each channel");
+  Shape ranges = shapeOfRanges(op, input);
   std::int64_t bits = op.inputCount() > 3 ? op.intInput(3) : op.intAttribute("num_bits");
   require(bits > 0 && bits < 62, "it cannot round to {0} bits", bits);
   bool isSigned = op.flag("signed_input");
@@ -17,8 +39,8 @@ void quantizeAndDequantize(OpKernelContext &op) {
   std::int64_t highest = (std::int64_t{1} << (isSigned ? bits - 1 : bits)) - 1;
   auto bound = [&](int index, Reducer reducer) {
     return op.flag("range_given")
-               ? op.input(index).reshaped({})
-               : op.machine.reduce(input.dtype(), {}, reducer, Formula::identity(), {input});
+               ? op.input(index).reshaped(ranges)
+               : op.machine.reduce(input.dtype(), ranges, reducer, Formula::identity(), {input});
   };
   DType wide = computeTypeOf(input.dtype());
   op.setOutput(op.machine.compute(
@@ -101,6 +123,7 @@ void fakeQuantGradient(OpKernelContext &op) {
 void addQuantizationOps(OpLibrary &ops) {
   ops.add("QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4",
           quantizeAndDequantize);
+  ops.add("QuantizeAndDequantizeV4Grad", quantizeAndDequantizeGradient);
   for (llvm::StringRef form : {"Args", "Vars", "VarsPerChannel"}) {
     ops.add(formatMessage("FakeQuantWithMinMax{0}", form), fakeQuant);
     ops.add(formatMessage("FakeQuantWithMinMax{0}Gradient", form), fakeQuantGradient);

@@ -3,7 +3,8 @@
 namespace tftidy::backend {
 
 ImageFormat::ImageFormat(const OpKernelContext &op, int rank)
-    : isChannelsFirst(op.stringAttribute("data_format").starts_with("NC")) {
+    : isChannelsFirst(op.stringAttribute("data_format").starts_with("NC") ||
+                      op.stringAttribute("data_format") == "CHANNELS_FIRST") {
   if (op.stringAttribute("data_format").contains("VECT"))
     unsupported("its format packs the channels");
   require(rank >= 2, "its input must have a batch and channels");
@@ -44,14 +45,16 @@ Windows::Windows(const OpKernelContext &op, const ImageFormat &format, const Sha
     return given.empty() ? Shape(rank, otherwise) : format.channelsLast(given);
   };
   Shape strides = format.channelsLast(givenStrides);
-  Shape dilations = perAxis(op.intsAttribute("dilations"), 1);
+  Shape dilations = perAxis(op.intsAttribute(op.has("rates") ? "rates" : "dilations"), 1);
   Shape margins[2];
   for (auto [index, amount] : llvm::enumerate(op.intsAttribute("explicit_paddings")))
     margins[index % 2].push_back(amount);
   Shape before = perAxis(margins[0], 0);
   Shape after = perAxis(margins[1], 0);
-  if (strides.front() != 1 || strides.back() != 1)
-    unsupported("its window strides over the batch or the channels");
+  require(strides.front() == 1 && strides.back() == 1,
+          "its window strides over the batch or the channels");
+  require(dilations.front() == 1 && dilations.back() == 1,
+          "its window is dilated over the batch or the channels");
 
   for (int axis = 1; axis < rank - 1; ++axis) {
     std::int64_t size = input[axis];

@@ -44,7 +44,8 @@ void tallyRun(const NodeRun &run, const Shapes &shapes, Tally &tally) {
   if (node.op->origin != OpDef::Origin::Registry || run.inputs.size() != node.inputs.size())
     return;
   // We give what TensorFlow's shape functions do, and for these its own kernels differ from them.
-  if (node.is(ops::LookupTableExportV2, ops::TensorListElementShape))
+  if (node.is(ops::LookupTableExportV2, ops::TensorListElementShape, ops::FractionalAvgPool,
+              ops::FractionalMaxPool, ops::MaxPoolWithArgmax))
     return;
   std::string op = node.op->name.str();
   (node.op->semantics.inferShapes ? tally.ran : tally.withoutFunction).insert(op);

@@ -17,13 +17,25 @@ from pathlib import Path
 os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
 import array_cases
+import feature_cases
 import host_cases
+import image_cases
 import layer_cases
 import math_cases
+import numeric_cases
 import numpy as np
 import tensorflow as tf
 
 HERE = Path(__file__).resolve().parent
+CASES = [
+    array_cases,
+    feature_cases,
+    host_cases,
+    image_cases,
+    layer_cases,
+    math_cases,
+    numeric_cases,
+]
 
 
 def describe(value):
@@ -66,7 +78,7 @@ def record(family):
 
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     shutil.copytree(HERE / "assets", folder, dirs_exist_ok=True)
-    for cases in (array_cases, host_cases, layer_cases, math_cases):
+    for cases in CASES:
         for family in cases.FAMILIES:
             if family.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 record(family)

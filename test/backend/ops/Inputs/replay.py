@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 CODES = {"b1": "?", "i1": "b", "i4": "i", "i8": "q", "u1": "B", "u4": "I", "u8": "Q"}
-CODES |= {"f2": "e", "f4": "f", "f8": "d", "c16": "d"}
-TOLERANCES = {"f2": 2e-3, "f4": 1e-5, "f8": 1e-12, "c16": 0}
+CODES |= {"u2": "H", "f2": "e", "f4": "f", "f8": "d", "c8": "f", "c16": "d"}
+TOLERANCES = {"f2": 2e-3, "f4": 1e-5, "f8": 1e-12, "c8": 1e-5, "c16": 1e-12}
 
 
 def load(path):
