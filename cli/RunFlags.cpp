@@ -92,6 +92,12 @@ void RunFlags::endProgress() {
 void VerifyFlags::declare(Arguments &arguments) {
   arguments.single({"--scenario", "FILE.json", "Compare these steps in place of generated ones"},
                    scenario);
+  arguments.repeated(
+      {"--input-shape", "NAME=SIZE,...", "The shape of an input of the generated steps"},
+      inputShapes);
+  arguments.single(
+      {"--budget", "SECONDS", "Stop comparing after this long (default: 600; 0 for never)"},
+      budget);
   arguments.single({"--rtol", "X", "Let floats differ by this share of the original's"}, rtol);
   arguments.single({"--atol", "X", "Let floats differ by this much more"}, atol);
   run.declare(arguments);
@@ -99,8 +105,16 @@ void VerifyFlags::declare(Arguments &arguments) {
                    originalDevice);
 }
 
+void VerifyFlags::declareFeeds(Arguments &arguments) {
+  arguments.repeated({"--feed", "NAME=FILE.npy", "The value of an input of the generated steps"},
+                     feeds);
+}
+
 llvm::Expected<VerifyOptions> VerifyFlags::options() {
-  VerifyOptions options{.originalDevice = originalDevice, .scenario = scenario};
+  VerifyOptions options{.originalDevice = originalDevice,
+                        .scenario = scenario,
+                        .feeds = feeds,
+                        .inputShapes = inputShapes};
   if (llvm::Error error = run.settings().moveInto(options.settings))
     return error;
   if (const std::string &device = options.settings.device;
@@ -111,6 +125,11 @@ llvm::Expected<VerifyOptions> VerifyFlags::options() {
     options.rtol = options.settings.allowsTf32 ? 1e-2 : 1e-3;
     options.atol = options.settings.allowsTf32 ? 1e-2 : 1e-4;
   }
+  // Whoever lets one step take longer means to wait for it.
+  if (options.settings.stepSeconds <= RunSettings().stepSeconds)
+    options.budgetSeconds = RunSettings().stepSeconds;
+  if (llvm::Error error = parseNumber("--budget", budget, options.budgetSeconds))
+    return error;
   if (llvm::Error error = parseNumber("--rtol", rtol, options.rtol))
     return error;
   if (llvm::Error error = parseNumber("--atol", atol, options.atol))

@@ -37,6 +37,8 @@ private:
 class VerifyFlags {
 public:
   void declare(Arguments &arguments);
+  /// For a command in which `--feed` means nothing else.
+  void declareFeeds(Arguments &arguments);
   llvm::Expected<VerifyOptions> options();
 
   RunFlags run;
@@ -46,6 +48,9 @@ private:
   std::string originalDevice;
   std::string rtol;
   std::string atol;
+  std::string budget;
+  std::vector<std::string> feeds;
+  std::vector<std::string> inputShapes;
 };
 
 /// That of the worst.

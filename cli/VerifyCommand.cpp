@@ -16,6 +16,7 @@ public:
     arguments.single({"ORIGINAL", "", "A model"}, original);
     arguments.single({"FIXED", "", "The model that should give the same results"}, fixed);
     flags.declare(arguments);
+    flags.declareFeeds(arguments);
     arguments.choice("--format", "The form of the report", {"text", "json"}, format);
     arguments.flag("--show-all", "List every step, and all that was not covered", showsAll);
   }

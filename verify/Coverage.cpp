@@ -64,6 +64,17 @@ void Coverage::addUncompared(const Trial &trial, const RunFailure &failure) {
          failure.message());
 }
 
+void Coverage::addUnrun(const Trial &trial) {
+  record(trial, Status::Skipped, "the budget ran out; see --budget");
+  if (plan.isGiven(trial))
+    addDoubt("the budget ran out before " + trial.step.title + " was compared; see --budget");
+}
+
+void Coverage::addDoubt(std::string reason) {
+  if (doubt.empty())
+    doubt = std::move(reason);
+}
+
 void Coverage::record(const Trial &trial, Status status, const std::string &detail) {
   auto same = llvm::find_if(report.steps, [&](const Verification::Step &step) {
     return step.title == trial.step.title && step.status == status;
@@ -130,6 +141,8 @@ void Coverage::conclude(const ModelUnderTest &original, const ModelUnderTest &fi
     report.reason = nanHolder + " holds NaNs, which could hide any difference";
   else if (std::string unmet = unmetObligation(); !unmet.empty())
     report.reason = unmet;
+  else if (!doubt.empty())
+    report.reason = doubt;
   else if (report.valueCount == 0)
     report.reason = "no value was compared";
   else if (!goesBeyondPreparation && !onlyPrepares)

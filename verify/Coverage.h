@@ -15,6 +15,11 @@ public:
   void addEqual(const Trial &trial, const ModelUnderTest &original, const Outcome &before,
                 const Outcome &after);
   void addUncompared(const Trial &trial, const RunFailure &failure);
+  /// The budget ran out before the trial was compared.
+  void addUnrun(const Trial &trial);
+  /// Keeps the verdict from being Equal.
+  void addDoubt(std::string reason);
+  bool wasCompared(const Trial &trial) const { return comparedSteps.contains(trial.step.title); }
   void addNote(const std::string &note);
 
   /// Fills in the coverage, and the verdict unless that is already a difference.
@@ -35,6 +40,7 @@ private:
   std::set<std::string> comparedVariables;
   std::set<std::string> usedVariables; ///< By a compared step that does more than prepare.
   std::string nanHolder;
+  std::string doubt;
   bool goesBeyondPreparation = false;
 };
 

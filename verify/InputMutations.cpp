@@ -97,7 +97,7 @@ public:
   void reshape(const Shape &shape) {
     forEach([&](InputGuess &guess) {
       // An empty shape may be an old writer's unknown one.
-      if (!guess.declared || guess.declared->empty())
+      if ((!guess.declared || guess.declared->empty()) && !guess.isGiven)
         std::tie(guess.shape, guess.fixedValue) = std::pair(shape, Tensor());
     });
   }

@@ -78,8 +78,17 @@ ScenarioStep InputSpec::instantiate(DeviceContext &machine, std::uint64_t seed,
   return made;
 }
 
-InputSearch::InputSearch(const LoadedModel &model, const Changes &changes, std::uint64_t seed)
-    : model(model), changes(changes), seed(seed), current(std::in_place, model) {}
+InputSearch::InputSearch(const LoadedModel &model, const Changes &changes, std::uint64_t seed,
+                         llvm::ArrayRef<InputHint> given)
+    : model(model), changes(changes), seed(seed), current(std::in_place, model),
+      hints(resolveHints(given, current->entrances)) {
+  for (const Value *value : llvm::make_first_range(hints))
+    if (const Node &node = makerOf(*value->node);
+        node.role() != Role::Placeholder && node.kind != NodeKind::Argument &&
+        canRun(node, model.ops) && !takesElements(node) && !canCutAt(node, model.graph, changes))
+      failMachine("{0} cannot be an input, as it follows a change, or is in a branch or a loop",
+                  *value);
+}
 
 std::optional<RunFailure> InputSearch::prepare(const ScenarioStep &step) {
   std::optional<RunFailure> failure = attempt([&] {
@@ -112,7 +121,8 @@ InputSpec InputSearch::firstRecipe(const ScenarioStep &step,
     bool isStoodIn = !declared.contains(&value) &&
                      (llvm::is_contained(standIns, &maker) || !canRun(maker, model.ops)) &&
                      isGenerated(value) && canCutAt(maker, model.graph, changes);
-    bool isOpen = node.role() == Role::Placeholder || node.kind == NodeKind::Argument || isStoodIn;
+    bool isOpen = node.role() == Role::Placeholder || node.kind == NodeKind::Argument ||
+                  isStoodIn || (hints.contains(&value) && canCutAt(maker, model.graph, changes));
     std::string name = declared.contains(&value) ? declared[&value] : resolver.nameOf(value);
     if ((!isOpen && !declared.contains(&value)) || name.empty())
       return pending.push_back(&node);
@@ -123,6 +133,8 @@ InputSpec InputSearch::firstRecipe(const ScenarioStep &step,
         }))
       return spec.step.feeds.push_back({name, Tensor::ofString("model")});
     spec.inputs.emplace_back(name, guessFor(value));
+    if (hints.contains(&value))
+      return;
     if (declared.contains(&value))
       spec.inputs.back().second.fitToKey(name);
     else if (node.role() == Role::Placeholder)
@@ -146,12 +158,42 @@ InputSpec InputSearch::firstRecipe(const ScenarioStep &step,
     }
   }
   addStandIns(spec, standIns);
+  repeatExamples(spec);
   return spec;
 }
 
+/// A graph may fix a batch on which one step takes minutes. Convolutions do the work for examples
+/// that repeat only once.
+void InputSearch::repeatExamples(InputSpec &spec) {
+  constexpr std::int64_t largeBatch = 1 << 21;
+  constexpr std::int64_t distinctExamples = 2;
+  auto guesses = llvm::make_second_range(spec.inputs);
+  auto images = llvm::find_if(guesses, [](const InputGuess &guess) {
+    return guess.shape.rank() >= 4 && guess.shape.count() >= largeBatch &&
+           guess.shape.front() >= 2 * distinctExamples && !guess.fixedValue;
+  });
+  if (images == guesses.end())
+    return;
+  hasRepeatedExamples = true;
+  for (InputGuess &guess : guesses)
+    if (!guess.shape.empty() && guess.shape.front() == (*images).shape.front())
+      guess.distinctRows = distinctExamples;
+}
+
 InputGuess InputSearch::guessFor(const Value &value) const {
-  auto known = learnt.find(&value);
-  return known == learnt.end() ? InputGuess(value) : known->second;
+  if (auto known = learnt.find(&value); known != learnt.end())
+    return known->second;
+  InputGuess guess(value);
+  if (auto hint = hints.find(&value); hint != hints.end()) {
+    guess.isGiven = true;
+    guess.declared = guess.shape = hint->second.shape;
+    llvm::replace(guess.shape, std::int64_t{-1}, openSize);
+    const Tensor &given = hint->second.value;
+    if (given && given.dtype() != guess.dtype && !(isReal(given.dtype()) && isReal(guess.dtype)))
+      failMachine("{0} is of {1}, and is fed {2}", value, guess.dtype, given);
+    guess.fixedValue = given ? model.machine.cast(given, guess.dtype) : given;
+  }
+  return guess;
 }
 
 /// Adds a stand-in for each op that the step needs and that cannot run, once its inputs are fed.
@@ -206,13 +248,15 @@ InputSearch::Result InputSearch::tryOut(InputSpec spec) {
   });
   current->session.onRun = nullptr;
   // A NaN in a variable would spoil every later try.
-  if (hasWritten && llvm::any_of(current->session.objects(), [](const auto &entry) {
+  if (hasWritten && !result.isOverBudget() &&
+      llvm::any_of(current->session.objects(), [](const auto &entry) {
         return llvm::any_of(entry.second->contents(), hasNan);
       })) {
     result.givesNans = true;
     current.emplace(model);
     for (const ScenarioStep &step : preparations)
-      current->play(step, seed);
+      if (std::optional<RunFailure> failure = attempt([&] { current->play(step, seed); }))
+        result.failure = failure;
   }
   return result;
 }
@@ -234,6 +278,8 @@ InputSearch::Result InputSearch::improve(Result best) {
       if (triesLeft-- <= 0)
         return best;
       Result result = tryOut(std::move(candidate));
+      if (result.isOverBudget())
+        return result;
       // Images that are too small leave nothing to compare.
       if (result.hasEmptied && !best.hasEmptied && !result.failure)
         continue;

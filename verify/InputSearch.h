@@ -2,6 +2,7 @@
 
 #include "backend/scenario/ScenarioRunner.h"
 #include "verify/Changes.h"
+#include "verify/InputHints.h"
 #include "verify/Inputs.h"
 
 namespace tftidy::backend {
@@ -23,7 +24,8 @@ struct InputSpec {
 /// a session of its own, which is thrown away.
 class InputSearch {
 public:
-  InputSearch(const LoadedModel &model, const Changes &changes, std::uint64_t seed);
+  InputSearch(const LoadedModel &model, const Changes &changes, std::uint64_t seed,
+              llvm::ArrayRef<InputHint> hints = {});
 
   struct Result {
     InputSpec recipe;
@@ -37,6 +39,7 @@ public:
     /// Each node that looked keys up, with its table.
     std::vector<std::pair<const Node *, std::shared_ptr<Object>>> lookups;
 
+    bool isOverBudget() const { return failure && failure->isOverBudget; }
     bool isGood() const { return !failure && !givesNans; }
   };
   /// The best input spec that was found. `step` names any feeds that the model declares.
@@ -49,10 +52,13 @@ public:
 
   /// Runs a step that later ones rely on.
   std::optional<RunFailure> prepare(const ScenarioStep &step);
+  /// True if a step was given a large batch in which a few examples repeat.
+  bool hasRepeatedExamples = false;
   ScenarioRunner &player() { return *current; }
 
 private:
   InputSpec firstRecipe(const ScenarioStep &step, llvm::ArrayRef<const Node *> standIns);
+  void repeatExamples(InputSpec &spec);
   void addStandIns(InputSpec &spec, llvm::ArrayRef<const Node *> stuck);
   InputGuess guessFor(const Value &value) const;
   Result findInputs(const ScenarioStep &step, bool isLastResort);
@@ -65,6 +71,7 @@ private:
   std::uint64_t seed;
   std::optional<ScenarioRunner> current;
   Scenario preparations;
+  llvm::DenseMap<const Value *, InputHint> hints;
   /// The guesses with which an earlier step ran.
   llvm::DenseMap<const Value *, InputGuess> learnt;
 };

@@ -117,7 +117,7 @@ const Use *findUse(const Value &value, llvm::function_ref<bool(const Use &)> acc
 InputGuess::InputGuess(const Value &value)
     : value(&value), dtype(dtypeOf(value.isResource() ? heldTypeOf(value) : elementTypeOf(value))),
       declared(declaredShapeOf(value)), shape(declared.value_or(Shape())) {
-  if (!isReal(dtype) && dtype != DType::String)
+  if (holdsObjects(dtype))
     unsupported("no value of {0} can be generated for {1}", dtype, value);
   if (!declared && parserOf(value))
     shape = {openSize};
@@ -170,6 +170,14 @@ Tensor InputGuess::make(DeviceContext &machine, std::uint64_t seed, unsigned rou
   if (fixedValue)
     return fixedValue;
   Tensor tensor = machine.allocate(dtype, shape);
+  if (distinctRows > 0 && !shape.empty() && shape.front() > distinctRows) {
+    InputGuess few = *this;
+    few.shape.front() = distinctRows;
+    Tensor rows = few.make(machine, seed, round);
+    for (std::int64_t row = 0; row < shape.front(); ++row)
+      machine.copy(tensor.row(row), rows.row(row % distinctRows));
+    return tensor;
+  }
   std::uint64_t key = mixIn(mixIn(mixIn(seed, round), *value->node), value->id);
   bool isEven = round % 2 == 0;
   bool usesVocabulary = vocabulary && (isEven || !triesUnknownKeys);
@@ -191,7 +199,9 @@ Tensor InputGuess::make(DeviceContext &machine, std::uint64_t seed, unsigned rou
     return tensor;
   }
 
-  std::vector<double> numbers(tensor.count());
+  Tensor parts =
+      isComplex(dtype) ? tensor.bitcast(partTypeOf(dtype), {2 * tensor.count()}) : tensor;
+  std::vector<double> numbers(parts.count());
   for (auto [index, number] : llvm::enumerate(numbers)) {
     std::uint64_t bits = mixIn(key, index);
     double fraction = (static_cast<double>(bits >> 48) + 0.5) * 0x1p-16;
@@ -204,7 +214,7 @@ Tensor InputGuess::make(DeviceContext &machine, std::uint64_t seed, unsigned rou
     else
       number = isSigned ? (2 * fraction) - 1 : fraction;
   }
-  tensor.setNumbers(numbers);
+  parts.setNumbers(numbers);
   return tensor;
 }
 

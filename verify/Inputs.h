@@ -33,6 +33,10 @@ struct InputGuess {
   std::int64_t high = 0;
   /// Floats are in (-1, 1) if so, and else in (0, 1).
   bool isSigned = true;
+  /// True if the user has stated its shape or its value.
+  bool isGiven = false;
+  /// If it is not 0, the rows repeat after this many.
+  std::int64_t distinctRows = 0;
   /// If set, the value in every round.
   Tensor fixedValue;
   /// If set, the keys of a table in which the input is looked up. Its elements are drawn from them.

@@ -23,8 +23,7 @@ ModelUnderTest::ModelUnderTest(const LoadedModel &model, std::uint64_t seed) : p
   player.session.onRun = [&](const NodeRun &run) { loaders.insert(&run.node); };
   for (const ScenarioStep &step : steps)
     if (std::optional<RunFailure> failure = attempt([&] { player.play(step, seed); }))
-      throw RunFailure(failure->kind,
-                       formatMessage("{0} failed: {1}", step.title, failure->message()));
+      throw failureOfStep(step, *failure);
 }
 
 std::map<std::string, Variable *> ModelUnderTest::variables() const {
@@ -44,7 +43,7 @@ Outcome ModelUnderTest::play(const Trial &trial, Watcher watches, bool tracesWri
   // What a ref variable holds may change, so it is copied. Watching keeps only the start of a large
   // tensor, as that is often a whole variable, which is compared anyway.
   auto snapshot = [&](const Tensor &tensor, bool isWhole) {
-    constexpr std::int64_t mostWatched = 1 << 18;
+    constexpr std::int64_t mostWatched = 1 << 15;
     const Tensor &value = dereference(tensor);
     if (!isWhole && value.count() > mostWatched)
       return session.machine.copyOf(value.reshaped({value.count()}).rows(0, mostWatched));

@@ -63,6 +63,12 @@ std::string formatDifference(const Difference &difference) {
                        difference.first, difference.second);
 }
 
+RunFailure failureOfStep(const ScenarioStep &step, const RunFailure &failure) {
+  RunFailure whole(failure.kind, formatMessage("{0} failed: {1}", step.title, failure.message()));
+  whole.isOverBudget = failure.isOverBudget;
+  return whole;
+}
+
 bool hasNan(const Tensor &tensor) {
   Tensor real = asReal(tensor);
   if (real.dtype() != DType::F32)

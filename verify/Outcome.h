@@ -28,6 +28,9 @@ bool hasNan(const Tensor &tensor);
 std::optional<Difference> compare(llvm::StringRef what, llvm::ArrayRef<Tensor> first,
                                   llvm::ArrayRef<Tensor> second, Tolerance tolerance);
 
+/// A failure whose cause names the step, and the node in it.
+RunFailure failureOfStep(const ScenarioStep &step, const RunFailure &failure);
+
 /// All that one trial gave in one graph. Its state is current only until the next step.
 struct Outcome {
   /// A node's outputs, or a variable that it has written, in one loop iteration and call.

@@ -63,7 +63,8 @@ private:
       return excess < 0;
     }
     // A window that does not fit fails sooner, and an empty tensor fits any reshape.
-    if ((result.failure && result.opCount <= stuck.opCount) || result.hasEmptied)
+    if ((result.failure && !result.isOverBudget() && result.opCount <= stuck.opCount) ||
+        result.hasEmptied)
       return true;
     found = std::move(result);
     return false;

@@ -2,6 +2,7 @@
 
 #include "backend/executor/Executor.h"
 #include "verify/InputSearch.h"
+#include "verify/Outcome.h"
 #include "verify/Renamings.h"
 #include "verify/StepDiscovery.h"
 
@@ -18,6 +19,7 @@ using Status = Verification::Step::Status;
 constexpr unsigned fewRounds = 4;
 constexpr unsigned manyRounds = 12;
 constexpr std::uint64_t fewElements = 100'000;
+constexpr std::uint64_t tooManyElements = 1'000'000'000; ///< For a second round.
 constexpr std::int64_t mostSupplies = 64;
 
 constexpr const char *alwaysNan = "it gives NaNs on every input that was tried";
@@ -40,20 +42,30 @@ bool addsNoEffects(const Node &node, const llvm::DenseSet<const Node *> &needed,
   return areAllHarmless;
 }
 
+/// True for an assignment to a variable of what a restore op gives.
+bool restoresVariable(const Node &node) {
+  if (node.call || node.op->semantics.effects[0] != Effect::Assign || node.inputs.size() != 2 ||
+      !isVariable(*node.inputs.front().value->node) || isConditional(node))
+    return false;
+  const Node *source = node.inputs.back().value->node;
+  if (source->role() == Role::Identity && !source->inputs.empty())
+    source = source->inputs.front().value->node;
+  return isRestore(source);
+}
+
 class TestGenerator {
 public:
   TestGenerator(const LoadedModel &model, const NameResolver &fixed, const Changes &changes,
-                std::uint64_t seed)
+                std::uint64_t seed, llvm::ArrayRef<InputHint> hints)
       : model(model), resolver(model.graph, model.signatures), fixed(fixed), changes(changes),
-        seed(seed), search(model, changes, seed) {}
+        seed(seed), search(model, changes, seed, hints) {}
 
   /// Adds trials for `candidates` to those that are `given`, which may be none.
   TestPlan generate(std::vector<StepTemplate> candidates, TestPlan given) {
     result = std::move(given);
     for (const ScenarioStep &step : search.player().loadingSteps())
       if (std::optional<RunFailure> failure = search.prepare(step))
-        throw RunFailure(failure->kind,
-                         formatMessage("{0} failed: {1}", step.title, failure->message()));
+        throw failureOfStep(step, *failure);
     for (const Trial &trial : result.trials)
       if (!search.prepare(trial.step))
         search.learnFrom(trial.step);
@@ -62,12 +74,22 @@ public:
     llvm::stable_sort(candidates, [](const StepTemplate &a, const StepTemplate &b) {
       return a.purpose < b.purpose;
     });
+    // The budget goes first to the steps that the verdict needs.
+    auto mayWait = [&](const StepTemplate &candidate) {
+      return candidate.purpose != Purpose::Prepare &&
+             !obligationOf(candidate, resolver, fixed, changes);
+    };
+    auto firstOther =
+        llvm::find_if(candidates, [](auto &each) { return each.purpose != Purpose::Prepare; });
+    auto endOfRepeats = std::find_if(firstOther, candidates.end(),
+                                     [](auto &each) { return each.purpose != Purpose::Repeat; });
+    std::stable_partition(firstOther, endOfRepeats, std::not_fn(mayWait));
     for (const StepTemplate &candidate : candidates)
       findInputs(candidate);
 
     schedule(Purpose::Prepare, 0);
-    for (unsigned round = 0; round < (elementCount <= fewElements ? manyRounds : fewRounds);
-         ++round) {
+    unsigned rounds = elementCount <= fewElements ? manyRounds : fewRounds;
+    for (unsigned round = 0; round < (elementCount < tooManyElements ? rounds : 1); ++round) {
       schedule(Purpose::Repeat, round);
       if (round == 0)
         schedule(Purpose::Save, 0);
@@ -80,6 +102,8 @@ public:
     if (!standIns.empty())
       result.notes.push_back("not run, and given generated outputs in both graphs: " +
                              spellOps(standIns.getArrayRef()));
+    if (search.hasRepeatedExamples)
+      result.notes.emplace_back("a large batch of images was made of two examples, repeated");
     return std::move(result);
   }
 
@@ -99,8 +123,11 @@ private:
   }
 
   bool prepare(ScenarioStep step) {
-    if (search.prepare(step))
+    if (std::optional<RunFailure> failure = search.prepare(step)) {
+      if (failure->isOverBudget)
+        throw std::move(*failure);
       return false;
+    }
     add({.step = std::move(step), .isPreparation = true});
     return true;
   }
@@ -231,12 +258,13 @@ private:
       ScenarioStep step = std::move(pending.back());
       pending.pop_back();
       InputSearch::Result best = search.findInputs(step);
-      while (best.failure &&
+      while (best.failure && !best.isOverBudget() &&
              (demote(step, *best.failure) || setAside(step, *best.failure, pending)))
         best = search.findInputs(step);
       oblige({candidate.purpose, step, candidate.need});
       std::optional<InputSearch::Result> lastResort;
-      if (best.failure && best.failure->node && candidate.need != Need::Never)
+      if (best.failure && best.failure->node && !best.isOverBudget() &&
+          candidate.need != Need::Never)
         lastResort = search.findInputsWithMoreStandIns(step);
       // Another step may yet fill a queue, so a step that blocks is also run as it is.
       if (lastResort && !lastResort->failure) {
@@ -257,6 +285,8 @@ private:
     // A queue may have been filled by the time that the step is really run.
     bool canBeRun = !best.failure || best.failure->kind == RunFailure::Kind::Graph ||
                     best.failure->kind == RunFailure::Kind::Blocked;
+    if (best.isOverBudget())
+      return result.leftOut.push_back({title, Status::Skipped, best.failure->cause, 0});
     if (!canBeRun)
       return result.leftOut.push_back({title, Status::Skipped, best.failure->message(), 0});
     if (best.givesNans && purpose == Purpose::Repeat && writes(best.recipe))
@@ -316,7 +346,7 @@ private:
         runKeptNames(spec, trial.step);
       if (purpose == Purpose::Reset)
         for (const Node *node : nodesOf(spec))
-          if (isInitializer(node))
+          if (isInitializer(node) || restoresVariable(*node))
             trial.cleared.emplace_back(
                 NameResolver::nameOfVariable(*node->inputs.front().value->node));
 
@@ -365,14 +395,17 @@ TestPlan testPlanOf(const Scenario &scenario, std::uint64_t seed) {
 }
 
 TestPlan generateTests(const LoadedModel &original, const Steps &steps, const NameResolver &fixed,
-                       const Changes &changes, std::uint64_t seed) {
-  return TestGenerator(original, fixed, changes, seed)
+                       const Changes &changes, std::uint64_t seed,
+                       llvm::ArrayRef<InputHint> hints) {
+  return TestGenerator(original, fixed, changes, seed, hints)
       .generate(discoverSteps({original.graph, original.signatures}, fixed, steps, changes), {});
 }
 
 TestPlan completeTests(const Scenario &scenario, const LoadedModel &original, const Steps &steps,
-                       const NameResolver &fixed, const Changes &changes, std::uint64_t seed) {
+                       const NameResolver &fixed, const Changes &changes, std::uint64_t seed,
+                       llvm::ArrayRef<InputHint> hints) {
   NameResolver resolver(original.graph, original.signatures);
+  resolveHints(hints, resolver);
   TestPlan given = testPlanOf(scenario, seed);
   llvm::DenseSet<const Node *> reached;
   for (const ScenarioStep &step : scenario)
@@ -401,7 +434,7 @@ TestPlan completeTests(const Scenario &scenario, const LoadedModel &original, co
   given.notes.push_back("the scenario does not reach every change in these, so they follow it on "
                         "generated inputs: " +
                         llvm::join(omitted, ", "));
-  return TestGenerator(original, fixed, changes, seed)
+  return TestGenerator(original, fixed, changes, seed, hints)
       .generate(std::move(candidates), std::move(given));
 }
 

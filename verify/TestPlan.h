@@ -2,6 +2,7 @@
 
 #include "backend/scenario/ScenarioRunner.h"
 #include "diagnostics/Verification.h"
+#include "verify/InputHints.h"
 #include "verify/Obligations.h"
 
 namespace tftidy::backend {
@@ -12,7 +13,8 @@ struct Trial {
   std::uint64_t seed = 0;
   /// If set, this node runs only when no other can.
   const Node *latest = nullptr;
-  /// Variables that lose their values first: an initialiser is written to run on fresh ones.
+  /// Variables that lose their values first: an initialiser or a restore is written to run on
+  /// fresh ones.
   std::vector<std::string> cleared = {};
   /// True if it only sets variables up, which is no evidence about what the model computes.
   bool isPreparation = false;
@@ -39,10 +41,12 @@ TestPlan testPlanOf(const Scenario &scenario, std::uint64_t seed);
 /// The user's steps; and after them, generated ones for each signature and training op that reaches
 /// a change which the user's do not. Throws if the original cannot be loaded for those.
 TestPlan completeTests(const Scenario &scenario, const LoadedModel &original, const Steps &steps,
-                       const NameResolver &fixed, const Changes &changes, std::uint64_t seed);
+                       const NameResolver &fixed, const Changes &changes, std::uint64_t seed,
+                       llvm::ArrayRef<InputHint> hints);
 
 /// Generates trials from the steps that the original declares. Throws if that cannot be loaded.
 TestPlan generateTests(const LoadedModel &original, const Steps &steps, const NameResolver &fixed,
-                       const Changes &changes, std::uint64_t seed);
+                       const Changes &changes, std::uint64_t seed,
+                       llvm::ArrayRef<InputHint> hints = {});
 
 } // namespace tftidy::backend

@@ -14,6 +14,10 @@ bool isOurFault(const Outcome &outcome) {
          outcome.failure->kind != RunFailure::Kind::Blocked;
 }
 
+bool isOverBudget(const Outcome &outcome) {
+  return outcome.failure && outcome.failure->isOverBudget;
+}
+
 /// Forwarding ops are skipped: their output aliases a ref variable, which a later write may change.
 bool computes(const Node &node) {
   return node.role() == Role::Compute || node.role() == Role::Constant;
@@ -41,7 +45,7 @@ public:
     }
     checkSteps();
     std::size_t index = 0;
-    while (index < trials.size() && play(index))
+    while (index < trials.size() && (skips(index) || play(index)))
       ++index;
     for (auto [trial, racer] : reorderings)
       if (report.verdict != Verification::Verdict::Different)
@@ -50,6 +54,28 @@ public:
   }
 
 private:
+  using Clock = Session::Clock;
+
+  /// Once half of the budget is spent, no step is run again while a needed one waits for its first.
+  bool skips(std::size_t index) {
+    const Trial &trial = trials[index];
+    const std::optional<Clock::time_point> &deadline = models[0]->deadline;
+    if (!deadline || Clock::now() < start + ((*deadline - start) / 2))
+      return false;
+    auto isAwaited = [&](const Trial &later) {
+      return !coverage.wasCompared(later) && llvm::any_of(plan.obligations, [&](auto &each) {
+        return each.title == later.step.title;
+      });
+    };
+    if (Clock::now() < *deadline &&
+        (plan.isGiven(trial) || trial.isPreparation || !coverage.wasCompared(trial) ||
+         llvm::none_of(trials.drop_front(index), isAwaited)))
+      return false;
+    coverage.addUnrun(trial);
+    skipped.insert(index);
+    return true;
+  }
+
   [[noreturn]] void giveUp(int side, const RunFailure &failure, llvm::StringRef step = "") const {
     throw RunFailure(failure.kind, formatMessage(step.empty() ? "{0}: {2}" : "{0}: {1}: {2}",
                                                  side == 0 ? report.original : report.fixed, step,
@@ -61,6 +87,8 @@ private:
       std::optional<RunFailure> failure = attempt([&] { sides[side].emplace(*models[side], 0); });
       if (!failure)
         continue;
+      if (failure->isOverBudget)
+        throw std::move(*failure);
       if (side == 0 || failure->kind != RunFailure::Kind::Graph)
         giveUp(side, *failure);
       report.verdict = Verification::Verdict::Different;
@@ -92,9 +120,13 @@ private:
       return !isGiven && changes.contains(node) && (computes(node) || readsRef(node));
     };
     Outcome before = sides[0]->play(trial, watches);
-    if (isOurFault(before) && isGiven)
+    if (isOurFault(before) && isGiven && !isOverBudget(before))
       giveUp(0, *before.failure, trial.step.title);
     Outcome after = sides[1]->play(renamed[index], watches);
+    if (isOverBudget(before) || isOverBudget(after)) {
+      coverage.addUnrun(trial);
+      return true;
+    }
     if (isOurFault(after) && !isOurFault(before) &&
         !attempt([&] { sides[1]->player.entrances.resolve(renamed[index].step); }))
       giveUp(1, *after.failure, trial.step.title);
@@ -129,6 +161,8 @@ private:
     Replay(const Verifier &verifier, std::size_t index, const Node *latest, bool tracesAll)
         : original(*verifier.models[0], 0), fixed(*verifier.models[1], 0) {
       for (std::size_t earlier = 0; earlier < index; ++earlier) {
+        if (verifier.skipped.contains(earlier))
+          continue;
         original.play(verifier.trials[earlier]);
         fixed.play(verifier.renamed[earlier]);
         if (verifier.failed.contains(earlier))
@@ -140,6 +174,8 @@ private:
       before = original.play(trial, watches, tracesAll);
       trial.step = verifier.renamed[index].step;
       after = fixed.play(trial, watches, tracesAll);
+      if (isOverBudget(before) || isOverBudget(after))
+        throw RunFailure(isOverBudget(before) ? *before.failure : *after.failure);
     }
 
     ModelUnderTest original;
@@ -148,11 +184,27 @@ private:
     Outcome after;
   };
 
+  /// Null if the budget runs out.
+  std::unique_ptr<Replay> replayOf(std::size_t index, const Node *latest, bool tracesAll) const {
+    std::unique_ptr<Replay> replay;
+    if (std::optional<RunFailure> failure =
+            attempt([&] { replay = std::make_unique<Replay>(*this, index, latest, tracesAll); });
+        failure && !failure->isOverBudget)
+      throw std::move(*failure);
+    return replay;
+  }
+
   /// Tries the other order of a race that only the fixed graph has.
   void reorder(std::size_t index, const Node &racer) {
-    Replay replay(*this, index, &racer, /*tracesAll=*/false);
-    if (std::optional<Difference> difference =
-            compare(trials[index].step, replay.before, replay.after, tolerance))
+    std::unique_ptr<Replay> replay = replayOf(index, &racer, /*tracesAll=*/false);
+    if (!replay)
+      return coverage.addDoubt(formatMessage("the budget ran out before {0} was run in its other "
+                                             "order, which only the fixed graph has; see --budget",
+                                             racer));
+    std::optional<Difference> difference =
+        compare(trials[index].step, replay->before, replay->after, tolerance);
+    replay.reset();
+    if (difference)
       describe(index, *difference, &racer);
   }
 
@@ -168,7 +220,10 @@ private:
       report.reason += formatMessage(", if {0} runs as late as the fixed graph lets it", *latest);
     report.reason += ": " + formatDifference(difference);
 
-    Replay replay(*this, index, latest, /*tracesAll=*/true);
+    std::unique_ptr<Replay> traced = replayOf(index, latest, /*tracesAll=*/true);
+    if (!traced)
+      return;
+    const Replay &replay = *traced;
     const std::optional<RunFailure> &failure =
         replay.after.failure ? replay.after.failure : replay.before.failure;
     auto blame = [&](const Node &node, std::string how) {
@@ -200,7 +255,9 @@ private:
   Verification &report;
   Coverage coverage;
   std::optional<ModelUnderTest> sides[2];
+  Clock::time_point start = Clock::now();
   std::set<std::size_t> failed;
+  std::set<std::size_t> skipped;
   std::vector<std::pair<std::size_t, const Node *>> reorderings;
 };
 

@@ -24,7 +24,7 @@ def main() -> None:
             session.run("train")
         microseconds = (time.perf_counter() - start) / STEPS * 1e6
     device = "a GPU" if tf.config.list_physical_devices("GPU") else "the CPU"
-    print(f"train: {microseconds:.0f} us on {device}")
+    print(f"train: {microseconds:.0f} us in TensorFlow, on {device}")
 
 
 main()

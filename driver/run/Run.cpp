@@ -52,14 +52,9 @@ llvm::Expected<Scenario> scenarioOfFlags(const RunOptions &options,
   if (!options.signature.empty() || (options.fetches.empty() && options.targets.empty()))
     if (llvm::Error error = useSignature(resolver, options.signature, step))
       return error;
-  for (llvm::StringRef feed : options.feeds) {
-    auto [name, file] = feed.split('=');
-    if (file.empty())
-      return llvm::createStringError("--feed takes NAME=FILE.npy, and not " + quote(feed));
-    step.feeds.push_back({name.str(), {}});
-    if (llvm::Error error = backend::readNpy(file).moveInto(step.feeds.back().value))
+  for (llvm::StringRef feed : options.feeds)
+    if (llvm::Error error = readFeed(feed).moveInto(step.feeds.emplace_back()))
       return error;
-  }
   return Scenario{std::move(step)};
 }
 
@@ -160,7 +155,7 @@ llvm::Expected<RunReport> runModel(llvm::StringRef path, const RunOptions &optio
   if (*report) {
     if (std::optional<std::string> &failure = (*report)->failure)
       *failure = model->file.path() + ": " + *failure;
-    (*report)->placement = (*runtime)->summary();
+    (*report)->placement = (*runtime)->takeSummary();
   }
   return std::move(*report);
 }

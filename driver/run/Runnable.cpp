@@ -65,16 +65,28 @@ llvm::Expected<std::unique_ptr<Runtime>> Runtime::open(const RunSettings &settin
               {backend::makeCpuDevice(settings.usesLibraries), std::move(gpu), memory}});
 }
 
-std::string Runtime::summary() const {
+std::string Runtime::takeSummary() {
   if (!machine.hasAccelerator())
     return "";
-  const backend::DeviceContext::Tally &tally = machine.tally();
+  backend::DeviceContext::Tally tally = machine.takeTally();
   std::string text =
       formatMessage("{0} ran on {1}, and {2} on the host", pluralize(tally.onAccelerator, "op"),
                     machine.name(), tally.onHost);
   if (!tally.declined.empty())
     text += "; the host also did the arithmetic of " + llvm::join(tally.declined, ", ");
+  if (std::string libraries = machine.takeLibraryReport(); !libraries.empty())
+    text += "; " + libraries;
   return text;
+}
+
+llvm::Expected<backend::ScenarioStep::Feed> readFeed(llvm::StringRef flag) {
+  auto [name, file] = flag.split('=');
+  if (file.empty())
+    return llvm::createStringError("--feed takes NAME=FILE.npy, and not " + quote(flag));
+  llvm::Expected<backend::Tensor> value = backend::readNpy(file);
+  if (!value)
+    return value.takeError();
+  return backend::ScenarioStep::Feed{name.str(), std::move(*value)};
 }
 
 Runnable::Runnable(const Model &model, std::size_t program, llvm::StringRef source,

@@ -13,8 +13,9 @@ namespace tftidy {
 struct Runtime {
   static llvm::Expected<std::unique_ptr<Runtime>> open(const RunSettings &settings);
 
-  /// "812 ops ran on gpu and 95 on the host"; empty if there is only the host.
-  std::string summary() const;
+  /// "812 ops ran on gpu, and 95 on the host", since it was last asked. Empty if there is only the
+  /// host.
+  std::string takeSummary();
 
   backend::OpLibrary ops;
   backend::DeviceContext machine;
@@ -32,6 +33,9 @@ struct Runnable {
 
 /// In bytes.
 std::uint64_t memoryLimitOf(const RunSettings &settings);
+
+/// From "NAME=FILE.npy".
+llvm::Expected<backend::ScenarioStep::Feed> readFeed(llvm::StringRef flag);
 
 /// Errors name the file.
 llvm::Expected<Model> openToRun(llvm::StringRef path);

@@ -12,7 +12,65 @@
 namespace tftidy {
 namespace {
 
+using Clock = backend::Session::Clock;
 using Verdict = Verification::Verdict;
+
+/// From "1,224,224,3", in which a size that is left open is "?" or -1.
+std::optional<backend::Shape> parseShape(llvm::StringRef text) {
+  backend::Shape shape;
+  if (text.empty())
+    return shape;
+  for (llvm::StringRef size : llvm::split(text, ',')) {
+    std::int64_t &number = shape.emplace_back(-1);
+    if (size.trim() != "?" && (size.trim().getAsInteger(10, number) || number < -1))
+      return std::nullopt;
+  }
+  return shape;
+}
+
+llvm::Expected<std::vector<backend::InputHint>> hintsOf(const VerifyOptions &options) {
+  std::vector<backend::InputHint> hints;
+  for (llvm::StringRef given : options.inputShapes) {
+    auto [name, sizes] = given.split('=');
+    std::optional<backend::Shape> shape = parseShape(sizes);
+    if (name.empty() || name == given || !shape)
+      return llvm::createStringError("--input-shape takes NAME=SIZE,..., and not " + quote(given));
+    hints.push_back({name.str(), *shape});
+  }
+  for (llvm::StringRef given : options.feeds) {
+    llvm::Expected<backend::ScenarioStep::Feed> feed = readFeed(given);
+    if (!feed)
+      return feed.takeError();
+    hints.push_back({feed->name, feed->value.shape(), feed->value});
+  }
+  return hints;
+}
+
+/// A budget that runs out before any step is a verdict. Any other failure is an error.
+llvm::Error giveUp(const backend::RunFailure &failure, const std::string &prefix,
+                   Verification &report) {
+  if (!failure.isOverBudget)
+    return llvm::createStringError(prefix + failure.message());
+  report.verdict = Verdict::Inconclusive;
+  report.reason =
+      "the budget ran out while the models were set up, so no step was compared; see --budget";
+  return llvm::Error::success();
+}
+
+/// Waiting for a GPU hands it to this thread.
+llvm::Expected<std::shared_ptr<Runtime>> runtimeFor(const RunSettings &settings,
+                                                    const VerifyOptions &options) {
+  if (settings.device == "cpu")
+    return Runtime::open(settings);
+  std::shared_ptr<Runtime> &kept = options.gpu->runtime;
+  if (!kept)
+    if (llvm::Error error = Runtime::open(settings).moveInto(kept))
+      return error;
+  if (std::optional<backend::RunFailure> failure =
+          backend::attempt([&] { kept->machine.finish(); }))
+    return llvm::createStringError(failure->message());
+  return kept;
+}
 
 bool hasMetaGraphs(const Model &model) {
   return model.file.kind() == ModelKind::MetaGraph || model.file.kind() == ModelKind::SavedModel;
@@ -33,6 +91,8 @@ struct Comparison {
   Runtime &originalRuntime;
   Runtime &fixedRuntime;
   const std::optional<backend::Scenario> &scenario;
+  llvm::ArrayRef<backend::InputHint> hints;
+  std::optional<Clock::time_point> deadline;
 };
 
 /// A Saver writes NAME.meta beside the checkpoint NAME. The original's serves both models.
@@ -75,23 +135,27 @@ llvm::Error Comparison::run(std::size_t program, std::size_t counterpart,
   findCheckpoint(before.subject, after.subject, notes);
 
   backend::Changes changes(*before.graph, *after.graph);
+  // Each step that is tried here is then run on both models, which takes twice as long.
+  if (deadline)
+    before.subject.deadline = Clock::now() + ((*deadline - Clock::now()) / 3);
   backend::TestPlan plan;
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
         Analyses analyses(*before.graph, assumptions);
         const Steps &steps = analyses.get<Steps>();
         backend::NameResolver resolver(*after.graph, after.subject.signatures);
         plan = scenario ? backend::completeTests(*scenario, before.subject, steps, resolver,
-                                                 changes, settings.seed)
+                                                 changes, settings.seed, hints)
                         : backend::generateTests(before.subject, steps, resolver, changes,
-                                                 settings.seed);
+                                                 settings.seed, hints);
       }))
-    return llvm::createStringError(report.original + ": " + failure->message());
+    return giveUp(*failure, report.original + ": ", report);
+  before.subject.deadline = after.subject.deadline = deadline;
   plan.notes.insert(plan.notes.begin(), notes.begin(), notes.end());
   if (std::optional<backend::RunFailure> failure = backend::attempt([&] {
         backend::verify(before.subject, after.subject, changes, plan, {options.rtol, options.atol},
                         report);
       }))
-    return llvm::createStringError(failure->message());
+    return giveUp(*failure, "", report);
   return llvm::Error::success();
 }
 
@@ -174,14 +238,18 @@ llvm::Expected<Verification> verifyModels(const Model &original, const Model &fi
                                           llvm::StringRef fixedSource, const VerifyOptions &options,
                                           const Assumptions &assumptions) {
   const RunSettings &settings = options.settings;
-  llvm::Expected<std::unique_ptr<Runtime>> runtime = Runtime::open(settings);
+  std::unique_lock turn(options.gpu->turn, std::defer_lock);
+  if (settings.device != "cpu" ||
+      (!options.originalDevice.empty() && options.originalDevice != "cpu"))
+    turn.lock();
+  llvm::Expected<std::shared_ptr<Runtime>> runtime = runtimeFor(settings, options);
   if (!runtime)
     return runtime.takeError();
-  std::unique_ptr<Runtime> other;
+  std::shared_ptr<Runtime> other;
   if (!options.originalDevice.empty() && options.originalDevice != settings.device) {
     RunSettings elsewhere = settings;
     elsewhere.device = options.originalDevice;
-    if (llvm::Error error = Runtime::open(elsewhere).moveInto(other))
+    if (llvm::Error error = runtimeFor(elsewhere, options).moveInto(other))
       return error;
   }
   std::optional<backend::Scenario> scenario;
@@ -189,15 +257,25 @@ llvm::Expected<Verification> verifyModels(const Model &original, const Model &fi
     if (llvm::Error error = backend::readScenario(options.scenario).moveInto(scenario))
       return error;
 
+  llvm::Expected<std::vector<backend::InputHint>> hints = hintsOf(options);
+  if (!hints)
+    return hints.takeError();
+  // A longer budget would overflow the clock.
+  constexpr double century = 3e9;
+  std::optional<Clock::time_point> deadline;
+  if (options.budgetSeconds > 0 && options.budgetSeconds < century)
+    deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                                  std::chrono::duration<double>(options.budgetSeconds));
+
   Verification report{.original = original.file.path(),
                       .fixed = fixed.file.path(),
                       .device = (other ? other->machine.name() + " against " : "") +
                                 (*runtime)->machine.name(),
                       .rtol = options.rtol,
                       .atol = options.atol};
-  Comparison comparison{original,  fixed,       fixedSource,
-                        options,   assumptions, other ? *other : **runtime,
-                        **runtime, scenario};
+  Comparison comparison{
+      original,  fixed,    fixedSource, options, assumptions, other ? *other : **runtime,
+      **runtime, scenario, *hints,      deadline};
   // A scenario is written for one meta graph.
   if (original.programs.size() > 1 && fixed.file.kind() == ModelKind::SavedModel && !scenario &&
       settings.tags.empty() && !settings.prefersNoTags)
@@ -205,9 +283,9 @@ llvm::Expected<Verification> verifyModels(const Model &original, const Model &fi
   else if (llvm::Error error = compareChosen(comparison, report))
     return error;
 
-  for (const Runtime *each : {other.get(), runtime->get()})
+  for (Runtime *each : {other.get(), runtime->get()})
     if (each && each->machine.hasAccelerator())
-      report.notes.push_back(each->summary());
+      report.notes.push_back(each->takeSummary());
   return report;
 }
 

@@ -1,8 +1,10 @@
-// FAKE_CUDA_FAIL=cudnnConvolution makes it refuse work only when it is asked to do it.
+// FAKE_CUDA_FAIL=cudnnConvolution makes it refuse work only when it is asked to do it, and
+// cudnnExecution fail then. FAKE_CUDA_ABORT=cudnnCreate or cudnnConvolution makes it abort there.
 #include "Card.h"
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cudnn.h>
 #include <map>
 #include <vector>
@@ -133,6 +135,10 @@ cudnnStatus_t convolve(const std::array<Operand, 3> &operands, int unknown, cons
                        void *workspace, std::size_t bytes, const void *alpha, const void *beta) {
   if (fake::setting("FAIL") == "cudnnConvolution")
     return CUDNN_STATUS_NOT_SUPPORTED_LAYOUT;
+  if (fake::setting("FAIL") == "cudnnExecution")
+    return CUDNN_STATUS_EXECUTION_FAILED;
+  if (fake::setting("ABORT") == "cudnnConvolution")
+    std::abort();
   require(bytes >= workspaceBytes, "the workspace is too small");
   fake::onHost(reinterpret_cast<std::uint64_t>(workspace), bytes);
   for (const Operand &operand : operands)
@@ -147,7 +153,12 @@ cudnnStatus_t convolve(const std::array<Operand, 3> &operands, int unknown, cons
 } // namespace
 
 const char *cudnnGetErrorString(cudnnStatus_t) { return "the library's own words"; }
-cudnnStatus_t cudnnCreate(cudnnHandle_t *it) { return create(it); }
+cudnnStatus_t cudnnCreate(cudnnHandle_t *it) {
+  if (fake::setting("ABORT") == "cudnnCreate")
+    std::abort();
+  return create(it);
+}
+
 cudnnStatus_t cudnnCreateTensorDescriptor(cudnnTensorDescriptor_t *it) { return create(it); }
 cudnnStatus_t cudnnCreateFilterDescriptor(cudnnFilterDescriptor_t *it) { return create(it); }
 cudnnStatus_t cudnnCreateConvolutionDescriptor(Window **it) { return create(it); }
