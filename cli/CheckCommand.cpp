@@ -1,4 +1,5 @@
 #include "cli/Command.h"
+#include "cli/ManyFiles.h"
 #include "cli/ReportFlags.h"
 #include "cli/RunFlags.h"
 #include "driver/check/Check.h"
@@ -6,22 +7,9 @@
 #include "support/Messages.h"
 
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/Process.h"
 
 namespace tftidy {
 namespace {
-
-/// One line, which is redrawn as each file is done and cleared after the last.
-void showProgress(std::size_t done, std::size_t total) {
-  constexpr std::size_t width = 24;
-  if (total == 1)
-    return;
-  std::string line = "\r\x1B[K";
-  if (std::size_t filled = width * done / total; done < total)
-    line += llvm::formatv("[{0}{1}] {2} of {3} files", std::string(filled, '='),
-                          std::string(width - filled, ' '), done, total);
-  llvm::errs() << line;
-}
 
 class CheckCommand : public Command {
 public:
@@ -92,8 +80,8 @@ private:
     if (hasNoBaseline || options.baseline.empty())
       options.baseline = hasNoBaseline ? "" : options.configuration.baseline;
 
-    if (!jobs.empty() && (!llvm::to_integer(jobs, options.jobs, 10) || options.jobs == 0))
-      return llvm::createStringError("--jobs: '" + jobs + "' is not a number of 1 or more");
+    if (llvm::Error error = parseJobs(jobs, options.jobs))
+      return error;
     if (!shard.empty()) {
       auto [first, second] = llvm::StringRef(shard).split('/');
       auto &[index, count] = options.shard.emplace();
@@ -104,8 +92,7 @@ private:
 
     options.wantsEdits = reports.writes("sarif");
     options.wantsDrawings = reports.writes("html") || (options.shard && reports.writes("json"));
-    if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
-      options.onProgress = showProgress;
+    options.onProgress = progressBar();
     return llvm::Error::success();
   }
 

@@ -43,6 +43,7 @@ std::unique_ptr<Command> makeOpsCommand();
 std::unique_ptr<Command> makeExplainCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeInspectCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeDiffCommand(ExtraRules extraRules);
+std::unique_ptr<Command> makeExportCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeFixCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeRulesCommand(ExtraRules extraRules);
 std::unique_ptr<Command> makeMergeCommand(ExtraRules extraRules);

@@ -46,6 +46,7 @@ std::vector<std::unique_ptr<Command>> makeCommands(ExtraRules extraRules) {
   commands.push_back(makeInspectCommand(extraRules));
   commands.push_back(makeDiffCommand(extraRules));
   commands.push_back(makeFixCommand(extraRules));
+  commands.push_back(makeExportCommand(extraRules));
   commands.push_back(makeProveCommand(extraRules));
   commands.push_back(makeVerifyCommand());
   commands.push_back(makeLowerCommand());

@@ -35,6 +35,19 @@ struct FileFixes {
   bool hasChanged() const { return !fixed.empty() || strippedNodes > 0; }
 };
 
+/// What became of one model of a store.
+struct FixOutcome {
+  std::string path;
+  std::size_t migrated = 0; ///< Ref variables.
+  std::size_t left = 0;
+  // Each is nothing if it was not tried.
+  std::optional<bool> isProved = std::nullopt;
+  std::optional<bool> isVerified = std::nullopt;
+  bool passes = false;
+  /// Why it does not pass; or else why a variable is left, or it is not proved or verified.
+  std::string reason = {};
+};
+
 struct FixReport {
   std::vector<FileFixes> files;
   bool isWritten = false;
@@ -47,6 +60,7 @@ struct FixReport {
   std::vector<Proof> proofs;
   /// True if nothing was written because of one of those.
   bool isStoppedByProof = false;
+  std::vector<FixOutcome> outcomes = {};
 };
 
 } // namespace tftidy

@@ -1,1 +1,1 @@
-tftidy_library(driver tftidy_converter tftidy_importers tftidy_rules tftidy_fixer tftidy_exporters tftidy_verify tftidy_prover)
+tftidy_library(driver tftidy_converter tftidy_importers tftidy_rules tftidy_fixer tftidy_exporters tftidy_verify tftidy_prover tftidy_upgrade)

@@ -63,6 +63,7 @@ Fact parseFact(StringRef row) {
                   .Case("has", Kind::HasAttribute)
                   .Case("requires", Kind::RequiresAttribute)
                   .Case("minimum", Kind::Minimum)
+                  .Case("maximum", Kind::Maximum)
                   .Case("allows", Kind::Allows);
   return {kind, attribute, llvm::to_vector<2>(llvm::split(values, ' ')), parseRanges(ranges)};
 }

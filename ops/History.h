@@ -36,6 +36,7 @@ struct Fact {
     HasAttribute,
     RequiresAttribute,
     Minimum,   ///< The attribute is at least `values[0]`, or is a list that long.
+    Maximum,   ///< It is at most that.
     Allows,    ///< The attribute may be each of `values`: strings, or dtypes such as "FLOAT".
     RunsOnCpu, ///< A CPU kernel takes each of these dtypes for the attribute.
   };

@@ -111,7 +111,8 @@ private:
       return builder.getI64IntegerAttr(value.get<std::int64_t>());
     case AttrKind::Float: // JSON has no infinity, so that is a string.
       return builder.getF32FloatAttr(
-          value.is_number() ? value.get<float>() : std::strtof(textOf(value).data(), nullptr));
+          value.is_number() ? value.get<float>()
+                            : std::strtof(std::string(textOf(value)).c_str(), nullptr));
     case AttrKind::Bool:
       return builder.getBoolAttr(value.get<bool>());
     case AttrKind::Type:

@@ -165,6 +165,19 @@ void writeJsonFixReport(llvm::raw_ostream &os, const FixReport &report) {
       for (const Proof &proof : report.proofs)
         emit(toJson(proof));
     });
+  document.array("models", [&](Emit emit) {
+    auto orUntried = [](std::optional<bool> fact) {
+      return fact ? json::Output(*fact) : json::Output();
+    };
+    for (const FixOutcome &model : report.outcomes)
+      emit({{"file", model.path},
+            {"migrated", model.migrated},
+            {"left", model.left},
+            {"proved", orUntried(model.isProved)},
+            {"verified", orUntried(model.isVerified)},
+            {"written", model.passes && report.isWritten},
+            {"reason", orNull(model.reason)}});
+  });
   if (report.isStoppedByProof)
     document.member("stopped_by_proof", true);
   if (!report.verifications.empty())

@@ -52,7 +52,8 @@ llvm::Expected<Selection> Selection::make(llvm::ArrayRef<std::string> select,
 
   Selection selection;
   for (const Rule *rule : known)
-    if ((select.empty() || llvm::is_contained(*selected, rule)) &&
+    if ((rule->isOptIn ? llvm::is_contained(select, rule->info.name)
+                       : select.empty() || llvm::is_contained(*selected, rule)) &&
         !llvm::is_contained(*ignored, rule))
       selection.rules.push_back(rule);
   // This one tells what the others could not finish.

@@ -21,7 +21,7 @@ llvm::Expected<std::vector<const Rule *>> rulesMatching(llvm::ArrayRef<std::stri
 class Selection {
 public:
   /// The rules that match a glob of `select`, or all if it is empty, less those that match one of
-  /// `ignore`.
+  /// `ignore`. One that is opt-in has to be named.
   static llvm::Expected<Selection> make(llvm::ArrayRef<std::string> select,
                                         llvm::ArrayRef<std::string> ignore,
                                         llvm::ArrayRef<const Rule *> known = allRules());

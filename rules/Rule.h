@@ -141,6 +141,8 @@ struct Rule {
   RuleInfo info;
   /// Null for what is found in the file, and not in its graph.
   void (*check)(RuleContext &context) = nullptr;
+  /// It runs only if it is selected by its whole name.
+  bool isOptIn = false;
 };
 
 #define RULE(name) extern const Rule name;

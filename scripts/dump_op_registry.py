@@ -46,7 +46,9 @@ def main() -> None:
     size = ctypes.c_size_t(len(UNKNOWN_ATTRIBUTE))
     graph_def = call(library, "TF_NewBufferFromString", UNKNOWN_ATTRIBUTE, size)
     options = call(library, "TF_NewImportGraphDefOptions")
-    call(library, "TF_GraphImportGraphDef", call(library, "TF_NewGraph"), graph_def, options, status)
+    call(
+        library, "TF_GraphImportGraphDef", call(library, "TF_NewGraph"), graph_def, options, status
+    )
     (out / "probe.txt").write_text("refuses" if library.TF_GetCode(status) else "ignores")
     (out / "ops.pb").write_bytes(content(call(library, "TF_GetAllOpList")))
     os._exit(0)  # Some op libraries crash as they are unloaded.

@@ -91,6 +91,7 @@ class Attribute:
     allowed: set[str]  # Empty for any value.
     is_type: bool
     minimum: int | None
+    maximum: int | None = None
     cpu_dtypes: set[str] = field(default_factory=set)  # Those that some CPU kernel takes.
 
 
@@ -205,6 +206,11 @@ def read_release(wheels: Wheels, version: str) -> Release:
     )
     ops = {name: read_op(op, dtypes) for name, op in op_messages(folder).items()}
     add_cpu_kernels(ops, parse((folder / "kernels.pb").read_bytes()), dtypes)
+    if numbers(version) >= (2, 12):
+        # The kernel's limit is not in the registry. Before 2.14, Python does not state it either.
+        source = wheels.header(max(version, "2.14.1", key=numbers), "tf2xla/python/xla.py")
+        (newest,) = re.findall(r"def call_module_maximum_supported.*?return (\d+)", source, re.S)
+        ops["XlaCallModule"].attributes["version"].maximum = int(newest)
     return Release(
         name=version.rpartition(".")[0],
         graph_version=int(graph_version),
@@ -254,6 +260,10 @@ class History:
             yield from self.varying(
                 f"minimum {name} {least}", {r: a.minimum == least for r, a in has.items()}
             )
+        for most in sorted({a.maximum for a in has.values() if a.maximum is not None}):
+            yield from self.varying(
+                f"maximum {name} {most}", {r: a.maximum == most for r, a in has.items()}
+            )
 
         is_type = all(attribute.is_type for attribute in has.values())
         strings = set().union(*(attribute.allowed for attribute in has.values()))
@@ -261,7 +271,9 @@ class History:
         def candidates(release: Release) -> set[str]:
             return release.dtypes - {"INVALID"} if is_type else strings
 
-        allowed = {r.name: has[r.name].allowed or candidates(r) for r in self.releases if r.name in has}
+        allowed = {
+            r.name: has[r.name].allowed or candidates(r) for r in self.releases if r.name in has
+        }
         yield from self.of_values(f"allows {name}", allowed, candidates)
         if is_type:
             on_cpu = {r: a.cpu_dtypes for r, a in has.items() if ops[r].has_cpu_kernel}
@@ -330,7 +342,9 @@ def main() -> None:
     # Where an op is in the registry but not in the last release's libraries, the wheels tell only
     # where it has been linked, and not when it came or went.
     registry = list(map(json.loads, (OPS / "registry.jsonl").read_text().splitlines()[1:]))
-    left_out = {op["op"] for op in registry if "for_tests" in op or op["op"] not in releases[-1].ops}
+    left_out = {
+        op["op"] for op in registry if "for_tests" in op or op["op"] not in releases[-1].ops
+    }
     write(OPS / "history.tsv", History(releases).lines(left_out))
     packages = packages_of_ops(wheels, {op["op"] for op in registry})
     write(OPS / "packages.tsv", sorted(packages.items()))

@@ -75,7 +75,8 @@ void Restores::addReader(const Node &reader, Analyses &analyses) {
     const Node *assignment = assignmentOf(&output);
     restores.push_back({&reader, key.str(), slice.str(), output.dtype,
                         assignment ? variableOf(*assignment, analyses.get<Execution>()) : nullptr,
-                        assignment && assignment->boolAttribute("validate_shape").value_or(false)});
+                        assignment && assignment->boolAttribute("validate_shape").value_or(false),
+                        &output});
   }
 }
 

@@ -10,10 +10,11 @@ public:
   struct Restore {
     const Node *reader; ///< The restore op; or the variable, if the loader makes the saver.
     std::string key;
-    std::string slice;       ///< As `ArraySlice::parse` takes it; empty for the whole tensor.
-    mlir::Type dtype;        ///< Null if it is unknown.
-    const Node *variable;    ///< What declares the variable that gets it, or null.
-    bool checksShape = true; ///< False if a session would give the variable any shape.
+    std::string slice;             ///< As `ArraySlice::parse` takes it; empty for the whole tensor.
+    mlir::Type dtype;              ///< Null if it is unknown.
+    const Node *variable;          ///< What declares the variable that gets it, or null.
+    bool checksShape = true;       ///< False if a session would give the variable any shape.
+    const Value *tensor = nullptr; ///< The restore op's output, if there is such an op.
 
     const Node &place() const { return variable ? *variable : *reader; }
   };

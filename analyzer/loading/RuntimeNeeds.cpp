@@ -81,15 +81,26 @@ private:
         need(Need::Kind::AttributeDefault, fact.attribute, "", ~fact.releases);
       return;
     case Fact::Kind::Minimum:
-      if (std::int64_t least = 0; given && !fact.values[0].getAsInteger(10, least))
-        if (auto magnitude = magnitudeOf(given->getValue()); magnitude && *magnitude < least)
-          need(Need::Kind::AttributeValue, fact.attribute, std::to_string(*magnitude),
-               ~fact.releases);
-      return;
+    case Fact::Kind::Maximum:
+      return addLimits(fact.attribute);
     case Fact::Kind::Allows:
     case Fact::Kind::RunsOnCpu:
       return addValues(fact);
     }
+  }
+
+  void addLimits(llvm::StringRef attribute) {
+    std::optional<std::int64_t> magnitude = magnitudeOf(node.attributes.get(attribute));
+    if (!magnitude)
+      return;
+    ReleaseSet refusing;
+    for (const Fact &fact : facts)
+      if (std::int64_t limit = 0; fact.attribute == attribute && fact.values.size() == 1 &&
+                                  !fact.values[0].getAsInteger(10, limit) &&
+                                  ((fact.kind == Fact::Kind::Minimum && *magnitude < limit) ||
+                                   (fact.kind == Fact::Kind::Maximum && *magnitude > limit)))
+        refusing |= fact.releases;
+    need(Need::Kind::AttributeValue, attribute, std::to_string(*magnitude), ~refusing);
   }
 
   void addValues(const Fact &fact) {

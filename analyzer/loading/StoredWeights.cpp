@@ -27,7 +27,7 @@ StoredWeights::StoredWeights(Analyses &analyses)
 const StoredWeights::Scan &StoredWeights::scan(llvm::StringRef key) {
   auto [entry, isNew] = scans.try_emplace(key.str());
   Scan &result = entry->second;
-  if (!isNew || !weights)
+  if (!isNew || !weights || !weights->find(key))
     return result;
   result.fault = llvm::toString(weights->checkStored(key));
   if (result.fault.empty() && readsWeights)

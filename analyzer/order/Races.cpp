@@ -161,8 +161,9 @@ private:
   const Access *findRace(const Access &access, std::vector<Live> &earlier) {
     const Access *orderedUpTo = group.data();
     const Access *firstUnordered = &access;
-    for (std::size_t index = earlier.size(); index-- > 0 && earlier[index].access >= orderedUpTo;) {
-      const Access &other = *earlier[index].access;
+    for (std::size_t index = earlier.size();
+         index > 0 && earlier[index - 1].access >= orderedUpTo;) {
+      const Access &other = *earlier[--index].access;
       if (!budget.spend())
         return orderedUpTo;
       if (isKnownBefore(other, access)) {

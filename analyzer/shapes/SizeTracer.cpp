@@ -22,7 +22,8 @@ SizePlace SizeTracer::stepBack(SizePlace place) const {
     sizes = output.contents.empty() ? Dims() : output.contents.front().shape;
 
   InputPlace from = place.index == InputPlace::whole ? sizes.source : sizes[place.index].from;
-  if (const Dim *traced = llvm::find_if(sizes, [](Dim size) { return bool(size.from); });
+  if (const Dim *traced =
+          llvm::find_if(sizes, [](Dim size) { return static_cast<bool>(size.from); });
       !from && place.index == InputPlace::whole && traced != sizes.end())
     from = {traced->from.input, InputPlace::whole, traced->from.part, /*isComputed=*/true};
   SizePlace before = placeIn(node, from);

@@ -65,7 +65,7 @@ std::optional<bool> slicesWhole(const Node &slice, std::optional<StaticShape> sh
   if (!begin || !sizes || !allEqual(*begin, 0))
     return std::nullopt;
   for (auto [axis, size] : llvm::enumerate(*sizes))
-    if (size != -1 && !(shape && axis < shape->size() && (*shape)[axis] == size))
+    if (size != -1 && (!shape || axis >= shape->size() || (*shape)[axis] != size))
       return std::nullopt;
   return true;
 }

@@ -16,8 +16,8 @@ struct FixOptions {
   /// `check`.
   std::string targetVersion;
 
-  /// A file, a folder for a SavedModel, or "-". With neither this nor `inPlace`, nothing is
-  /// written.
+  /// A file, a folder for a SavedModel or a store, or "-". With neither this nor `inPlace`, nothing
+  /// is written.
   std::string output;
   bool inPlace = false;
   bool listsChanges = false;
@@ -25,6 +25,10 @@ struct FixOptions {
   std::optional<VerifyOptions> verification;
   /// Write nothing unless each migration is proved. One that is safe and refuted is never written.
   bool requiresProof = false;
+  /// Write each model that passes, whatever becomes of the others.
+  bool keepsGoing = false;
+  /// Called now and then, if there are several inputs.
+  std::function<void(std::size_t done, std::size_t total)> onProgress;
 };
 
 /// Fixes each model that `paths` name, checks the results, and writes all of them or none. An error

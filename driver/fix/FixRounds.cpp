@@ -67,8 +67,8 @@ llvm::Expected<FixPolicy> FixPolicy::make(const FixOptions &options) {
 bool FixPolicy::accepts(const Finding &finding, const Graph &graph) const {
   if (!finding.fix || (finding.fix->safety == Safety::Unsafe && !allowsUnsafe))
     return false;
-  if (!isMigration(finding))
-    return true;
+  if (!isMigration(finding)) // The conversion of control flow comes after all rounds.
+    return finding.rule != rules::graphV1ControlFlow.info.name;
   if (!allowsMigrations)
     return false;
   const Node &node = *graph.nodes[finding.repair->nodes.front()];
@@ -78,7 +78,11 @@ bool FixPolicy::accepts(const Finding &finding, const Graph &graph) const {
 }
 
 ResolvedSettings withEveryRule(ResolvedSettings settings) {
-  settings.selection = llvm::cantFail(rules::Selection::make({}, {}, settings.knownRules));
+  std::vector<std::string> select = {"*"};
+  for (const rules::Rule *rule : settings.knownRules)
+    if (rule->isOptIn && settings.selection.contains(*rule))
+      select.push_back(rule->info.name.str());
+  settings.selection = llvm::cantFail(rules::Selection::make(select, {}, settings.knownRules));
   return settings;
 }
 

@@ -31,6 +31,8 @@ public:
     return staged ? staged->checkTarget() : llvm::Error::success();
   }
   llvm::Error commit();
+  /// Only for a model with no destination.
+  llvm::StringRef contentInMemory() const { return inMemory ? *inMemory : llvm::StringRef(); }
 
 private:
   Destination destination;

@@ -16,8 +16,8 @@ void foldWith(InferenceContext &c, Fold fold) {
   if (!first.hasRank() || !second.hasRank() || c.outputCount() != 1)
     return;
   Dim count = c.outputs().front().shape.elementCount();
-  if (!(count.is(first.rank()) || first.rank() == 1) ||
-      !(count.is(second.rank()) || second.rank() == 1))
+  if ((!count.is(first.rank()) && first.rank() != 1) ||
+      (!count.is(second.rank()) && second.rank() != 1))
     return;
   mlir::Type dtype = c.dtype("T");
   bool isWide = dtype && dtype.isSignlessInteger(64);

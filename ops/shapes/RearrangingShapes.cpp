@@ -310,7 +310,8 @@ void inferRoll(InferenceContext &c) {
   c.forward(0, 0);
 }
 
-void moveBetweenSpaceAndBatch(InferenceContext &c, Dims block, int marginInput, bool toBatch) {
+void moveBetweenSpaceAndBatch(InferenceContext &c, const Dims &block, int marginInput,
+                              bool toBatch) {
   Dims margins = c.value(marginInput);
   Dims input = c.op.is(BatchToSpace, SpaceToBatch)
                    ? c.input(0, 4)

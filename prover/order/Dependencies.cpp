@@ -154,7 +154,8 @@ std::string Dependencies::describe(Term event) const {
   case TermKind::Finished:
     return displayName(terms.nodeOf(event));
   case TermKind::Unmatched:
-    return displayName(*proof.fixed.graph.nodes[std::uint32_t(terms.operandsOf(event)[0])]) +
+    return displayName(
+               *proof.fixed.graph.nodes[static_cast<std::uint32_t>(terms.operandsOf(event)[0])]) +
            ", which matches nothing in the original";
   case TermKind::Branch: {
     Term predicate = terms.operandsOf(event)[0];

@@ -7,7 +7,7 @@
 namespace tftidy::prover {
 
 /// A symbolic value or event. Two are the same if and only if their numbers are.
-enum class Term : std::uint32_t { None };
+enum class Term : std::uint32_t { None }; // NOLINT(performance-enum-size): it has other values.
 
 /// The operands of each kind are in its comment.
 enum class TermKind : std::uint8_t {
@@ -43,9 +43,11 @@ public:
   // These take and give parts of the original.
   static Term output(const Value &value) { return literal(1 + value.id); }
   Term finished(const Node &node) const { return literal(firstFinished + node.id); }
-  const Value &valueOf(Term output) const { return *values[std::uint32_t(output) - 1]; }
+  const Value &valueOf(Term output) const {
+    return *values[static_cast<std::uint32_t>(output) - 1];
+  }
   const Node &nodeOf(Term finished) const {
-    return *original.nodes[std::uint32_t(finished) - firstFinished];
+    return *original.nodes[static_cast<std::uint32_t>(finished) - firstFinished];
   }
 
   TermKind kindOf(Term term) const;

@@ -1,10 +1,11 @@
 """Finds and fixes faults in TensorFlow graphs, by running the `tf-tidy` program."""
 
-from tf_tidy._api import Options, check, fix, prove
+from tf_tidy._api import Options, check, export, fix, prove
 from tf_tidy._program import TidyError, find_program
-from tf_tidy._results import Finding, Fix, FixResult, Gap, Proof, Related, Report
+from tf_tidy._results import Export, Finding, Fix, FixResult, Gap, Proof, Related, Report
 
 __all__ = [
+    "Export",
     "Finding",
     "Fix",
     "FixResult",
@@ -15,6 +16,7 @@ __all__ = [
     "Report",
     "TidyError",
     "check",
+    "export",
     "find_program",
     "fix",
     "prove",

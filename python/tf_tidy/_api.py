@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, TypeVar, Un
 
 from tf_tidy._program import TidyError, run
 from tf_tidy._results import (
+    Export,
     FixResult,
     Proof,
     Report,
@@ -231,6 +232,51 @@ def prove(
                 Path(path).write_bytes(content)
             paths.append(path)
         return proof_from(run(["prove", *paths, *flags], b"")[0])
+
+
+def export(
+    model: StrPath,
+    output: StrPath,
+    *,
+    inputs: Mapping[str, str] | None = None,
+    outputs: Mapping[str, str] | None = None,
+    constants: Mapping[str, bool | int | float | str] | None = None,
+    checkpoint: StrPath | None = None,
+    tags: str | None = None,
+    freeze: bool = False,
+    unsafe_fixes: bool = False,
+    allow_uncompared: bool = False,
+    op_libraries: Sequence[StrPath] = (),
+) -> Export:
+    """Makes a SavedModel for TensorFlow 2 of `model`, or with `freeze` a frozen GraphDef.
+
+    Raises `TidyError`, and writes nothing, if that cannot be done or the result differs.
+    """
+
+    def pairs(entries: Mapping[str, object] | None) -> list[str]:
+        return [f"{key}={value}" for key, value in (entries or {}).items()]
+
+    flags = _flags(
+        {},
+        input=pairs(inputs),
+        output=pairs(outputs),
+        constant=pairs(constants),
+        checkpoint=checkpoint,
+        tags=tags,
+        freeze=freeze,
+        unsafe_fixes=unsafe_fixes,
+        allow_uncompared=allow_uncompared,
+        op_libraries=op_libraries,
+    )
+    arguments = ["export", _path(model), "-o", _path(output), *flags]
+    document, _ = run(arguments, b"", statuses=(0, 1, 2))
+    if not document["written"]:
+        errors = (found for found in document["findings"] if found["severity"] == "error")
+        cause = document["comparison"] or next(errors)["message"]
+        raise TidyError(f"nothing was written: {cause}")
+    return Export(
+        Path(output), tuple(document["signatures"]), document["evidence"], tuple(document["notes"])
+    )
 
 
 def _like(original: bytes | Message, content: bytes) -> bytes | Message:

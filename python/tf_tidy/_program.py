@@ -28,12 +28,14 @@ def find_program() -> Path:
     raise TidyError("the tf-tidy program is missing; install the wheel again")
 
 
-def run(arguments: Sequence[str], content: bytes) -> tuple[dict[str, Any], bool]:
+def run(
+    arguments: Sequence[str], content: bytes, statuses: Sequence[int] = (0, 1)
+) -> tuple[dict[str, Any], bool]:
     """The JSON report, and whether the verdict is for the model."""
     done = subprocess.run(
         [find_program(), *arguments], input=content, capture_output=True, check=False
     )
-    if done.returncode not in (0, 1) or not done.stdout:
+    if done.returncode not in statuses or not done.stdout:
         message = done.stderr.decode(errors="replace").strip()
         raise TidyError(message or f"tf-tidy ended with status {done.returncode}")
     return json.loads(done.stdout), done.returncode == 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 Severity = Literal["error", "warning", "note"]
@@ -100,6 +101,16 @@ class FixResult(Generic[ModelT]):
     """What to feed or fetch in place of each tensor that is now a handle."""
     proof: Proof | None = None
     """That of the migration, if there was one."""
+
+
+@dataclass(frozen=True)
+class Export:
+    path: Path
+    signatures: tuple[str, ...]
+    evidence: Literal["equal", "proved", "none"]
+    """How it was compared with the original."""
+    notes: tuple[str, ...]
+    """What could not be converted, and what else the owner should know."""
 
 
 def _members(kind: type[Finding | Related | Fix | Gap], entry: Mapping[str, Any]) -> dict[str, Any]:

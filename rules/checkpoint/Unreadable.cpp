@@ -48,9 +48,6 @@ static void check(RuleContext &context) {
   else if (stored.state == State::Unsupported)
     context.report(reader, "the checkpoint was not checked: {0}", stored.cause)
         .lowerTo(Severity::Note);
-  else if (stored.weights && stored.weights->isV1() && context.assumptions.readsWeights)
-    context.report(reader, "NaNs are not looked for in a V1 checkpoint; its checksums are right")
-        .lowerTo(Severity::Note);
   checkShards(context, stored);
 }
 

@@ -40,6 +40,10 @@ static void report(RuleContext &context, const Group &group) {
                            "has shape {3}",
                            node, node.outputs[first.ports.front()], toString(first.stated),
                            toString(first.inferred));
+  // TensorFlow 1 infers what it wrote for the outputs that this op only reserves.
+  finding.lowerTo(Severity::Warning, context.assumptions.targetRelease.getMajor() == 1 &&
+                                         node.is(ops::FusedBatchNormGrad, ops::FusedBatchNormGradV2,
+                                                 ops::FusedBatchNormGradV3));
   if (first.origin && first.origin.value->node != &node)
     noteOrigin(finding, "that", first.origin);
   if (group.size() > 1)

@@ -26,6 +26,8 @@ std::vector<Finding> findingsOf(llvm::StringRef model, llvm::StringRef flags = "
     options.fetches = {value.str()};
   else if (flag == "--target-version")
     options.targetVersion = value;
+  else if (flag == "--select")
+    options.select = {value.str()};
   else if (flag == "--devices")
     for (llvm::StringRef device : llvm::split(value, ','))
       options.devices.push_back(device.str());
@@ -36,8 +38,8 @@ std::vector<Finding> findingsOf(llvm::StringRef model, llvm::StringRef flags = "
 }
 
 TEST(Rules, AreSortedNamedAndTested) {
-  llvm::Regex pattern(
-      "^(alias|asset|checkpoint|colocation|graph|order|ref|runtime|shape|signature)(-[a-z]+)+$");
+  llvm::Regex pattern("^(alias|asset|checkpoint|colocation|graph|order|ref|runtime|shape|signature)"
+                      "(-[a-z][a-z0-9]*)+$");
   llvm::StringRef previous;
   for (const RuleInfo *rule : ruleCatalog()) {
     SCOPED_TRACE(rule->name.str());

@@ -1,0 +1,1 @@
+tftidy_library(upgrade tftidy_analyzer)
