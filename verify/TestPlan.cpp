@@ -193,8 +193,7 @@ private:
     ScenarioStep kept = step;
     ScenarioStep affected{.title = step.title};
     auto partition = [&](std::vector<std::string> &names, std::vector<std::string> &failing) {
-      auto firstFailing =
-          std::stable_partition(names.begin(), names.end(), std::not_fn(isAffected));
+      auto firstFailing = std::ranges::stable_partition(names, std::not_fn(isAffected)).begin();
       failing.assign(firstFailing, names.end());
       names.erase(firstFailing, names.end());
     };

@@ -16,7 +16,8 @@ std::unique_ptr<Cublas> Cublas::load(DeviceMemory &memory, bool allowsTf32) {
     cuda::Api api;
     cuda::Handle handle = nullptr;
     if (std::string cause = api.load(cuda::Library::Blas, file); !cause.empty()) {
-      failure = failure.starts_with("it did not start") ? failure : "it did not load: " + cause;
+      if (!failure.starts_with("it did not start"))
+        failure = formatMessage("it did not load: {0}", cause);
       continue;
     }
     if (int status = api.cublasCreate(&handle); status != cuda::blasSuccess) {

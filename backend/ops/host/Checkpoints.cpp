@@ -186,6 +186,7 @@ Tensor restoreSaved(const SavedFile &file, const std::string &key, llvm::StringR
   std::vector<SavedSlice> slices = found->second;
   for (SavedSlice &saved : slices)
     saved.value = readBack(saved.value);
+  pieces.reserve(slices.size());
   for (const auto &[slice, value] : slices)
     pieces.push_back(value.dtype() == DType::String ? ArrayPiece{slice, {}, value.strings()}
                                                     : ArrayPiece{slice, value.bytes()});

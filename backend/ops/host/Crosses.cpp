@@ -73,7 +73,7 @@ std::uint64_t plainHash(const Column &column, std::int64_t index) {
 }
 
 Crosser hashing(std::int64_t buckets, std::optional<std::uint64_t> key,
-                std::function<std::uint64_t(const Column &, std::int64_t)> hashOf) {
+                const std::function<std::uint64_t(const Column &, std::int64_t)> &hashOf) {
   return [=](llvm::ArrayRef<Column> columns, const Shape &indices, TensorBuilder &values) {
     std::optional<std::uint64_t> hash = key;
     for (auto [column, index] : llvm::zip_equal(columns, indices))

@@ -35,6 +35,7 @@ void decodeEach(
   for (auto [example, length] : llvm::enumerate(op.input(1).ints())) {
     requireIndex(length, input.size(0) + 1);
     std::vector<llvm::ArrayRef<double>> rows;
+    rows.reserve(length);
     for (std::int64_t t = 0; t < length; ++t)
       rows.push_back(
           llvm::ArrayRef(logits).slice(((t * batch) + example) * input.size(2), input.size(2)));

@@ -19,7 +19,7 @@ void SparseTensor::requireInside() const {
 }
 
 void SparseTensor::requireOrdered() const {
-  require(std::adjacent_find(places.begin(), places.end(), std::greater_equal()) == places.end(),
+  require(std::ranges::adjacent_find(places, std::greater_equal()) == places.end(),
           "the indices are repeated or out of order");
 }
 

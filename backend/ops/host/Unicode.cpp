@@ -22,7 +22,16 @@ namespace {
 using llvm::StringRef;
 
 constexpr UChar32 malformed = -1;
+constexpr UChar32 replacementCharacter = 0xFFFD;
 constexpr UChar32 lastCodePoint = 0x10FFFF;
+
+/// The character at `offset`, which moves past it, or past the longest start of one that is there.
+UChar32 takeUtf8(StringRef text, std::size_t &offset) {
+  UChar32 character = malformed;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): it is in ICU's macro.
+  U8_NEXT(text.bytes_begin(), offset, text.size(), character);
+  return character;
+}
 
 /// Reads characters in the op's `input_encoding`. The C library knows those other than UTF-8.
 class Decoder {
@@ -61,7 +70,7 @@ public:
         if (!convertOne(text, offset, character))
           return;
       } else {
-        U8_NEXT(text.bytes_begin(), offset, text.size(), character);
+        character = takeUtf8(text, offset);
       }
       visit(character, start);
     }
@@ -118,7 +127,7 @@ struct ErrorPolicy {
 
 void append(std::string &text, UChar32 character, StringRef encoding) {
   if (U_IS_SURROGATE(character))
-    character = 0xFFFD;
+    character = replacementCharacter;
   auto appendUnit = [&](std::uint32_t unit, int bytes) {
     while (bytes-- > 0)
       text.push_back(static_cast<char>(unit >> (8 * bytes)));
@@ -220,9 +229,8 @@ void changeCase(OpKernelContext &op, bool toUpper) {
     }
     std::string valid;
     for (std::size_t offset = 0; offset < text.size();) {
-      UChar32 character = 0;
-      U8_NEXT_OR_FFFD(text.bytes_begin(), offset, text.size(), character);
-      append(valid, character, "UTF-8");
+      UChar32 character = takeUtf8(text, offset);
+      append(valid, character == malformed ? replacementCharacter : character, "UTF-8");
     }
     // No character grows to more than three times its bytes.
     require(valid.size() <= INT32_MAX / 3, "a string is too long");

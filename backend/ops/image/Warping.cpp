@@ -245,6 +245,43 @@ void projectiveTransform(OpKernelContext &op) {
   samples.setBlended(images, op.inputCount() > 3 ? scalarInput(op, 3).onlyNumber() : 0);
 }
 
+/// Where a glimpse begins on an axis of `size`, by kernels/eigen_attention.h.
+float startOfGlimpse(const OpKernelContext &op, float offset, std::int64_t size,
+                     std::int64_t length) {
+  bool isFirstForm = op.node.is(ops::ExtractGlimpse);
+  bool isNormalized = op.flag("normalized");
+  bool isCentred = op.flag("centered");
+  offset *= isNormalized ? size : 1;
+  if (isCentred)
+    offset = (isFirstForm || isNormalized ? offset / 2 : offset) + (size / 2.F);
+  return std::trunc(isFirstForm || (isNormalized && isCentred) ? offset - (length / 2.F) : offset);
+}
+
+void extractGlimpses(OpKernelContext &op) {
+  const Tensor &images = op.input(0);
+  requireRank(images, 4, "the images");
+  requireShape(op.input(1), {2}, "the size");
+  requireShape(op.input(2), {images.size(0), 2}, "the offsets");
+  Shape shape = Shape{images.size(0)} + op.intsInput(1);
+  if (shape.count() == 0)
+    return op.setOutput(op.allocate(op.outputType(), shape + Shape{images.size(3)}));
+  bool hasNoise = op.flag("uniform_noise") || op.stringAttribute("noise") != "zero";
+  std::vector<double> offsets = op.input(2).numbers();
+  Samples samples(op, images.shape(), shape, /*isBilinear=*/false);
+  for (std::int64_t index = 0, count = shape.count(); index < count; ++index) {
+    Shape point = coordinatesOf(index, shape);
+    auto place = [&](int axis) {
+      float at = point[axis] + startOfGlimpse(op, offsets[(2 * point[0]) + axis - 1],
+                                              images.size(axis), shape[axis]);
+      if (hasNoise && (at < 0 || at >= images.size(axis)))
+        unsupported("it fills what is outside the image with noise");
+      return at;
+    };
+    samples.addPoint(point[0], place(1), place(2));
+  }
+  samples.setBlended(images, 0);
+}
+
 } // namespace
 
 void addWarpingOps(OpLibrary &ops) {
@@ -258,6 +295,7 @@ void addWarpingOps(OpLibrary &ops) {
   });
   ops.add("CropAndResizeGradBoxes", cropGradientOfBoxes);
   ops.add("ImageProjectiveTransformV2 ImageProjectiveTransformV3", projectiveTransform);
+  ops.add("ExtractGlimpse ExtractGlimpseV2", extractGlimpses);
 }
 
 } // namespace tftidy::backend

@@ -222,7 +222,7 @@ void sampleDistortedBox(OpKernelContext &op) {
 void addRejectionSamplingOps(OpLibrary &ops) {
   ops.add("StatelessTruncatedNormal StatelessTruncatedNormalV2", truncatedNormal);
   ops.add("RandomGamma StatelessRandomGammaV2 StatelessRandomGammaV3", distribution(drawGamma));
-  ops.add("RandomPoisson RandomPoissonV2 StatelessRandomPoisson", distribution(drawPoisson));
+  ops.add("RandomPoissonV2 StatelessRandomPoisson", distribution(drawPoisson));
   ops.add("SampleDistortedBoundingBox SampleDistortedBoundingBoxV2 "
           "StatelessSampleDistortedBoundingBox",
           sampleDistortedBox);

@@ -88,8 +88,7 @@ void sorted(OpKernelContext &op, const Tensor &rows, int idInput, Reducer reduce
   if (op.inputCount() > idInput + 1)
     segments = op.intInput(idInput + 1);
   Tensor totals = reduceRows(op.machine, rows, ids, segments, reducer);
-  // With a number of segments, an empty one keeps the end of the range.
-  if (reducer == Reducer::Sum || (reducer != Reducer::Product && op.inputCount() == idInput + 1))
+  if (reducer != Reducer::Product)
     totals = scaleRows(op.machine, totals, ids, scaling);
   op.setOutput(totals.reshaped(op.input(0).shape().with(0, segments)));
 }
@@ -129,7 +128,7 @@ void addSegmentOps(OpLibrary &ops) {
                                                 {"Min", Reducer::Min}};
   for (const auto &[name, reducer] : reducers) {
     ops.add("UnsortedSegment" + name, [reducer](OpKernelContext &op) { unsorted(op, reducer); });
-    ops.add(formatMessage("Segment{0} Segment{0}V2", name), [reducer](OpKernelContext &op) {
+    ops.add("Segment" + name, [reducer](OpKernelContext &op) {
       sorted(op, asMatrix(op.input(0), 1), 1, reducer, Scaling::None);
     });
   }

@@ -162,8 +162,10 @@ double zeta(double x, double q) {
   if (q <= 0 && q == std::floor(q))
     return std::fmod(x, 2) == 0 ? infinity : notANumber;
   double sum = 0;
-  for (int k = 0; k < 2 * asymptoticFrom || q < 2 * asymptoticFrom; ++k, ++q)
-    sum += std::pow(q, -x);
+  int terms = (2 * asymptoticFrom) + static_cast<int>(std::max(-q, 0.0));
+  for (int k = 0; k < terms; ++k)
+    sum += std::pow(q + k, -x);
+  q += terms;
   double term = std::pow(q, -x);
   sum += term * ((q / (x - 1)) + 0.5);
   term *= x / q / 2;

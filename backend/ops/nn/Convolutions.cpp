@@ -203,7 +203,7 @@ void addConvolutionOps(OpLibrary &ops) {
   ops.add("Conv Conv2D Conv3D _FusedConv2D", convolve<Unknown::Output>);
   ops.add("Conv2DBackpropInput Conv3DBackpropInputV2", convolve<Unknown::Input>);
   ops.add("Conv2DBackpropFilter Conv3DBackpropFilterV2", convolve<Unknown::Filter>);
-  ops.add("DepthwiseConv2dNative _FusedDepthwiseConv2dNative", convolveDepthwise<Unknown::Output>);
+  ops.add("DepthwiseConv2dNative", convolveDepthwise<Unknown::Output>);
   ops.add("DepthwiseConv2dNativeBackpropInput", convolveDepthwise<Unknown::Input>);
   ops.add("DepthwiseConv2dNativeBackpropFilter", convolveDepthwise<Unknown::Filter>);
 }

@@ -20,6 +20,8 @@ def bincounts():
     for values in (ragged.values, tf.constant([[1, 1], [0, 9]]), ragged, ragged.to_sparse()):
         yield tf.math.bincount(values, maxlength=5, axis=-1)
         yield tf.math.bincount(values, binary_output=True, axis=-1)
+        yield tf.sparse.bincount(values, axis=-1), tf.sparse.bincount(values, axis=-1, maxlength=4)
+    yield tf.sparse.bincount([2, 2, 0], weights=floats(3), minlength=6)
     yield op.Bincount(arr=[1, 1, 4], size=3, weights=floats(3))
     yield op.DenseBincount(input=[-1], size=3, weights=floats(0))
     yield op.DenseBincount(input=[1], size=3, weights=floats(2))

@@ -43,6 +43,10 @@ def resampling():
             boxes,
         )
     yield tf.image.crop_and_resize(images, boxes, [0, 1], [2, 2])
+    for make in named("ExtractGlimpse ExtractGlimpseV2"):
+        for centred, normalized in ((False, False), (True, False), (False, True), (True, True)):
+            flags = {"centered": centred, "normalized": normalized, "uniform_noise": False}
+            yield make(input=images, size=[2, 3], offsets=[[0.6, -0.4]], noise="zero", **flags)
     warp = {"images": images, "transforms": [[2.3, 1.1, -5.2, -1.6, 1.9, 0.7, 0.02, 0]]}
     for method in ("NEAREST", "BILINEAR"):
         warp |= {"interpolation": method, "output_shape": [3, 6]}
@@ -121,6 +125,12 @@ def windows():
         )
     pooled = op.MaxPool(input=images, **pool)
     yield op.MaxPoolGradGrad(orig_input=images, orig_output=pooled, grad=-images, **pool)
+    yield op.MaxPoolGradGradV2(orig_input=images, orig_output=pooled, grad=-images, **pool)
+    cube = {"ksize": [1, 2, 2, 2, 1], "strides": [1, 2, 2, 2, 1], "padding": "VALID"}
+    pooled = op.MaxPool3D(input=images[None], **cube)
+    yield op.MaxPool3DGradGrad(
+        orig_input=images[None], orig_output=pooled, grad=-images[None], **cube
+    )
     deep = {"ksize": [1, 1, 1, 2], "strides": [1, 1, 1, 2], "padding": "SAME"}
     yield op.MaxPool(input=images, **deep), op.MaxPoolWithArgmax(input=images[:1, :1, :1], **deep)
     yield op.MaxPool(

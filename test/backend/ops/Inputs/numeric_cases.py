@@ -134,6 +134,14 @@ def stateless():
         first = generator.normal([2])
     with tf.control_dependencies([first]):
         yield first, generator.uniform([2])
+    with tf.control_dependencies([op.RngSkip(resource=state.handle, algorithm=1, delta=3)]):
+        yield state.read_value()
+    yield op.StatelessRandomGetAlg(), op.StatelessRandomGetKeyCounterAlg(seed=seed)
+    yield op.StatelessRandomGammaV2(shape=[2], seed=seed, alpha=2.0)
+    yield op.RandomPoissonV2(shape=[2], rate=0.0)
+    # Only the whole image covers this box.
+    whole = {"image_size": [4, 6, 3], "bounding_boxes": [[[0.0, 0, 1, 1]]], "min_object_covered": 1}
+    yield op.SampleDistortedBoundingBox(**whole), op.SampleDistortedBoundingBoxV2(**whole)
     yield op.StatelessRandomUniform(shape=[2], seed=unknown([1, 2, 3]))
     yield tf.shape(random.gamma([2], [1.0, 2, 3])), tf.shape(random.poisson([2], [1.0]))
 
@@ -156,6 +164,7 @@ def indexing():
     yield tf.scatter_nd([[1], [1]], ["a", "b"], [3]), tf.one_hot([1, 0], 2, "on", "off")
     for make in named("InplaceUpdate InplaceAdd InplaceSub"):
         yield make(x=tf.constant(floats(3, 2)) * 1, i=[2, -3], v=positive(2, 2))
+    yield op.ParallelConcat(values=[floats(1, 2), positive(1, 2)], shape=[2, 2])
     yield tf.unravel_index([5, 7], [3, 4]), tf.nn.approx_max_k(tf.constant([[1.0, 4], [3, 2]]), 1)
     yield op.NthElement(input=floats(2, 5), n=1), op.NthElement(input=ints(5), n=3, reverse=True)
     yield op.DataFormatDimMap(x=[0, 1, -1]), op.DataFormatVecPermute(x=[1, 2, 3, 4])
