@@ -61,6 +61,39 @@ bool leavesAsRef(const Node &user, unsigned index, Analyses &analyses) {
                        llvm::any_of(user.call->invocations, isUnseen) || passesAsRef(user, index));
 }
 
+llvm::StringRef nameOfTemporary(const Node &node) {
+  llvm::StringRef name = node.stringAttribute("var_name");
+  return name.empty() ? node.name : name;
+}
+
+/// TensorFlow keeps temporary variables by name, and fails where an anonymous one would not. Gives
+/// each node at which it may, with the reason.
+std::vector<std::pair<const Node *, std::string>> misnamedTemporaries(const StateGroups &groups) {
+  std::vector<std::pair<const Node *, std::string>> found;
+  std::map<std::pair<const Body *, llvm::StringRef>, const Node *> makers;
+  for (const StateGroup &group : groups.all()) {
+    llvm::SmallVector<llvm::StringRef, 1> names;
+    for (const Node *node : group.members) {
+      if (!node->is(ops::TemporaryVariable))
+        continue;
+      names.push_back(nameOfTemporary(*node));
+      auto [first, isNew] = makers.try_emplace({node->body, names.back()}, node);
+      if (!isNew && !names.back().empty())
+        for (const Node *each : {first->second, node})
+          found.emplace_back(each, formatMessage("{0} and {1} have the same `var_name`, and a step "
+                                                 "that holds both at once would no longer fail",
+                                                 *first->second, *node));
+    }
+    for (const Node *node : group.members)
+      if (node->is(ops::DestroyTemporaryVariable) && !llvm::is_contained(names, "") &&
+          !llvm::is_contained(names, nameOfTemporary(*node)))
+        found.emplace_back(node, formatMessage("the `var_name` of {0} is not that of its variable, "
+                                               "and a step that runs it would no longer fail",
+                                               *node));
+  }
+  return found;
+}
+
 } // namespace
 
 bool needsFirstValue(const Node &temporary) {
@@ -77,6 +110,8 @@ MigrationVerdicts::MigrationVerdicts(Analyses &analyses)
       checkUsers(*node);
     }
   }
+  for (auto &[node, reason] : misnamedTemporaries(groups))
+    lower(*node, Level::Unsafe, std::move(reason));
   checkNames();
   checkLostRefs();
   checkStaleReads();

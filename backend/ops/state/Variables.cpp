@@ -46,10 +46,40 @@ void resourceVariable(OpKernelContext &op) {
   op.setOutput(handle);
 }
 
+/// The temporary variables that have not been destroyed, by their `var_name`.
+struct Temporaries : Object {
+  std::vector<Tensor> contents() const override { return {}; }
+
+  struct Entry {
+    const Node *maker = nullptr;
+    std::weak_ptr<Variable> variable;
+  };
+  std::map<std::pair<const Body *, std::string>, Entry> entries;
+};
+
+Temporaries::Entry &temporaryOf(const OpKernelContext &op) {
+  llvm::StringRef name = op.stringAttribute("var_name");
+  auto &all = static_cast<Temporaries &>(
+      *op.shared("temporary variables", "", [] { return std::make_shared<Temporaries>(); }));
+  return all.entries[{op.node.body, (name.empty() ? op.node.name : name).str()}];
+}
+
+void destroyTemporary(OpKernelContext &op) {
+  Temporaries::Entry &entry = temporaryOf(op);
+  require(entry.maker || !op.node.hasName, "there is no temporary variable {0}",
+          quote(op.stringAttribute("var_name")));
+  entry.variable.reset();
+  op.setOutput(op.input(0));
+}
+
 void temporaryVariable(OpKernelContext &op) {
   std::optional<Shape> shape = op.shapeAttribute("shape");
   require(shape.has_value(), "it has no shape");
   auto variable = std::make_shared<Variable>(Kind::Ref, op.node.name.str(), op.outputType());
+  Temporaries::Entry &entry = temporaryOf(op);
+  require(entry.maker == &op.node || entry.variable.expired() || !op.node.hasName,
+          "there already is a temporary variable with its `var_name`");
+  entry = {&op.node, variable};
   variable->assign(op.machine, op.machine.filled(op.outputType(), *shape, 0), false);
   op.setOutput(Tensor::ofObject(DType::Ref, std::move(variable)));
 }
@@ -86,7 +116,7 @@ void addVariableOps(OpLibrary &ops) {
   ops.add("Variable VariableV2", refVariable);
   ops.add("VarHandleOp", resourceVariable);
   ops.add("TemporaryVariable", temporaryVariable);
-  ops.add("DestroyTemporaryVariable", [](OpKernelContext &op) { op.setOutput(op.input(0)); });
+  ops.add("DestroyTemporaryVariable", destroyTemporary);
   ops.add("DestroyResourceOp", [](OpKernelContext &op) {
     if (auto *variable = dynamic_cast<Variable *>(op.input(0).onlyObject().get()))
       variable->destroy();

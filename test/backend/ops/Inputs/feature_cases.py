@@ -274,6 +274,14 @@ def maps():
         input_handle=partly, element_shape=-1, leading_dims=i64([]), element_dtype=tf.float32
     )
 
+    def temporary(name):
+        variable = op.TemporaryVariable(shape=[], dtype=tf.float32, var_name=name)
+        return op.Assign(ref=variable, value=1.0)
+
+    yield op.DestroyTemporaryVariable(ref=temporary("a"), var_name="a")
+    yield op.DestroyTemporaryVariable(ref=temporary("b"), var_name="other")
+    yield temporary("twice") + temporary("twice")
+
     loop = tf.function(lambda _, total: total + 1.0)
     body = loop.get_concrete_function(tf.TensorSpec([], tf.int32), tf.TensorSpec([]))
     body.add_to_graph(v1.get_default_graph())
