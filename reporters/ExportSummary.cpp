@@ -37,8 +37,8 @@ void writeTextExport(llvm::raw_ostream &os, const ExportReport &report,
   constexpr llvm::StringLiteral verdicts[] = {
       "Not compared: ", "Proved: ", "Equal: ", "Different: "};
   if (!report.comparison.empty())
-    os << verdicts[static_cast<std::size_t>(report.evidence)] << ": "
-       << printable(report.comparison) << ".\n";
+    os << verdicts[static_cast<std::size_t>(report.evidence)] << printable(report.comparison)
+       << ".\n";
   if (!report.isWritten)
     os << "Nothing was written"
        << (report.evidence == Evidence::None && !report.comparison.empty()

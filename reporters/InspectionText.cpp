@@ -76,10 +76,9 @@ private:
 
   void printOverview(const Overview &overview) {
     os << "Loads in TensorFlow: " << overview.releaseRanges << '\n';
-    std::vector<std::string> ops;
-    for (const Overview::CustomOp &op : overview.customOps)
-      ops.push_back(quote(op.name) + (op.package.empty() ? "" : " (" + op.package + ")"));
-    printList("Custom ops", ops);
+    printList("Custom ops", llvm::map_to_vector(overview.customOps, [](const auto &op) {
+                return quote(op.name) + (op.package.empty() ? "" : " (" + op.package + ")");
+              }));
     printList("Assets", llvm::map_to_vector(overview.assets, quote));
 
     for (const SignatureSummary &signature : overview.signatures) {

@@ -304,7 +304,7 @@ class History:
 
 
 def packages_of_ops(wheels: Wheels, registry: set[str]) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for release in RELEASES[:2]:
         loads = re.compile(r"/contrib/.*\.so$")
         folder = wheels.dump(f"tf.contrib-{release}", release, [wheels.tensorflow(release)], loads)

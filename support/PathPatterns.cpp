@@ -209,6 +209,16 @@ std::optional<bool> PathPatterns::nearestVerdictOn(llvm::StringRef path, bool is
   return std::nullopt;
 }
 
+std::optional<std::vector<std::string>> PathPatterns::plainPaths() const {
+  std::vector<std::string> paths;
+  for (const Pattern &pattern : patterns)
+    if (paths.emplace_back(llvm::join(pattern.parts, "/")).find_first_of("*?[\\") !=
+            std::string::npos ||
+        pattern.isNegated || pattern.startsAtRoot)
+      return std::nullopt;
+  return paths;
+}
+
 std::optional<bool> PathPatterns::verdictOnRelative(llvm::StringRef path, bool isFolder) const {
   auto namesIn = [](llvm::StringRef way) { return llvm::to_vector_of<std::string>(partsOf(way)); };
   auto names = namesIn(path);

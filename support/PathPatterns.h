@@ -42,6 +42,9 @@ public:
   /// The verdict on `path`, or else on the nearest folder around it that has one.
   std::optional<bool> nearestVerdictOn(llvm::StringRef path, bool isFolder) const;
 
+  /// The paths that the patterns are, from their folder; nothing if one has a wildcard or a `!`.
+  std::optional<std::vector<std::string>> plainPaths() const;
+
 private:
   struct Pattern {
     std::vector<std::string> parts;

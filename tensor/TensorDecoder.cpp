@@ -32,7 +32,7 @@ bool visitNumberList(const TensorProto &proto, Visit visit) {
     return as(std::uint16_t(), proto.half_val());
   case tensorflow::DT_BOOL:
     return as(std::uint8_t(), proto.bool_val());
-  case tensorflow::DT_INT8:
+  case tensorflow::DT_INT8: // NOLINT(bugprone-branch-clone): the first argument differs in type.
   case tensorflow::DT_UINT8:
     return as(std::uint8_t(), proto.int_val());
   case tensorflow::DT_INT16:

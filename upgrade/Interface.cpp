@@ -104,8 +104,7 @@ Signatures servingSignatures(const tensorflow::MetaGraphDef &source,
     if (llvm::StringRef(entry.key()).starts_with("__saved_model_") ||
         entry.value().outputs().empty())
       continue;
-    auto &inputs = *(signatures[entry.key()] = entry.value()).mutable_inputs();
-    inputs.erase(std::remove_if(inputs.begin(), inputs.end(), isPinned), inputs.end());
+    llvm::erase_if(*(signatures[entry.key()] = entry.value()).mutable_inputs(), isPinned);
   }
   return signatures;
 }

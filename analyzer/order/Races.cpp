@@ -189,14 +189,28 @@ private:
   llvm::SmallMapVector<Effect, std::vector<Live>, 4> frontier;
 };
 
+/// True if each step that runs the node runs only what it waits for: it is a sink, or is followed
+/// only by the read that a migration puts after a write.
+static bool endsItsSteps(const Node &node, Analyses &analyses) {
+  const Digraph &edges = analyses.get<Topology>().edges();
+  const Steps &steps = analyses.get<Steps>();
+  llvm::ArrayRef<Vertex> users = edges.successors(node.id);
+  if (users.size() > 1 || steps.isAskedFor(node))
+    return false;
+  if (users.empty())
+    return true;
+  const Node &user = *analyses.graph.nodes[users.front()];
+  return user.is(ops::ReadVariableOp) && edges.successors(user.id).empty() &&
+         !steps.isAskedFor(user) && llvm::all_of(edges.predecessors(user.id), [&](Vertex id) {
+           return id == node.id || edges.predecessors(id).empty();
+         });
+}
+
 void Races::findUnordered(Accesses::Group group) {
   Sweep sweep(*this, group);
-  for (const Access &access : prefetched(group)) {
-    // A sink runs only with what it waits for.
-    bool isSink = analyses.get<Topology>().edges().successors(access.node->id).empty();
-    if (takesPart(access) && (!isSink || analyses.get<Steps>().isAskedFor(*access.node)))
+  for (const Access &access : prefetched(group))
+    if (takesPart(access) && !endsItsSteps(*access.node, analyses))
       sweep.add(access);
-  }
 }
 
 void Races::compareAllPairs(Accesses::Group group) {

@@ -64,7 +64,9 @@ llvm::Error ExportedAssets::copyTo(llvm::StringRef savedModel) const {
   for (const model::Asset &asset : files) {
     std::string copy = (savedModel + "/assets/" + asset.fileName).str();
     std::error_code failure = fs::create_directories(llvm::sys::path::parent_path(copy));
-    if (failure || (failure = fs::copy_file(asset.path, copy)))
+    if (!failure)
+      failure = fs::copy_file(asset.path, copy);
+    if (failure)
       return llvm::createStringError("cannot copy " + quote(asset.path) + ": " + failure.message());
   }
   return llvm::Error::success();

@@ -104,6 +104,7 @@ private:
 
   std::vector<ScenarioStep::Feed> pins() const {
     std::vector<ScenarioStep::Feed> feeds;
+    feeds.reserve(original.constants.size());
     for (const auto &[name, value] : original.constants)
       feeds.push_back({name, backend::decodeTensor(value, [&](auto dtype, const auto &shape) {
                          return after.machine.allocate(dtype, shape);

@@ -248,7 +248,8 @@ private:
         upgrade::convertControlFlow(draft, (*stage)->analyses->get<Frames>(), steps);
     std::tie(report.conds, report.loops, report.tensorArrays) =
         std::tuple(flow.conds, flow.loops, flow.tensorArrays);
-    isOnlyPruned &= !flow.hasChanged() && !(options.freezes && report.variables > 0);
+    if (flow.hasChanged() || (options.freezes && report.variables > 0))
+      isOnlyPruned = false;
     for (const auto &[node, reason] : flow.leftovers)
       report.notes.push_back(quote(node) + ": " + reason);
     upgrade::prune(draft, signatures, mainOp);

@@ -248,7 +248,7 @@ private:
   llvm::Error checkAgain(Model &fixed, std::vector<SharedAnalyses> &views) {
     FileReport &remaining = result.remaining;
     everyRule = withEveryRule(settings);
-    auto keep = [&](std::shared_ptr<LintSession> session) {
+    auto keep = [&](const std::shared_ptr<LintSession> &session) {
       views.emplace_back(session, &session->analyses);
     };
     if (llvm::Error error = checkModel(fixed, everyRule, keep).moveInto(remaining))

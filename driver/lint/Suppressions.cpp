@@ -1,18 +1,11 @@
 #include "driver/lint/Suppressions.h"
 
-#include <fnmatch.h>
-
 namespace tftidy {
 namespace {
 
-bool isAtNodeOf(const Override &entry, const ModelLocation &place) {
-  if (!place.node)
-    return false;
-  std::string qualified = *place.node + "@" + place.function;
-  return llvm::any_of(entry.nodes, [&](const std::string &glob) {
-    const std::string &name = llvm::is_contained(glob, '@') ? qualified : *place.node;
-    return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-  });
+bool isAtNodeOf(const NodeOverride &entry, const ModelLocation &place) {
+  return entry.nodes ? entry.nodes->matches(place)
+                     : NodePatterns(entry.source->nodes).matches(place);
 }
 
 bool hasRule(llvm::ArrayRef<const rules::Rule *> list, llvm::StringRef name) {
@@ -45,7 +38,7 @@ bool Suppressions::hides(const Finding &finding) {
       if (Entry &entry = entries[range->value()]; hasRule(entry.rules, finding.rule))
         isHidden = entry.isUsed = true;
   for (const NodeOverride &entry : settings.nodeOverrides) {
-    if (hasRule(entry.ignored, finding.rule) && isAtNodeOf(*entry.source, finding.place)) {
+    if (hasRule(entry.ignored, finding.rule) && isAtNodeOf(entry, finding.place)) {
       usedOverrides.insert(entry.source);
       isHidden = true;
     }
@@ -85,7 +78,7 @@ Severity severityFor(const Finding &finding, const ResolvedSettings &settings) {
   };
   apply(settings.severities);
   for (const NodeOverride &entry : settings.nodeOverrides)
-    if (!entry.severities.empty() && isAtNodeOf(*entry.source, finding.place))
+    if (!entry.severities.empty() && isAtNodeOf(entry, finding.place))
       apply(entry.severities);
   apply(settings.finalSeverities);
   return severity;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/settings/Configuration.h"
+#include "driver/settings/NodePatterns.h"
 #include "importers/protobuf/CustomOps.h"
 #include "rules/Engine.h"
 
@@ -14,6 +15,8 @@ struct NodeOverride {
   const Override *source;
   std::vector<const rules::Rule *> ignored;
   Severities severities;
+  /// Those of `source`; if null, they are read from there.
+  std::shared_ptr<const NodePatterns> nodes = nullptr;
 };
 
 /// What one file is judged by.

@@ -75,8 +75,11 @@ llvm::Expected<SettingsResolver> SettingsResolver::make(const CheckOptions &opti
   for (const Override &entry : configuration.overrides)
     resolver.layers.push_back(
         {&entry.settings, &entry,
-         entry.paths.empty() ? std::nullopt : std::optional(patternsIn(root, entry.paths))});
+         entry.paths.empty() ? std::nullopt : std::optional(patternsIn(root, entry.paths)),
+         std::make_shared<NodePatterns>(entry.nodes)});
   resolver.layers.push_back({.settings = resolver.flags.get()});
+  resolver.root = configuration.overrides.empty() ? "" : absolutePath(root);
+  resolver.indexLayers();
   for (const Layer &layer : resolver.layers)
     if (llvm::Error error = resolver.load(*layer.settings))
       return error;
@@ -94,6 +97,26 @@ llvm::Expected<SettingsResolver> SettingsResolver::make(const CheckOptions &opti
       .honoursGitignore = options.honoursGitignore.value_or(configuration.honoursGitignore),
       .filtersNamedFiles = options.filtersNamedFiles};
   return resolver;
+}
+
+void SettingsResolver::indexLayers() {
+  for (auto [index, layer] : llvm::enumerate(layers)) {
+    if (auto plain = layer.paths ? layer.paths->plainPaths() : std::nullopt)
+      for (const std::string &path : *plain)
+        layersByPath[path].push_back(index);
+    else
+      otherLayers.push_back(index);
+  }
+}
+
+std::vector<std::size_t> SettingsResolver::layersFor(llvm::StringRef absolute) const {
+  std::vector<std::size_t> indices = otherLayers;
+  std::string relative = layersByPath.empty() ? "" : relativePath(absolute, root);
+  for (llvm::StringRef path = relative; !path.empty(); path = llvm::sys::path::parent_path(path))
+    llvm::append_range(indices, layersByPath.lookup(path));
+  llvm::sort(indices);
+  indices.erase(llvm::unique(indices), indices.end());
+  return indices;
 }
 
 /// Finds every fault of the settings, so that `settingsFor` meets none.
@@ -138,13 +161,15 @@ ResolvedSettings SettingsResolver::settingsFor(llvm::StringRef path) const {
   std::vector<std::string> ignore;
   std::vector<SeverityChange> severities;
   std::vector<CustomOps> libraries;
-  for (const auto &[settings, source, paths] : layers) {
-    if (paths && !paths->covers(absolutePath(path)))
+  std::string absolute = root.empty() ? "" : absolutePath(path);
+  for (std::size_t index : layersFor(absolute)) {
+    const auto &[settings, source, paths, nodes] = layers[index];
+    if (paths && !paths->covers(absolute))
       continue;
     if (source && !source->nodes.empty()) {
       resolved.nodeOverrides.push_back(
           {source, llvm::cantFail(rules::rulesMatching(settings->ignore, knownRules)),
-           resolve(settings->severities)});
+           resolve(settings->severities), nodes});
       continue;
     }
     if (settings->select) {

@@ -23,14 +23,22 @@ private:
     const Settings *settings;
     const Override *source = nullptr;
     std::optional<PathPatterns> paths;
+    std::shared_ptr<const NodePatterns> nodes = nullptr;
   };
 
+  void indexLayers();
+  /// The indices of the layers that may be for a file, in order.
+  std::vector<std::size_t> layersFor(llvm::StringRef absolute) const;
   llvm::Error load(const Settings &settings);
   Severities resolve(llvm::ArrayRef<SeverityChange> changes) const;
 
   std::vector<const rules::Rule *> knownRules;
   std::unique_ptr<Settings> flags;
   std::vector<Layer> layers;
+  /// A store may have an override for each model, so those of plain paths are looked up.
+  llvm::StringMap<std::vector<std::size_t>> layersByPath;
+  std::vector<std::size_t> otherLayers;
+  std::string root; ///< Where those paths start.
   llvm::StringMap<CustomOps> opLibraries;
   SearchOptions searchOptions;
   std::string checkpoint; ///< The prefix of the one that the user names, or empty.

@@ -53,10 +53,7 @@ bool convertDraft(Stage &stage, const Assumptions &assumptions, FileFixes &fixes
 void finishMetaGraph(Stage &stage) {
   *stage.metaGraph->mutable_graph_def() = stage.draft->finish();
   auto &collections = *stage.metaGraph->mutable_collection_def();
-  collections.erase(
-      std::remove_if(collections.begin(), collections.end(),
-                     [](const auto &entry) { return isContextCollection(entry.key()); }),
-      collections.end());
+  llvm::erase_if(collections, [](const auto &entry) { return isContextCollection(entry.key()); });
 }
 
 /// The binary message.

@@ -41,8 +41,9 @@ public:
       : analyses(analyses), forwarding(analyses.get<BufferForwarding>()), origin(*origin.node) {
     follow(origin);
     auto &budget = analyses.get<WorkBudget>();
-    for (std::size_t next = 0; next < values.size(); ++next) {
-      for (Use use : values[next]->uses) {
+    std::size_t next = 0;
+    while (next < values.size()) { // `follow` appends to them.
+      for (Use use : values[next++]->uses) {
         if (!budget.spend())
           return; // Every migration is then refused.
         if (use.node->body == this->origin.body && looksAt(use))
@@ -211,7 +212,7 @@ void EscapedViews::judge(const Node &origin, const Holders &holders, const Resou
         return;
       if (holders.keeper && !setsUp(write, accesses))
         return found.push_back({kindAt(*holders.keeper), holders.keeper, write});
-      if (body == origin.body && !(isProbed && write.effect == Effect::Assign) &&
+      if (body == origin.body && (!isProbed || write.effect != Effect::Assign) &&
           showsThrough(write, origin, holders))
         return found.push_back({kindAt(origin), &origin, write});
     }

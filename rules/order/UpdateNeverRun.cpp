@@ -5,10 +5,11 @@
 namespace tftidy::rules {
 
 /// The op that does the work of an entry. For a resource, the entry is a read of the new value.
-static const Node &updaterOf(const Node &entry) {
-  if (!entry.is(ops::ReadVariableOp) || entry.inputs.empty())
-    return entry;
-  return entry.controls.size() == 1 ? *entry.controls.front() : *entry.inputs.front().value->node;
+static const Node &updaterOf(const Node *entry) {
+  if (!entry->is(ops::ReadVariableOp) || entry->inputs.empty())
+    return *entry;
+  return entry->controls.size() == 1 ? *entry->controls.front()
+                                     : *entry->inputs.front().value->node;
 }
 
 static void check(RuleContext &context) {
@@ -28,7 +29,7 @@ static void check(RuleContext &context) {
   // A step may also be a group of the training op and the updates.
   llvm::erase_if(updates, [&](const Node *update) {
     return llvm::any_of(trainers, [&](const Node *trainer) {
-      return steps.sharedBy(updaterOf(*trainer), updaterOf(*update));
+      return steps.sharedBy(updaterOf(trainer), updaterOf(update));
     });
   });
   if (trainers.empty() || updates.empty() || context.get<WorkBudget>().isSpent())

@@ -88,7 +88,7 @@ def first_case(rng, op):
         for kind in map(
             dtype_name, types * (values.get(argument.number_attr).i if argument.number_attr else 1)
         ):
-            if kind == "RESOURCE" and argument.name in ("resource", "ref", "input") + SLOTS:
+            if kind == "RESOURCE" and argument.name in ("resource", "ref", "input", *SLOTS):
                 kind = "VARIABLE"
             if kind == "VARIANT" and op.name.startswith("TensorList"):
                 kind = "LIST"

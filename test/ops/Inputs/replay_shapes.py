@@ -14,7 +14,6 @@ from pathlib import Path
 
 from shape_cases import VERSIONS, case_text, shape_text
 
-
 # For some inputs the importer guesses, or gives a shape that the kernel cannot, and we do not.
 GUESSED = {"ApproxTopK", "DenseBincount", "Equal", "ExtractVolumePatches", "NotEqual", "OneHot"}
 GUESSED |= {"MatrixDiagV2", "MatrixDiagV3", "MatrixSetDiagV2", "MatrixSetDiagV3"}

@@ -79,7 +79,8 @@ def saver_nodes(pairs):
     for index, (key, variable) in enumerate(pair.split("=") for pair in pairs):
         op = "AssignVariableOp" if variable.endswith("!") else "Assign"
         yield f"save/key{index} = Const() dtype=string value=['{key}']"
-        yield f"save/read{index} = RestoreV2(save/Const, save/key{index}, save/slices) dtypes=[float]"
+        inputs = f"save/Const, save/key{index}, save/slices"
+        yield f"save/read{index} = RestoreV2({inputs}) dtypes=[float]"
         yield f"save/set{index} = {op}({variable.rstrip('!')}, save/read{index})"
     yield f"save/restore_all = NoOp({', '.join(f'^save/set{k}' for k in range(len(pairs)))})"
 

@@ -24,4 +24,13 @@ def strangers(size):
         print(f'node {{ name: "w{k}" op: "AssignAdd" input: "v" input: "x" {T} }}')
 
 
-{"namesakes": namesakes, "strangers": strangers}[sys.argv[1]](int(sys.argv[2]))
+def decays(size):
+    """What `session.run(v.assign(v * x))` in a Python loop leaves behind."""
+    strangers(0)
+    for k in range(size):
+        print(f'node {{ name: "m{k}" op: "Mul" input: "v/read" input: "x" {T} }}')
+        print(f'node {{ name: "w{k}" op: "Assign" input: "v" input: "m{k}" {T} }}')
+
+
+GRAPHS = {"namesakes": namesakes, "strangers": strangers, "decays": decays}
+GRAPHS[sys.argv[1]](int(sys.argv[2]))
