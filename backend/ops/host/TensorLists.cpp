@@ -105,7 +105,7 @@ void concat(OpKernelContext &op) {
   }
   std::int64_t usualLength = shape ? shape->front() : -1;
   if (usualLength < 0 && !setLengths.empty() && llvm::all_equal(setLengths) &&
-      !asked.withoutFirstAxis().isComplete())
+      !(asked.withoutFirstAxis().isComplete() && list.elementShape.withoutFirstAxis().isComplete()))
     usualLength = setLengths.front();
 
   const Shape &row = rowShape.complete("when none of them is set");

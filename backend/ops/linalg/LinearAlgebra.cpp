@@ -91,6 +91,12 @@ void choleskyFactor(OpKernelContext &op) {
   });
 }
 
+Element directionOf(Element z) {
+  if (z.imag() == 0 && std::isinf(z.real()))
+    return std::copysign(1, z.real());
+  return z / std::abs(z);
+}
+
 /// With two outputs, it gives the sign and the logarithm of the size.
 void determinant(OpKernelContext &op) {
   std::int64_t size = sizeOfSquares(op.input(0));
@@ -101,12 +107,10 @@ void determinant(OpKernelContext &op) {
     double logarithm = 0;
     for (std::int64_t k = 0; k < size; ++k) {
       double magnitude = std::abs(lu.factors(k, k));
-      sign *= lu.factors(k, k) / magnitude;
+      sign *= magnitude == 0 ? 0 : directionOf(lu.factors(k, k));
       logarithm += std::log(magnitude);
       product *= lu.factors(k, k);
     }
-    if (!std::isfinite(logarithm))
-      std::tie(sign, logarithm) = std::pair(0, std::copysign(INFINITY, logarithm > 0 ? 1 : -1));
     if (op.outputCount() == 1)
       return {scalar(product)};
     return {scalar(sign), scalar(logarithm)};

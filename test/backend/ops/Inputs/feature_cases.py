@@ -274,6 +274,12 @@ def maps():
         input_handle=partly, element_shape=-1, leading_dims=i64([]), element_dtype=tf.float32
     )
 
+    partly = op.TensorListReserve(element_shape=-1, num_elements=2, element_dtype=tf.float32)
+    partly = op.TensorListSetItem(input_handle=partly, index=1, item=floats(3, 2))
+    yield op.TensorListConcatV2(
+        input_handle=partly, element_shape=[-1, 2], leading_dims=i64([]), element_dtype=tf.float32
+    )
+
     def temporary(name):
         variable = op.TemporaryVariable(shape=[], dtype=tf.float32, var_name=name)
         return op.Assign(ref=variable, value=1.0)

@@ -103,6 +103,7 @@ def linear_algebra():
         op.MatrixTriangularSolve(matrix=[[0.0]], rhs=[[1.0]]),
         tf.linalg.det([[np.inf, 1], [1, 1]]),
     )
+    yield op.LogMatrixDeterminant(input=[[[x, 1.0], [1, 1]] for x in (-np.inf, np.nan, 1)])
     yield op.MatrixInverse(input=np.ones((2, 2), "f"))
     yield op.MatrixInverse(input=unknown(floats(2, 3)))
 
