@@ -138,6 +138,8 @@ void defineSparseShapes(SchemaTable &table) {
   });
   table.infer({SparseConcat}, inferSparseConcat);
   table.infer({SparseCross, SparseCrossHashed, SparseCrossV2}, "-> [?,2] [?] [2]");
+  table.infer({DenseCountSparseOutput, RaggedCountSparseOutput, SparseCountSparseOutput},
+              "-> [?,?] [?] [?]");
   table.infer({SparseSplit}, [](InferenceContext &c) { setSparseParts(c, 3); });
   table.infer({SparseSlice}, [](InferenceContext &c) { setSparseParts(c, 2); });
   table.infer({SparseSliceGrad}, "* [n,?] -> [n]");
