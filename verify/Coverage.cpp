@@ -7,6 +7,29 @@ namespace tftidy::backend {
 using Status = Verification::Step::Status;
 using Verdict = Verification::Verdict;
 
+/// The nodes that only pass a value on inside a cond or a loop, and to nothing that computes, such
+/// as a `switch_f` that no node waits for. An If or a While has no place for them.
+static llvm::DenseSet<const Node *> deadEndsOf(const Graph &graph) {
+  std::vector<unsigned> users(graph.nodes.size());
+  for (const Node *node : graph.nodes)
+    node->forEachPredecessor([&](const Node &before) { ++users[before.id]; });
+  llvm::SmallVector<const Node *> pending(
+      llvm::make_filter_range(graph.nodes, [&](const Node *node) { return users[node->id] == 0; }));
+  llvm::DenseSet<const Node *> deadEnds;
+  while (!pending.empty()) {
+    const Node &node = *pending.pop_back_val();
+    if (!llvm::is_contained({Role::Identity, Role::Switch, Role::Merge, Role::Exit}, node.role()) ||
+        !isNested(node))
+      continue;
+    deadEnds.insert(&node);
+    node.forEachPredecessor([&](const Node &before) {
+      if (--users[before.id] == 0)
+        pending.push_back(&before);
+    });
+  }
+  return deadEnds;
+}
+
 Coverage::Coverage(const TestPlan &plan, const Graph &fixed, Verification &report)
     : plan(plan), report(report) {
   covered.reserve(fixed.nodes.size());
@@ -109,8 +132,11 @@ std::string Coverage::unmetObligation() const {
 }
 
 std::string Coverage::unrunEdit(const ModelUnderTest &original, const Changes &changes) const {
-  for (const Node *node : original.player.subject.graph.nodes)
-    if (changes.isEdited(*node) && !covered.contains(node) && !original.loaders.contains(node))
+  const Graph &graph = original.player.subject.graph;
+  llvm::DenseSet<const Node *> deadEnds = deadEndsOf(graph);
+  for (const Node *node : graph.nodes)
+    if (changes.isEdited(*node) && !covered.contains(node) && !original.loaders.contains(node) &&
+        !deadEnds.contains(node))
       return formatMessage(
           "{0} ({1}) is not the same in the fixed graph, and no compared step ran it", *node,
           node->op->name);

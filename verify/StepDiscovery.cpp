@@ -109,6 +109,9 @@ private:
       std::string name = original.nameOf(output);
       const Value *counterpart =
           other ? fixed.findValue(*other, Renamings(original, fixed).follow("", name)) : nullptr;
+      // An If does not tell which branch it took.
+      if (node.role() == Role::Merge && output.port == 1 && !counterpart)
+        continue;
       // After a migration, a node that gave a ref may give only a resource handle.
       if (canCompare(output) && (!output.isRef() || (counterpart && canCompare(*counterpart)))) {
         step.fetches.push_back(name);
@@ -167,11 +170,13 @@ private:
   }
 
   void addSink(const Node &sink, bool declaresWork, StepTemplate &rest) {
-    // A fix may drop a read that nothing used, and a lone source computes nothing.
+    // A fix may drop a read that nothing used, or move a node into the function of an If or a
+    // While. A lone source computes nothing.
     const Body *other = fixed.findBody("");
     if ((sink.inputs.empty() && sink.controls.empty() && !changes.contains(sink)) ||
         isVariable(sink) || sink.role() == Role::Placeholder || !other ||
-        (sink.hasName && isPlainRead(sink) && !fixed.findNode(*other, sink.name)))
+        (sink.hasName && !fixed.findNode(*other, sink.name) &&
+         (isPlainRead(sink) || isNested(sink))))
       return;
     bool reachesChange = reach(&sink);
     bool mayFillTable = sink.outputs.empty();
@@ -271,6 +276,27 @@ bool isConditional(const Node &node) {
       return true;
     if (next.role() != Role::Merge && next.role() != Role::Exit && seen.insert(&next).second)
       next.forEachPredecessor([&](const Node &before) { pending.push_back(&before); });
+  }
+  return false;
+}
+
+// Any path to the node will do, as each value enters a branch or a frame through a Switch or an
+// Enter.
+bool isNested(const Node &node) {
+  llvm::DenseSet<const Node *> seen;
+  int closed = 0;
+  for (const Node *next = &node; next && seen.insert(next).second;) {
+    const Node *before = !next->inputs.empty()     ? next->inputs.front().value->node
+                         : !next->controls.empty() ? next->controls.front()
+                                                   : nullptr;
+    Role role = next->role();
+    // A loop's own Switch and Merge cancel out.
+    closed += role == Role::Merge || role == Role::Exit     ? 1
+              : role == Role::Switch || role == Role::Enter ? -1
+                                                            : 0;
+    if (closed < 0)
+      return true;
+    next = before;
   }
   return false;
 }

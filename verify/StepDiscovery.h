@@ -42,6 +42,8 @@ bool isInitializer(const Node *node);
 
 /// True if the node is in a branch or a loop, so that fetching it can fail.
 bool isConditional(const Node &node);
+/// The same, but also true for what follows an inner Merge or Exit.
+bool isNested(const Node &node);
 
 bool isRestore(const Node *node);
 bool changesTableOrQueue(const Node *node);
