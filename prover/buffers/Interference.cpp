@@ -65,7 +65,8 @@ private:
     bool isReadInPlace =
         observation.kind == Kind::Numbers && capture.snapshot == observation.consumer;
     bool numbersMatter = capture.snapshot && observation.kind != Kind::Shape && !isReadInPlace;
-    if (!numbersMatter && ((variable.keepsShape && !hasUnknownWrites) || isTakenAlike(capture)))
+    if (!numbersMatter &&
+        ((variable.keepsShape && !hasUnknownWrites) || isTakenAlike(capture, variable)))
       return std::nullopt;
     if (hasUnknownWrites)
       return fault(observation, variable, "not all that writes it is known");
@@ -87,12 +88,22 @@ private:
   }
 
   /// True if the original can take the buffer at the very moment at which the fix does.
-  bool isTakenAlike(const Capture &capture) {
+  bool isTakenAlike(const Capture &capture, const Variable &variable) {
     const Node &before = *capture.takenInOriginal;
     const Node &after = *capture.takenInFixed;
     if (proof.original.isAnchor(before) || proof.fixed.isAnchor(after))
       return proof.original.counterparts[before] == &after;
+    // Another user of the buffer may hold a resize back in the original alone.
+    MustOrder &old = proof.orderIn(proof.original);
+    auto followsOnlyInOriginal = [&](const Write &write) {
+      if (!proof.budget.spend() || !write.mayReshape || write.node->body != before.body ||
+          !old.mayLeadTo(before, *write.node))
+        return false;
+      return old.isBefore(before, *write.node) ? !order().isBefore(after, inFixed(write))
+                                               : !order().mayLeadTo(after, inFixed(write));
+    };
     return proof.original.finished[before] == proof.fixed.finished[after] &&
+           llvm::none_of(variable.writes, followsOnlyInOriginal) &&
            takenAlike.try_emplace(&before, &after).first->second == &after;
   }
 

@@ -4,6 +4,8 @@
 #include "analyzer/order/Steps.h"
 #include "prover/terms/Describe.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace tftidy::prover {
 
 Outcome Dependencies::compareAnchors() {
@@ -45,6 +47,8 @@ std::string Dependencies::compareMerges(const Node &before, const Node &after) {
 std::string Dependencies::compare(const Waiter &before, const Waiter &after) {
   if (before.waits == after.waits)
     return "";
+  inFix = &after;
+  readers.reset();
   if (Term lost = firstMissing(before.waits, after, proof.fixed); lost != Term::None)
     return "no longer waits for " + describe(lost);
   if (Term added = firstMissing(after.waits, before, proof.original); added != Term::None)
@@ -141,11 +145,47 @@ bool Dependencies::isAlreadySet(Term handle, const Waiter &before) {
              (node->role() == Role::Compute && node->op->semantics.effects[0] != Effect::Probe)))
           (*users)[side.symbols[*input.value].term].push_back(node);
   }
-  for (const Node *user : (*users)[handle])
-    for (const Node *node : before.nodes)
-      if (proof.orderIn(side).needs(*node, *user))
-        return true;
-  return false;
+  MustOrder &order = proof.orderIn(side);
+  llvm::ArrayRef<const Node *> candidates = (*users)[handle];
+  return llvm::any_of(candidates, [&](const Node *user) {
+    if (llvm::none_of(before.nodes, [&](const Node *node) { return order.needs(*node, *user); }))
+      return false;
+    const Node *counterpart = side.counterparts[*user];
+    if (counterpart && llvm::all_of(readersOf(handle), [&](const Node *reader) {
+          return proof.orderIn(proof.fixed).needs(*reader, *counterpart);
+        }))
+      return true;
+    // Otherwise it must have been set before the step, which a read after an assignment does not
+    // show.
+    return llvm::none_of(candidates, [&](const Node *other) {
+      return !proof.budget.spend() || (other->op->semantics.effects[0] == Effect::Assign &&
+                                       other->body == user->body && order.needs(*user, *other));
+    });
+  });
+}
+
+llvm::ArrayRef<const Node *> Dependencies::readersOf(Term handle) {
+  if (readers)
+    return (*readers)[handle];
+  readers.emplace();
+  const Side &side = proof.fixed;
+  llvm::SmallSetVector<const Node *, 16> region(llvm::from_range, inFix->nodes);
+  for (std::size_t next = 0; next < region.size() && proof.budget.spend(); ++next) {
+    const Node &node = *region[next];
+    auto note = [&](const Symbol &symbol) {
+      if (symbol.isContent() && symbol.takenAt == &node)
+        (*readers)[symbol.handle].push_back(&node);
+    };
+    for (unsigned index = 0; index < node.inputs.size(); ++index)
+      note(side.operand(node, index));
+    for (const Value &output : node.outputs)
+      note(side.symbols[output]);
+    node.forEachPredecessor([&](const Node &from) {
+      if (!side.isAnchor(from))
+        region.insert(&from);
+    });
+  }
+  return (*readers)[handle];
 }
 
 std::string Dependencies::describe(Term event) const {

@@ -30,6 +30,8 @@ private:
   bool isImplied(Term event, const Waiter &waiter, const Side &side);
   bool isHarmlessAddition(Term event, const Waiter &before);
   bool isAlreadySet(Term handle, const Waiter &before);
+  /// The nodes that read the variable for `inFix`, back to the nearest anchors.
+  llvm::ArrayRef<const Node *> readersOf(Term handle);
   std::string describe(Term event) const;
 
   Correspondence &proof;
@@ -37,6 +39,9 @@ private:
   /// use.
   std::optional<llvm::DenseMap<Term, llvm::SmallVector<const Node *, 2>>> users;
   std::optional<NodeMap<bool>> mayBeDead;
+  /// The fixed side of the comparison that is under way, and its readers once they are asked for.
+  const Waiter *inFix = nullptr;
+  std::optional<llvm::DenseMap<Term, llvm::SmallVector<const Node *, 1>>> readers;
 };
 
 } // namespace tftidy::prover

@@ -225,6 +225,24 @@ class Kernels(Pair):
         report = self.prove("set = Assign(v, x) validate_shape=False")
         self.assert_gap(report, "another shape than it declares")
 
+    def test_an_added_read_must_follow_the_assignment(self):
+        original = graph(REF, "init = NoOp(^v/Assign)")
+        racing = graph(RESOURCE, "init = NoOp(^v/Assign, ^v/read)")
+        self.assert_gap(prove_texts(original, racing), "need not have been set")
+        ordered = graph(RESOURCE, "r = ReadVariableOp(v, ^v/Assign)\ninit = NoOp(^r)")
+        self.assert_proved(prove_texts(original, ordered))
+
+    def test_a_resize_still_follows_the_read_that_another_user_held_it_behind(self):
+        original = """
+        axis = Const() dtype=int32 value=0
+        longer = ConcatV2(v/read, x, axis) N=2
+        grow = Assign(v, longer) validate_shape=False
+        y = L2Loss(v/read, ^grow)
+        """
+        self.assert_proved(prove_texts(graph(REF, original), graph(REF, original)))
+        bypassed = original.replace("ConcatV2(v/read", "ConcatV2(v")
+        self.assert_gap(prove_texts(graph(REF, original), graph(REF, bypassed)), "may resize it")
+
     def test_two_variables_may_not_become_one(self):
         original = graph(REF, "u = VariableV2() shape=<2>\ny = Sub(u, v/read)")
         merged = (
