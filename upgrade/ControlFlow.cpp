@@ -17,18 +17,31 @@ bool belongsToLoop(const Op &op) {
 
 std::string ControlFlowPass::obstacleToJoining(llvm::ArrayRef<Op *> ops,
                                                llvm::ArrayRef<Op *> results) const {
-  auto effects = llvm::filter_to_vector(ops, std::mem_fn(&Op::hasEffect));
-  if (effects.empty())
-    return "";
+  std::uint64_t steps = 0;
+  for (const Op *result : results)
+    steps |= result->steps;
+  // The one op also needs the inputs of all of them, and what those come from.
   llvm::DenseSet<const Op *> inside(llvm::from_range, ops);
+  inside.insert_range(results);
+  auto mayNewlyRun = [&](Op &op) {
+    return mayFetchAnything || inside.contains(&op) || (steps & ~op.steps) != 0;
+  };
+  auto hazards = llvm::filter_to_vector(
+      opsNeededBy(llvm::to_vector(llvm::concat<Op *const>(ops, results)), mayNewlyRun),
+      [&](const Op *op) {
+        return op->hasEffect || (!mayFetchAnything && op->role() == Role::Placeholder);
+      });
+  if (hazards.empty())
+    return "";
   for (Op *fetched : results) {
-    std::vector<Op *> needed =
-        opsNeededBy(fetched, [&](Op &op) { return &op == fetched || inside.contains(&op); });
-    for (const Op *effect : effects)
-      if ((mayFetchAnything || (fetched->steps & ~effect->steps) != 0) &&
-          !std::ranges::binary_search(needed, effect->id, {}, &Op::id))
-        return formatMessage("{0} has an effect, and would also run when only {1} is needed",
-                             quote(effect->name()), quote(fetched->name()));
+    std::vector<Op *> needed = opsNeededBy(fetched, mayNewlyRun);
+    for (const Op *op : hazards)
+      if ((mayFetchAnything || (fetched->steps & ~op->steps) != 0) &&
+          !std::ranges::binary_search(needed, op->id, {}, &Op::id))
+        return formatMessage("{0} {1} when only {2} is needed", quote(op->name()),
+                             op->hasEffect ? "has an effect, and would also run"
+                                           : "would also have to be fed",
+                             quote(fetched->name()));
   }
   return "";
 }

@@ -18,7 +18,7 @@ struct ControlFlowResult {
 /// What the passes over one draft share.
 struct ControlFlowPass {
   /// Why one op that runs all of `ops` would not do, as a clause; or "". A step runs only what its
-  /// fetches need, so it could come to run an effect that it did not.
+  /// fetches need, so it could come to run an effect, or need a feed, that it did not.
   std::string obstacleToJoining(llvm::ArrayRef<Op *> ops, llvm::ArrayRef<Op *> results) const;
 
   Draft &draft;
