@@ -30,12 +30,17 @@ void DynamicRaceDetector::note(const Session &session, const NodeRun &run) {
     if (llvm::is_contained(session.written, variable)) {
       for (const Access &read : history.readsSince)
         check(read, access);
-      history = {.write = std::move(access)};
-    } else if (auto same = llvm::find_if(history.readsSince,
-                                         [&](auto &read) { return read.path == access.path; });
-               same != history.readsSince.end()) {
-      same->occasion = access.occasion;
+      history = History();
+      history.write = std::move(access);
+      continue;
+    }
+    auto &own = history.readsBy[&run.node];
+    auto *same = llvm::find_if(
+        own, [&](std::size_t index) { return history.readsSince[index].path == access.path; });
+    if (same != own.end()) {
+      history.readsSince[*same].occasion = access.occasion;
     } else {
+      own.push_back(history.readsSince.size());
       history.readsSince.push_back(std::move(access));
     }
   }
@@ -47,31 +52,29 @@ void DynamicRaceDetector::check(const Access &earlier, const Access &later) {
   if (first == earlier.path.end() || second == later.path.end() ||
       (*first)->body != (*second)->body)
     return;
-  if (!hasPath(**first, **second, earlier.occasion != later.occasion) &&
-      !llvm::is_contained(found, *first))
-    found.push_back(*first);
+  if (!hasPath(**first, **second, earlier.occasion != later.occasion))
+    found.insert(*first);
 }
 
 bool DynamicRaceDetector::hasPath(const Node &from, const Node &to, bool crossesTrips) {
   auto [entry, isNew] = paths.try_emplace({&from, &to, crossesTrips}, true);
   if (!isNew)
     return entry->second;
-  llvm::DenseSet<const Node *> seen;
-  // Breadth-first search. Each node has the number of loops entered, whose iterations have all run.
-  std::vector<std::pair<const Node *, int>> frontier = {{&to, 0}};
-  for (std::size_t next = 0; next < frontier.size(); ++next) { // NOLINT(modernize-loop-convert)
-    const Node &node = *frontier[next].first;
-    int depth = frontier[next].second + (node.role() == Role::Exit) - (node.role() == Role::Enter);
-    if (&node == &from || edgesLeft < 0)
-      return true;
-    if (crossesTrips || depth != 0 || node.role() != Role::NextIteration)
-      node.forEachPredecessor([&](const Node &before) {
+  if (search.start != &to || search.crossesTrips != crossesTrips)
+    search = {&to, crossesTrips, {{&to, 0}}, 0, llvm::DenseSet<const Node *>()};
+  while (!search.seen.contains(&from) && edgesLeft >= 0) {
+    if (search.next == search.frontier.size())
+      return entry->second = false;
+    auto [node, entered] = search.frontier[search.next++];
+    int depth = entered + (node->role() == Role::Exit) - (node->role() == Role::Enter);
+    if (crossesTrips || depth != 0 || node->role() != Role::NextIteration)
+      node->forEachPredecessor([&](const Node &before) {
         --edgesLeft;
-        if (seen.insert(&before).second)
-          frontier.emplace_back(&before, depth);
+        if (search.seen.insert(&before).second)
+          search.frontier.emplace_back(&before, depth);
       });
   }
-  return entry->second = false;
+  return true;
 }
 
 } // namespace tftidy::backend
