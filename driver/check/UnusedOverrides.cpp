@@ -2,6 +2,7 @@
 
 #include "driver/io/Input.h"
 #include "driver/lint/LintSession.h"
+#include "driver/lint/Suppressions.h"
 #include "driver/settings/SettingsResolver.h"
 #include "formats/detect/ModelSearch.h"
 
@@ -52,10 +53,9 @@ FileReport unusedOverrides(const Configuration &configuration, const SettingsRes
   UsedOverrides tried;
   for (const FileReport &file : report.files) {
     ResolvedSettings settings = resolver.settingsFor(file.path);
-    auto hasRun = [&](const rules::Rule *rule) { return settings.selection.contains(*rule); };
     for (const NodeOverride &entry : settings.nodeOverrides) {
       tried.insert(entry.source);
-      if (!llvm::all_of(entry.ignored, hasRun))
+      if (!canJudgeSuppressionOf(entry.ignored, settings))
         suspects.remove(entry.source);
     }
   }

@@ -48,9 +48,8 @@ bool Suppressions::hides(const Finding &finding) {
 
 std::vector<Finding> Suppressions::unusedComments() const {
   std::vector<Finding> findings;
-  auto hasRun = [&](const rules::Rule *rule) { return settings.selection.contains(*rule); };
   for (const Entry &entry : entries) {
-    if (entry.isUsed || !llvm::all_of(entry.rules, hasRun))
+    if (entry.isUsed || !canJudgeSuppressionOf(entry.rules, settings))
       continue;
     std::string what = entry.glob == "*" ? "" : " of " + quote(entry.glob);
     findings.push_back(unusedSuppression(
@@ -68,6 +67,13 @@ void Suppressions::applyTo(FileReport &report) {
     llvm::append_range(report.findings, unusedComments());
   for (Finding &finding : report.findings)
     finding.severity = severityFor(finding, settings);
+}
+
+bool canJudgeSuppressionOf(llvm::ArrayRef<const rules::Rule *> hidden,
+                           const ResolvedSettings &settings) {
+  return llvm::all_of(hidden, [&](const rules::Rule *rule) {
+    return settings.selection.contains(*rule) || (rule->isOptIn && hidden.size() > 1);
+  });
 }
 
 Severity severityFor(const Finding &finding, const ResolvedSettings &settings) {

@@ -49,4 +49,8 @@ Severity severityFor(const Finding &finding, const ResolvedSettings &settings);
 
 Finding unusedSuppression(std::string message, Position position, std::string subject);
 
+/// True if the rules have run, but for one that is off by default and that only a glob brought in.
+bool canJudgeSuppressionOf(llvm::ArrayRef<const rules::Rule *> hidden,
+                           const ResolvedSettings &settings);
+
 } // namespace tftidy
