@@ -1,4 +1,4 @@
-"""Times `check`, `fix` and `prove` beside protobuf's parser and TensorFlow, and prints Markdown tables.
+"""Times `check`, `fix` and `prove` beside protobuf's parser and TensorFlow, in Markdown tables.
 
 Run it in a Python that has TensorFlow, or give --no-tensorflow.
 """
