@@ -75,12 +75,26 @@ private:
   llvm::function_ref<Result(InputSpec)> tryOut;
 };
 
+/// An empty feature map fits any reshape, so the step fails later, at a node that tells nothing.
+std::optional<Result> growUntilNotEmpty(const Result &stuck,
+                                        llvm::function_ref<Result(InputSpec)> tryOut) {
+  for (std::int64_t size = 8; size <= largestSize / 4; size *= 2)
+    if (std::optional<InputSpec> spec =
+            withImageSize(stuck.recipe, *stuck.failure->node, size, size))
+      if (Result result = tryOut(std::move(*spec));
+          !result.hasEmptied && (!result.failure || excessAt(*result.failure)))
+        return result;
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Result> searchImageSize(const Result &stuck,
                                       llvm::function_ref<Result(InputSpec)> tryOut) {
-  if (!stuck.failure || !excessAt(*stuck.failure))
+  if (!stuck.failure || !stuck.failure->node)
     return std::nullopt;
+  if (!excessAt(*stuck.failure))
+    return stuck.hasEmptied ? growUntilNotEmpty(stuck, tryOut) : std::nullopt;
   Search search(stuck, tryOut);
   search.bisect(std::nullopt);
   // The images are not square.
