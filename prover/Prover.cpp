@@ -15,8 +15,9 @@ namespace {
 constexpr llvm::StringLiteral standingAssumptions[] = {
     "Both models load, start from the same state, and run on one device.",
     "Only the steps and feeds that the model or the flags make known are used, one step at a time.",
-    ("A step that fails in the original is not compared, and no step reads a variable before it "
-     "is set."),
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one sentence, too long for a line.
+    "A step that fails in the original is not compared, and no step reads a variable before it "
+    "is set.",
     "Each op, and each call of a function, takes effect at one moment.",
     "Tensors have the shapes that the original declares for them.",
 };

@@ -51,8 +51,8 @@ TermKind Terms::kindOf(Term term) const {
 }
 
 llvm::ArrayRef<Term> Terms::operandsOf(Term term) const {
-  assert(std::uint32_t(term) >= firstInterned && "only an interned term has operands");
-  return spellings[std::uint32_t(term) - firstInterned].drop_front();
+  assert(static_cast<std::uint32_t>(term) >= firstInterned && "only an interned term has operands");
+  return spellings[static_cast<std::uint32_t>(term) - firstInterned].drop_front();
 }
 
 llvm::ArrayRef<Term> Terms::membersOf(const Term &set) const {
