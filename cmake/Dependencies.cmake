@@ -27,9 +27,8 @@ foreach(part raw_hash_set hash city low_level_hash throw_delegate raw_logging_in
   target_link_libraries(tftidy_abseil INTERFACE ${abseil_${part}})
 endforeach()
 
-# The regular expressions and the fingerprints of the string ops must be TensorFlow's own.
+# The regular expressions of the string ops must be TensorFlow's own.
 find_library(RE2_LIBRARY libre2.a REQUIRED)
-find_library(FARMHASH_LIBRARY libfarmhash.a REQUIRED)
 
 # So must the tables of Unicode, and the decoders of images. Of ICU's archives, this one has no data.
 find_library(ICU_LIBRARY libicuuc.a REQUIRED)

@@ -7,7 +7,7 @@ include(CMakePackageConfigHelpers)
 # The binary holds code of these packages, so their notices go with it.
 function(tftidy_install_licences component destination)
   install(FILES LICENSE DESTINATION ${destination} COMPONENT ${component} ${ARGN})
-  foreach(package libabsl-dev libcli11-dev libcrcutil-dev libfarmhash-dev libgif-dev libicu-dev
+  foreach(package libabsl-dev libcli11-dev libgif-dev libicu-dev
                   libjpeg62-turbo-dev libmlir-22-dev libpng-dev
                   libprotobuf-dev libre2-dev libtomlplusplus-dev libzstd-dev llvm-22-dev
                   nlohmann-json3-dev zlib1g-dev)

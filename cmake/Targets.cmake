@@ -12,7 +12,7 @@ include_directories(SYSTEM ${PROJECT_BINARY_DIR} ${LLVM_INCLUDE_DIRS} ${MLIR_INC
 add_compile_options(
   -Wall -Wextra -Wno-unused-parameter -Wno-missing-designated-field-initializers
   -fno-pie -ffunction-sections -fdata-sections "SHELL:-Xclang -fno-pch-timestamp")
-add_link_options(-fuse-ld=lld-22 -no-pie)
+add_link_options(-fuse-ld=lld -no-pie)
 if(TFTIDY_SANITIZE)
   include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)
 else()

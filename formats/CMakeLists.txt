@@ -14,7 +14,4 @@ add_library(tftidy_messages STATIC ${generated})
 target_compile_options(tftidy_messages PRIVATE -w)
 target_link_libraries(tftidy_messages PUBLIC protobuf::libprotobuf)
 
-find_path(CRCUTIL_INCLUDE_DIR crcutil/generic_crc.h REQUIRED)
-
 tftidy_library(formats tftidy_messages tftidy_support)
-target_include_directories(tftidy_formats SYSTEM PRIVATE ${CRCUTIL_INCLUDE_DIR})

@@ -5,8 +5,6 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/SipHash.h"
 
-#include <farmhash.h>
-
 namespace tftidy::backend {
 
 constexpr std::uint64_t multiplier = 0xC6A4A7935BD1E995;
@@ -25,10 +23,6 @@ std::uint64_t murmurHash(llvm::StringRef text) {
     hash = (hash ^ llvm::support::endian::read64le(tail)) * multiplier;
   }
   return mix(mix(hash) * multiplier);
-}
-
-std::uint64_t fingerprint(llvm::StringRef text) {
-  return util::Fingerprint64(text.begin(), text.size());
 }
 
 std::uint64_t joinFingerprints(std::uint64_t first, std::uint64_t second) {
