@@ -34,11 +34,13 @@ Coverage::Coverage(const TestPlan &plan, const Graph &fixed, Verification &repor
     : plan(plan), report(report) {
   covered.reserve(fixed.nodes.size());
   report.steps = plan.leftOut;
+  for (auto [index, step] : llvm::enumerate(report.steps))
+    stepIndices.try_emplace({step.title, step.status}, index);
   report.notes = plan.notes;
+  notes.insert(plan.notes.begin(), plan.notes.end());
 }
 
-void Coverage::addEqual(const Trial &trial, const ModelUnderTest &original, const Outcome &before,
-                        const Outcome &after) {
+void Coverage::addEqual(const Trial &trial, const Outcome &before, const Outcome &after) {
   std::size_t values = 0;
   bool isGiven = plan.isGiven(trial);
   // Generated inputs may well give a NaN, or make training diverge after some steps were compared.
@@ -56,8 +58,9 @@ void Coverage::addEqual(const Trial &trial, const ModelUnderTest &original, cons
   bool isClean = true;
   for (auto [name, value] : llvm::zip(trial.step.fetches, before.fetches))
     isClean &= weigh(quote(name), value, isGiven);
-  for (const auto &[name, variable] : original.variables()) {
-    if (!after.state.contains(name) || !variable->isInitialized() ||
+  for (const std::string &name : namesNotCompared(*before.state, *after.state)) {
+    const Variable *variable = before.state->findVariable(name);
+    if (!variable || !after.state->findVariable(name) || !variable->isInitialized() ||
         std::exchange(weighedVersions[name], variable->version + 1) == variable->version + 1)
       continue;
     if (weigh(name, variable->read(), isGiven || !goesBeyondPreparation))
@@ -99,17 +102,14 @@ void Coverage::addDoubt(std::string reason) {
 }
 
 void Coverage::record(const Trial &trial, Status status, const std::string &detail) {
-  auto same = llvm::find_if(report.steps, [&](const Verification::Step &step) {
-    return step.title == trial.step.title && step.status == status;
-  });
-  if (same == report.steps.end())
-    report.steps.push_back({trial.step.title, status, detail, 1});
-  else
-    ++same->runs;
+  auto [entry, isNew] = stepIndices.try_emplace({trial.step.title, status}, report.steps.size());
+  if (isNew)
+    report.steps.push_back({trial.step.title, status, detail, 0});
+  ++report.steps[entry->second].runs;
 }
 
 void Coverage::addNote(const std::string &note) {
-  if (!llvm::is_contained(report.notes, note))
+  if (notes.insert(note).second)
     report.notes.push_back(note);
 }
 
@@ -148,7 +148,7 @@ void Coverage::conclude(const ModelUnderTest &original, const ModelUnderTest &fi
   // Where a graph does nothing but set its variables, their values are all that there is to see.
   bool onlyPrepares =
       plan.leftOut.empty() && llvm::all_of(plan.trials, std::mem_fn(&Trial::isPreparation));
-  for (const auto &[name, variable] : original.variables()) {
+  for (const auto &[name, variable] : original.state.variables()) {
     ++report.variables.total;
     if (!comparedVariables.contains(name) || (!onlyPrepares && !usedVariables.contains(name)))
       report.variables.missed.push_back(variable->name);

@@ -12,8 +12,7 @@ class Coverage {
 public:
   Coverage(const TestPlan &plan, const Graph &fixed, Verification &report);
 
-  void addEqual(const Trial &trial, const ModelUnderTest &original, const Outcome &before,
-                const Outcome &after);
+  void addEqual(const Trial &trial, const Outcome &before, const Outcome &after);
   void addUncompared(const Trial &trial, const RunFailure &failure);
   /// The budget ran out before the trial was compared.
   void addUnrun(const Trial &trial);
@@ -35,6 +34,9 @@ private:
   const TestPlan &plan;
   Verification &report;
   llvm::DenseSet<const Node *> covered; ///< The nodes of either graph that a compared step ran.
+  /// Where each title and status is in the report's steps.
+  std::map<std::pair<std::string, Verification::Step::Status>, std::size_t> stepIndices;
+  std::set<std::string> notes;
   std::set<std::string> comparedSteps;
   std::map<std::string, std::uint64_t> weighedVersions;
   std::set<std::string> comparedVariables;

@@ -4,8 +4,6 @@
 
 namespace tftidy::backend {
 
-static std::string labelOf(const Variable &variable) { return "variable " + quote(variable.name); }
-
 /// False for a node that only passes a variable on, or gives it its first value.
 static bool usesInputs(const Node &node) {
   return node.isOp() && !node.call && node.op->semantics.effects[0] != Effect::Probe &&
@@ -14,31 +12,31 @@ static bool usesInputs(const Node &node) {
          !isInitializer(&node);
 }
 
-ModelUnderTest::ModelUnderTest(const LoadedModel &model, std::uint64_t seed) : player(model) {
-  for (const Node *node : model.graph.nodes)
+/// Returns the nodes that loading ran.
+static llvm::DenseSet<const Node *> load(ScenarioRunner &player, std::uint64_t seed) {
+  Session &session = player.session;
+  for (const Node *node : session.graph.nodes)
     if (isVariable(*node))
-      std::ignore = attempt([&] { player.session.variableOf(*node); });
+      std::ignore = attempt([&] { session.variableOf(*node); });
+  session.writesEarly = true;
   Scenario steps = player.loadingSteps();
   player.check(steps);
-  player.session.onRun = [&](const NodeRun &run) { loaders.insert(&run.node); };
+  llvm::DenseSet<const Node *> loaders;
+  session.onRun = [&](const NodeRun &run) { loaders.insert(&run.node); };
   for (const ScenarioStep &step : steps)
     if (std::optional<RunFailure> failure = attempt([&] { player.play(step, seed); }))
       throw failureOfStep(step, *failure);
+  session.onRun = nullptr;
+  return loaders;
 }
 
-std::map<std::string, Variable *> ModelUnderTest::variables() const {
-  std::map<std::string, Variable *> all;
-  for (const auto &[key, object] : player.session.objects())
-    if (auto *variable = dynamic_cast<Variable *>(object.get()))
-      if (!all.try_emplace(labelOf(*variable), variable).second)
-        all["resource " + labelOf(*variable)] = variable;
-  return all;
-}
+ModelUnderTest::ModelUnderTest(const LoadedModel &model, std::uint64_t seed)
+    : player(model), loaders(load(player, seed)), state(player.session) {}
 
 Outcome ModelUnderTest::play(const Trial &trial, Watcher watches, bool tracesWrites) {
   Session &session = player.session;
-  Outcome outcome;
-  NodeMap<bool> hasRun(session.graph);
+  Outcome outcome{.state = &state};
+  llvm::DenseSet<const Node *> hasRun;
   llvm::DenseSet<llvm::StringRef> targets(trial.step.targets.begin(), trial.step.targets.end());
   // What a ref variable holds may change, so it is copied. Watching keeps only the start of a large
   // tensor, as that is often a whole variable, which is compared anyway.
@@ -74,6 +72,7 @@ Outcome ModelUnderTest::play(const Trial &trial, Watcher watches, bool tracesWri
   };
   session.onRun = [&](const NodeRun &run) {
     const auto &[node, inputs, outputs, occasion] = run;
+    state.reach(outputs);
     // A read that is run only as a target gives its value to nothing.
     if (!readsWholeVariable(node) || !targets.contains(node.name))
       raceDetector.note(session, run);
@@ -87,9 +86,8 @@ Outcome ModelUnderTest::play(const Trial &trial, Watcher watches, bool tracesWri
         record(node, formatMessage("input {0} of {1}", index, node), occasion, input);
       return;
     }
-    if (!hasRun[node])
+    if (hasRun.insert(&node).second)
       outcome.nodesRun.push_back(&node);
-    hasRun[node] = true;
     for (const Variable *variable :
          tracesWrites ? llvm::ArrayRef(session.written) : llvm::ArrayRef<Variable *>())
       if (variable->isInitialized())
@@ -102,37 +100,45 @@ Outcome ModelUnderTest::play(const Trial &trial, Watcher watches, bool tracesWri
     for (auto [port, output] : llvm::enumerate(outputs))
       record(node, quote(formatMessage("{0}:{1}", node.name, port)), occasion, output);
   };
+  state.beginStep();
+  auto reachVariable = [&](const std::string &name, bool clears) {
+    if (const Node *maker = player.entrances.findVariable(name))
+      std::ignore = attempt([&] {
+        Variable &variable = session.variableOf(*maker);
+        state.reach(variable);
+        if (clears)
+          variable.reset();
+      });
+  };
   for (const std::string &name : trial.cleared)
-    if (const Node *variable = player.entrances.findVariable(name))
-      std::ignore = attempt([&] { session.variableOf(*variable).reset(); });
+    reachVariable(name, /*clears=*/true);
+  for (const auto &[name, value] : trial.step.assignments)
+    reachVariable(name, /*clears=*/false);
   session.latest = trial.latest;
   raceDetector.beginStep();
   outcome.failure = attempt([&] { outcome.fetches = player.play(trial.step, trial.seed); });
   session.onRun = nullptr;
   outcome.racers = raceDetector.leaders();
-
-  for (const auto &[name, variable] : variables()) {
-    // That a ref variable with no elements needs no initialiser shows only when it is used.
-    outcome.state[name] = variable->wasAssigned() ? variable->contents() : std::vector<Tensor>();
-    if (used.contains(variable))
-      outcome.usedVariables.insert(name);
-  }
-  for (const auto &[key, object] : session.objects())
-    if (!key.second.empty() && !dynamic_cast<Variable *>(object.get()))
-      outcome.state[key.first + " " + quote(key.second)] = object->contents();
+  state.endStep();
+  for (const Object *variable : used)
+    if (llvm::StringRef name = state.nameOf(variable); !name.empty())
+      outcome.usedVariables.emplace(name);
   return outcome;
 }
 
 void ModelUnderTest::adoptVariablesOf(const ModelUnderTest &other) {
   DeviceContext &machine = player.session.machine;
-  std::map<std::string, Variable *> theirs = other.variables();
-  for (const auto &[name, variable] : variables()) {
-    auto found = theirs.find(name);
-    if (found == theirs.end() || found->second->dtype != variable->dtype)
+  std::set<std::string> names;
+  for (const ModelState *side : {&std::as_const(state), &other.state})
+    llvm::copy(side->namesReached(), std::inserter(names, names.end()));
+  for (const std::string &name : names) {
+    Variable *own = state.findVariable(name);
+    const Variable *theirs = other.state.findVariable(name);
+    if (!own || !theirs || own->dtype != theirs->dtype)
       continue;
-    variable->reset();
-    if (found->second->wasAssigned())
-      variable->assign(machine, machine.copyOf(found->second->read()), false);
+    own->reset();
+    if (theirs->wasAssigned())
+      own->assign(machine, machine.copyOf(theirs->read()), false);
   }
 }
 

@@ -15,14 +15,12 @@ public:
   /// Records an event for each run of a node that `watches`, and for its writes if `tracesWrites`.
   using Watcher = llvm::function_ref<bool(const Node &)>;
   Outcome play(const Trial &trial, Watcher watches = nullptr, bool tracesWrites = false);
-  /// Gives each variable the value that it has in `other`.
+  /// Gives each variable that the last step reached, in either, the value that it has in `other`.
   void adoptVariablesOf(const ModelUnderTest &other);
 
-  /// Every variable that the graph names, set or not, by what a message calls it.
-  std::map<std::string, Variable *> variables() const;
-
   ScenarioRunner player;
-  llvm::DenseSet<const Node *> loaders; ///< The nodes that loading ran.
+  const llvm::DenseSet<const Node *> loaders; ///< The nodes that loading ran.
+  ModelState state;
 
 private:
   DynamicRaceDetector raceDetector;

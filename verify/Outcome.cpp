@@ -74,7 +74,7 @@ bool hasNan(const Tensor &tensor) {
   if (real.dtype() != DType::F32)
     return isFloat(real.dtype()) &&
            llvm::any_of(real.numbers(), [](double x) { return std::isnan(x); });
-  // This sees every variable after every step, so it is written to vectorise.
+  // This sees whole variables after every step, so it is written to vectorise.
   int found = 0;
   for (float x : llvm::ArrayRef(reinterpret_cast<const float *>(real.bytes().data()), real.count()))
     found |= std::isnan(x);
@@ -127,9 +127,9 @@ std::optional<Difference> compare(const ScenarioStep &step, const Outcome &first
   for (auto [name, a, b] : llvm::zip(step.fetches, first.fetches, second.fetches))
     if (std::optional<Difference> difference = compare(quote(name), a, b, tolerance))
       return difference;
-  for (const auto &[name, contents] : first.state)
-    if (auto other = second.state.find(name); other != second.state.end())
-      if (std::optional<Difference> difference = compare(name, contents, other->second, tolerance))
+  for (const std::string &name : namesNotCompared(*first.state, *second.state))
+    if (auto a = first.state->contentsOf(name), b = second.state->contentsOf(name); a && b)
+      if (std::optional<Difference> difference = compare(name, *a, *b, tolerance))
         return difference;
   auto event = compareEvents(first, second, tolerance);
   return event ? std::optional(std::move(event->second)) : std::nullopt;

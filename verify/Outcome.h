@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backend/scenario/Scenario.h"
+#include "verify/ModelState.h"
 
-#include <map>
 #include <set>
 
 namespace tftidy::backend {
@@ -44,8 +44,7 @@ struct Outcome {
   std::optional<RunFailure> failure;
   std::vector<Tensor> fetches;
   std::vector<Event> events; ///< In the order in which they happened.
-  /// The contents of each variable, table and queue, by what a message calls it.
-  std::map<std::string, std::vector<Tensor>> state;
+  const ModelState *state = nullptr;
   std::vector<const Node *> nodesRun;
   /// The nodes that need not have run ahead of another access to their variable.
   std::vector<const Node *> racers;

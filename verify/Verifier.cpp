@@ -33,7 +33,10 @@ public:
   Verifier(const LoadedModel &original, const LoadedModel &fixed, const Changes &changes,
            const TestPlan &plan, Tolerance tolerance, Verification &report)
       : models{&original, &fixed}, changes(changes), plan(plan), trials(plan.trials),
-        tolerance(tolerance), report(report), coverage(plan, fixed.graph, report) {}
+        tolerance(tolerance), report(report), coverage(plan, fixed.graph, report) {
+    for (const Obligation &obligation : plan.obligations)
+      neededTitles.insert(obligation.title);
+  }
 
   void run() {
     if (!load())
@@ -63,9 +66,7 @@ private:
     if (!deadline || Clock::now() < start + ((*deadline - start) / 2))
       return false;
     auto isAwaited = [&](const Trial &later) {
-      return !coverage.wasCompared(later) && llvm::any_of(plan.obligations, [&](auto &each) {
-        return each.title == later.step.title;
-      });
+      return neededTitles.contains(later.step.title) && !coverage.wasCompared(later);
     };
     if (Clock::now() < *deadline &&
         (plan.isGiven(trial) || trial.isPreparation || !coverage.wasCompared(trial) ||
@@ -147,7 +148,9 @@ private:
       describe(index, *difference, nullptr);
       return false;
     }
-    coverage.addEqual(trial, *sides[0], before, after);
+    coverage.addEqual(trial, before, after);
+    sides[0]->state.markCompared();
+    sides[1]->state.markCompared();
     // A race may do no harm on one input, so each is tried on two.
     for (const Node *racer : before.racers.empty() ? after.racers : std::vector<const Node *>())
       if (reorderings.size() < mostReorderings &&
@@ -254,6 +257,7 @@ private:
   Tolerance tolerance;
   Verification &report;
   Coverage coverage;
+  llvm::DenseSet<llvm::StringRef> neededTitles;
   std::optional<ModelUnderTest> sides[2];
   Clock::time_point start = Clock::now();
   std::set<std::size_t> failed;

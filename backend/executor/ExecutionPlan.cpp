@@ -28,7 +28,32 @@ Kind kindOf(const Node &node) {
   }
 }
 
+[[noreturn]] void failAt(const Node &node, std::string cause, bool isOfFetch = false) {
+  RunFailure failure(RunFailure::Kind::Graph, std::move(cause));
+  failure.node = &node;
+  failure.isOfFetch = isOfFetch;
+  throw std::move(failure);
+}
+
 bool isEnter(Kind kind) { return kind == Kind::Enter || kind == Kind::ConstantEnter; }
+
+/// True if TensorFlow's kernels for the op take other dtypes, on every device. In a function, or
+/// with one of these attributes, the node may go to a compiler or to a kernel that is not listed.
+bool lacksKernel(const Node &node) {
+  auto takesDTypes = [&](const Kernel &kernel) {
+    return llvm::all_of(kernel.constraints, [&](const Kernel::Constraint &constraint) {
+      mlir::Type dtype = node.typeAttribute(constraint.first);
+      return !dtype || llvm::is_contained(constraint.second, dtype);
+    });
+  };
+  if (node.body->kind != BodyKind::Graph || node.op->kernels.empty() ||
+      llvm::any_of(node.op->kernels, takesDTypes))
+    return false;
+  bool namesOtherDevice = node.device.contains("device:") && !node.device.contains("device:CPU") &&
+                          !node.device.contains("device:GPU");
+  return !namesOtherDevice && !node.attributes.contains("_tpu_replicate") &&
+         !node.attributes.contains("_kernel");
+}
 
 /// Which nodes and tensors a feed makes needless.
 class Feeds {
@@ -77,13 +102,6 @@ public:
   }
 
 private:
-  [[noreturn]] static void failAt(const Node &node, std::string cause, bool isOfFetch = false) {
-    RunFailure failure(RunFailure::Kind::Graph, std::move(cause));
-    failure.node = &node;
-    failure.isOfFetch = isOfFetch;
-    throw std::move(failure);
-  }
-
   void addNode(const Node &node, const OpLibrary &ops) {
     if (node.kind == NodeKind::Missing)
       failAt(node, "it is needed, and is not in the graph");
@@ -206,6 +224,12 @@ ExecutionPlan::ExecutionPlan(const Ends &ends, const OpLibrary &ops)
   Planner(*this, ends, ops);
 }
 
+void ExecutionPlan::requireKernels() const {
+  for (const Item &item : items)
+    if (item.kind == Kind::Op && lacksKernel(*item.node))
+      failAt(*item.node, "TensorFlow has no kernel for its dtypes");
+}
+
 std::vector<const Node *> nodesNeededBy(const ExecutionPlan::Ends &ends) {
   Feeds feeds(ends.feeds);
   llvm::DenseSet<const Node *> seen;
@@ -266,7 +290,13 @@ bool prunesCallee(const Node &caller) {
          caller.boolAttribute("_lower_using_switch_merge") == true;
 }
 
+bool writesOperand(const Node &node) {
+  return node.is(ops::InplaceUpdate, ops::InplaceAdd, ops::InplaceSub);
+}
+
 ExecutionPlan::Impact impactOf(const Node &node) {
+  if (writesOperand(node))
+    return ExecutionPlan::Impact::ChangesObject;
   const OpSchema &semantics = node.op->semantics;
   bool takesHandle = llvm::any_of(node.inputs, [](const Input &input) {
     return input.wantsRef() || input.value->isResource();

@@ -68,6 +68,8 @@ struct ExecutionPlan {
 
   /// Fails if the nodes cannot be run in any order. It leaves `function` null for an unknown op.
   ExecutionPlan(const Ends &ends, const OpLibrary &ops);
+  /// Fails if TensorFlow could place some node on no device. The nodes must state their dtypes.
+  void requireKernels() const;
 
   std::vector<Item> items;
   std::vector<Frame> frames; ///< The outermost comes first.
@@ -85,6 +87,8 @@ ExecutionPlan::Ends endsOf(const Body &body, const SourceFormat &traits, const N
 /// True if TensorFlow runs only what the results and control outputs of the callee need.
 bool prunesCallee(const Node &caller);
 
+/// True for an op that writes into a tensor that is no variable.
+bool writesOperand(const Node &node);
 ExecutionPlan::Impact impactOf(const Node &node);
 
 /// True for a node that the executor runs by itself, or that a library has an op for.

@@ -3,6 +3,7 @@
 // frame needs room for only one set of inputs.
 #include "backend/executor/Executor.h"
 
+#include "backend/executor/EarlyWrites.h"
 #include "backend/executor/Session.h"
 
 #include "llvm/Support/xxhash.h"
@@ -44,6 +45,7 @@ struct Task {
   const Item *item;
   Frame *frame;
   std::uint64_t rank = 0; ///< Of tasks that are held back, the least runs first.
+  bool isEarly = false;   ///< It is computed now, and what waits for it is told in its turn.
 
   bool operator<(const Task &other) const { return rank > other.rank; }
 };
@@ -54,14 +56,30 @@ bool isVariableHandle(const Tensor &handles) {
   });
 }
 
+/// With in-place ops any tensor may change later, like a view of a ref variable. It is marked as
+/// one, so that whatever has to keep its value makes a copy.
+void markAsLive(llvm::ArrayRef<Tensor> tensors) {
+  struct Owner : Object {
+    std::vector<Tensor> contents() const override { return {}; }
+  };
+  static const Owner anyOp;
+  for (const Tensor &tensor : tensors)
+    if (tensor && !holdsObjects(tensor.dtype()) && !tensor.buffer().liveViewOf)
+      tensor.buffer().liveViewOf = &anyOp;
+}
+
 class Executor {
 public:
   Executor(Session &session, const ExecutionPlan &plan, llvm::ArrayRef<Tensor> feeds)
-      : session(session), plan(plan), feeds(feeds), fetches(plan.fetchCount) {}
+      : session(session), plan(plan), feeds(feeds), fetches(plan.fetchCount),
+        writesEarly(session.writesEarly && session.callers.empty()) {}
 
   std::vector<Tensor> run(std::uint64_t occasion) {
     std::unique_ptr<Frame> root = makeFrame(0, nullptr, occasion);
-    for (std::uint32_t index : llvm::reverse(plan.roots))
+    std::vector<std::uint32_t> reordered;
+    if (writesEarly)
+      reordered = rootsForEarlyWrites(session, plan);
+    for (std::uint32_t index : llvm::reverse(writesEarly ? reordered : plan.roots))
       enqueue(plan.items[index], *root);
     while (std::optional<Task> task = nextTask()) {
       try {
@@ -127,14 +145,43 @@ private:
     ++frame.busyCount;
     frame.progress[item.indexInFrame].isQueued = true;
     if (item.node == session.latest && item.kind != Kind::Fetch)
-      held.push({&item, &frame, UINT64_MAX});
-    else if (item.impact != ExecutionPlan::Impact::None)
-      held.push({&item, &frame, (static_cast<std::uint64_t>(item.impact) << 32) + item.node->id});
-    else
-      ready.push_back({&item, &frame});
+      return held.push({&item, &frame, UINT64_MAX});
+    if (item.impact == ExecutionPlan::Impact::None) {
+      if (!writesEarly || !postpone(item, frame))
+        ready.push_back({&item, &frame});
+      return;
+    }
+    held.push({&item, &frame, (static_cast<std::uint64_t>(item.impact) << 32) + item.node->id});
+    if (writesEarly && item.impact == ExecutionPlan::Impact::ChangesVariable && !frame.parent &&
+        frame.progress[item.indexInFrame].deadCount == 0 &&
+        holdsLargeTensor(inputsOf(item, frame))) {
+      largeWrites.push_back({.item = &item, .frame = &frame, .isEarly = true});
+      mayWriteEarly = true;
+    }
+  }
+
+  /// True if the item now waits for the other inputs of its user.
+  bool postpone(const Item &item, Frame &frame) {
+    if (frame.parent || !isBestRunLate(plan, item, inputsOf(item, frame)))
+      return false;
+    std::uint32_t user = item.edges.front().target;
+    return frame.progress[plan.items[user].indexInFrame].edgesLeft > 1 &&
+           postponed.try_emplace(user, Task{&item, &frame}).second;
+  }
+
+  std::optional<Task> nextEarlyWrite() {
+    auto found = llvm::find_if(largeWrites, [&](const Task &task) {
+      return isUnobserved(session, plan, *task.item, inputsOf(*task.item, *task.frame));
+    });
+    mayWriteEarly = found != largeWrites.end();
+    return mayWriteEarly ? std::optional(*found) : std::nullopt;
   }
 
   std::optional<Task> nextTask() {
+    if (std::optional<Task> task = mayWriteEarly ? nextEarlyWrite() : std::nullopt)
+      return task;
+    if (ready.empty() && !postponed.empty())
+      return postponed.extract(postponed.begin()).mapped();
     if (ready.empty() && held.empty() && std::exchange(hasProgressed, false))
       std::swap(ready, waiting);
     if (!ready.empty()) {
@@ -166,6 +213,9 @@ private:
       else if (isLive && progress.liveInput < 0)
         progress.liveInput = edge.input;
       progress.deadCount += !isLive && !(isMerge && isControl);
+      if (!postponed.empty() && progress.edgesLeft == 1)
+        if (auto last = postponed.extract(edge.target))
+          ready.push_back(last.mapped());
 
       if (progress.edgesLeft == 0 &&
           (!isMerge || progress.liveInput >= 0 ||
@@ -185,12 +235,25 @@ private:
     if (item.kind == Kind::Fetch) {
       require(!isDead, "it is fetched, and is in a branch that was not taken");
       fetches[item.end] = inputs.front();
+    } else if (auto early = earlyOutputs.find(&item); early != earlyOutputs.end()) {
+      outputs = std::move(early->second);
     } else if (!isDead && !evaluate(item, frame, inputs, outputs)) {
+      assert(!task.isEarly && "a write to a variable never waits");
       waiting.push_back(task);
       return;
     }
     hasProgressed = true;
+    if (!largeWrites.empty()) {
+      if (item.impact == ExecutionPlan::Impact::ChangesVariable)
+        llvm::erase_if(largeWrites, [&](const Task &other) { return other.item == &item; });
+      // This may have been the last reader of a large variable.
+      mayWriteEarly |= holdsLargeTensor(inputs);
+    }
     llvm::fill(inputs, Tensor());
+    if (task.isEarly) {
+      earlyOutputs[&item] = std::move(outputs);
+      return;
+    }
     send(item, outputs, isDead, frame);
     --frame.busyCount;
     settle(&frame);
@@ -207,9 +270,13 @@ private:
     case Kind::Op:
       if (!runOp(item, inputs, outputs, occasion))
         return false;
+      if (session.hasInPlaceOps)
+        markAsLive(outputs);
       break;
     case Kind::Feed:
       outputs.front() = feeds[item.end];
+      if (session.hasInPlaceOps)
+        markAsLive(outputs);
       return true;
     case Kind::Merge: {
       int chosen = frame.progress[item.indexInFrame].liveInput;
@@ -237,7 +304,8 @@ private:
         if (given.dtype() == DType::Resource ? isVariableHandle(given)
                                              : given.dtype() == DType::Ref && input.wantsRef())
           unsupported("there is no lowering for it, and it may change a variable");
-      llvm::copy(standIn->second, outputs.begin());
+      llvm::transform(standIn->second, outputs.begin(),
+                      [&](const Tensor &given) { return session.admit(given); });
       return true;
     }
     if (!item.function)
@@ -325,6 +393,13 @@ private:
   std::vector<Task> waiting;
   std::string waitReason;
   bool hasProgressed = false;
+
+  const bool writesEarly;
+  std::vector<Task> largeWrites; ///< Those that are held, and not yet computed.
+  bool mayWriteEarly = false;    ///< False if none of them has become possible.
+  llvm::DenseMap<const Item *, Outputs> earlyOutputs;
+  /// By the item that takes the output of each. They still run before any write that is held.
+  std::map<std::uint32_t, Task> postponed;
 };
 
 } // namespace

@@ -11,7 +11,14 @@ namespace tftidy::backend {
 
 Session::Session(const Graph &graph, const OpLibrary &ops, DeviceContext &machine, ModelFiles files,
                  std::chrono::duration<double> stepLimit)
-    : graph(graph), machine(machine), files(std::move(files)), ops(ops), stepLimit(stepLimit) {}
+    : graph(graph), machine(machine), files(std::move(files)),
+      hasInPlaceOps(
+          llvm::any_of(graph.nodes, [](const Node *node) { return writesOperand(*node); })),
+      ops(ops), stepLimit(stepLimit) {}
+
+Tensor Session::admit(const Tensor &tensor) const {
+  return hasInPlaceOps && tensor && !holdsObjects(tensor.dtype()) ? machine.copyOf(tensor) : tensor;
+}
 
 std::vector<Tensor> Session::run(const ExecutionPlan::Ends &ends, llvm::ArrayRef<Tensor> feeds,
                                  std::uint64_t seed) {
@@ -19,8 +26,15 @@ std::vector<Tensor> Session::run(const ExecutionPlan::Ends &ends, llvm::ArrayRef
   stepStart = nextCheck = Clock::now();
   opsInStep = 0;
   written.clear();
-  const ExecutionPlan &plan = stepPlans.try_emplace(ends, ends, ops).first->second;
-  std::vector<Tensor> results = execute(*this, plan, feeds, seed);
+  auto plan = stepPlans.find(ends);
+  if (plan == stepPlans.end()) {
+    ExecutionPlan made(ends, ops);
+    if (graph.traits.attributesAreComplete)
+      made.requireKernels();
+    plan = stepPlans.emplace(ends, std::move(made)).first;
+  }
+  presentPlan = &plan->second;
+  std::vector<Tensor> results = execute(*this, plan->second, feeds, seed);
   // A fetched ref, or a view of one, shows every write of the step.
   for (auto [result, fetch] : llvm::zip(results, ends.fetches)) {
     if (std::optional<RunFailure> failure =
@@ -63,7 +77,11 @@ std::shared_ptr<Object> Session::shared(llvm::StringRef kind, llvm::StringRef na
                                         OpKernelContext::Maker make) {
   Objects::key_type key(kind, name);
   auto found = named.find(key);
-  return (found == named.end() ? named.emplace(std::move(key), make()).first : found)->second;
+  if (found == named.end())
+    found = named.emplace(std::move(key), make()).first;
+  if (onShared)
+    onShared(*found);
+  return found->second;
 }
 
 Variable &Session::variableOf(const Node &maker) {

@@ -45,6 +45,14 @@ public:
   Variable &variableOf(const Node &maker);
   /// Where a node can keep a tensor that is the same each time that it runs.
   Tensor &memo(const Node &node) { return memos[&node]; }
+  /// The same for a constant. As in TensorFlow, an in-place op changes it only for the steps that
+  /// have the same ends.
+  Tensor &constantOf(const Node &node) {
+    return constants[{&node, hasInPlaceOps ? presentPlan : nullptr}];
+  }
+
+  /// A tensor that the caller goes on holding, or a copy if the graph could write to it.
+  Tensor admit(const Tensor &tensor) const;
 
   /// The executor reports each live node once it has run.
   void noteRun(const NodeRun &run);
@@ -52,6 +60,11 @@ public:
   const Graph &graph;
   DeviceContext &machine;
   const ModelFiles files;
+  /// True if an op of the graph writes into its operand. Any buffer may then change.
+  const bool hasInPlaceOps;
+  /// If set, large writes may run ahead of their turn; see `EarlyWrites`. That needs every variable
+  /// of the graph to have been through `variableOf`.
+  bool writesEarly = false;
   /// If set, any step that is still running then is stopped.
   std::optional<Clock::time_point> deadline;
   /// If set, this node runs only when no other can.
@@ -59,6 +72,8 @@ public:
   /// Nodes that are not computed: each waits for its inputs, and gives these outputs.
   llvm::DenseMap<const Node *, std::vector<Tensor>> standIns;
   std::function<void(const NodeRun &)> onRun;
+  /// If set, it is told of each object that is made or looked up by its name.
+  std::function<void(const Objects::value_type &)> onShared;
   /// The nodes whose calls are under way, outermost first.
   std::vector<const Node *> callers;
   /// While `onRun` is called: the variables that the node may have changed.
@@ -75,6 +90,8 @@ private:
   std::map<std::pair<const Body *, bool>, ExecutionPlan> callPlans; ///< By whether the call prunes.
   Objects named;
   llvm::DenseMap<const Node *, Tensor> memos;
+  llvm::DenseMap<std::pair<const Node *, const ExecutionPlan *>, Tensor> constants;
+  const ExecutionPlan *presentPlan = nullptr;
 
   std::uint64_t opsInStep = 0;
   Clock::time_point stepStart;

@@ -106,7 +106,7 @@ std::vector<Tensor> ScenarioRunner::play(const ScenarioStep &step, std::uint64_t
   for (const auto &[name, value] : step.assignments) {
     const Node *maker = entrances.findVariable(name);
     require(maker, "the model has no variable {0}", quote(name));
-    session.variableOf(*maker).assign(subject.machine, value, false);
+    session.variableOf(*maker).assign(subject.machine, session.admit(value), false);
   }
   if (!step.assignments.empty())
     return {};
@@ -146,7 +146,7 @@ Tensor ScenarioRunner::adapt(const Value &target, const Tensor &given) {
         !areCompatible(given.shape(), declared))
       fail("{0} has the shape {1}, and is fed {2}", target, toString(declared), given);
 
-  Tensor value = subject.machine.cast(given, dtype);
+  Tensor value = session.admit(subject.machine.cast(given, dtype));
   if (!isHandleArgument)
     return value;
   return holdInVariable(formatMessage("{0}:{1}", node.body->functionName, entrances.nameOf(target)),

@@ -42,9 +42,9 @@ void scatterAtCoordinates(OpKernelContext &op, const Tensor &target, Tensor indi
     op.machine.copy(matrix, written.rows(0, matrix.size(0)));
 }
 
-/// TensorFlow writes to its input. A copy gives the same output, and spares constants.
+/// It writes to its input, even if that is a constant.
 void scatterInPlace(OpKernelContext &op, Update update) {
-  Tensor result = op.machine.copyOf(op.input(0));
+  const Tensor &result = op.input(0);
   requireRank(op.input(1), 1, "the rows");
   requireShape(op.input(2),
                result.shape().with(normalizeAxis(0, result.rank()), op.input(1).count()),
@@ -54,7 +54,7 @@ void scatterInPlace(OpKernelContext &op, Update update) {
     row = llvm::mod(row, std::max<std::int64_t>(result.size(0), 1));
   if (result.count() > 0)
     scatterRows(op.machine, asMatrix(result, 1), Tensor::ofInts(DType::I64, rows),
-                asMatrix(op.input(2), 1), update);
+                asMatrix(op.machine.copyOf(op.input(2)), 1), update);
   op.setOutput(result);
 }
 

@@ -18,7 +18,7 @@ void identity(OpKernelContext &op) {
 }
 
 void constant(OpKernelContext &op) {
-  Tensor &value = op.session.memo(op.node);
+  Tensor &value = op.session.constantOf(op.node);
   if (!value)
     value = decodeConstant(op.node.attribute("value"), [&](DType dtype, const Shape &shape) {
       return op.allocate(dtype, shape);
