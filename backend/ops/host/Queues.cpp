@@ -4,9 +4,9 @@
 #include "backend/ops/Families.h"
 #include "backend/ops/host/ElementShape.h"
 #include "backend/ops/host/Elements.h"
+#include "backend/ops/math/Philox.h"
 
 #include <deque>
-#include <random>
 
 namespace tftidy::backend {
 namespace {
@@ -27,8 +27,12 @@ struct Queue : Object {
     require(shapes.size() == dtypes.size() ||
                 (shapes.empty() && discipline != Discipline::PaddingFifo),
             "the queue has {0} shapes for {1} components", shapes.size(), dtypes.size());
-    if (discipline == Discipline::Random)
+    if (discipline == Discipline::Random) {
       reserve = std::max<std::int64_t>(op.intAttribute("min_after_dequeue"), 0);
+      seeds = {op.intAttribute("seed"), op.intAttribute("seed2")};
+      if (seeds.first != 0 || seeds.second != 0)
+        ownRandom.emplace(Philox::ofSeeds(seeds.first, seeds.second));
+    }
     if (discipline == Discipline::Priority) {
       if (shapes.size() == dtypes.size())
         shapes.insert(shapes.begin(), Shape());
@@ -45,6 +49,7 @@ struct Queue : Object {
       return std::ranges::equal(a, b, [](auto x, auto y) { return x == y || x < 0 || y < 0; });
     };
     return discipline == other.discipline && dtypes == other.dtypes && reserve == other.reserve &&
+           (!other.ownRandom || seeds == other.seeds) &&
            (capacity == other.capacity || std::max(capacity, other.capacity) < 0) &&
            std::ranges::equal(shapes, other.shapes, agree);
   }
@@ -58,9 +63,14 @@ struct Queue : Object {
     tuples.insert(place, std::move(tuple));
   }
 
-  Tuple pop(std::mt19937_64 &random) {
-    if (discipline == Discipline::Random)
-      std::swap(tuples.front(), tuples[random() % tuples.size()]);
+  /// `random` serves a queue that has no seeds.
+  Tuple pop(PhiloxStream &random) {
+    if (discipline == Discipline::Random) {
+      std::swap(tuples.back(), tuples[(ownRandom ? *ownRandom : random).next() % tuples.size()]);
+      Tuple tuple = std::move(tuples.back());
+      tuples.pop_back();
+      return tuple;
+    }
     Tuple tuple = std::move(tuples.front());
     tuples.pop_front();
     return tuple;
@@ -78,6 +88,9 @@ struct Queue : Object {
   std::vector<Shape> shapes; ///< Empty if they are not known.
   std::int64_t capacity;     ///< Negative if there is no limit.
   std::int64_t reserve = 0;  ///< How many tuples must stay while it is open.
+  std::pair<std::int64_t, std::int64_t> seeds;
+  /// With seeds, it shuffles as TensorFlow does.
+  std::optional<PhiloxStream> ownRandom;
   bool isClosed = false;
   std::deque<Tuple> tuples;
 };
@@ -88,8 +101,9 @@ OpFunction makeQueue(Discipline discipline) {
   return [=](OpKernelContext &op) {
     auto wanted = std::make_shared<Queue>(op, discipline);
     std::shared_ptr<Object> shared = op.shared("queue", [&] { return wanted; });
-    require(static_cast<const Queue &>(*shared).isLike(*wanted),
-            "the queue that it shares is of another kind or size, or has other components");
+    require(
+        static_cast<const Queue &>(*shared).isLike(*wanted),
+        "the queue that it shares is of another kind or size, or has other seeds or components");
     op.setHandle(std::move(shared));
   };
 }
@@ -140,7 +154,7 @@ std::optional<std::vector<Tuple>> take(OpKernelContext &op, std::int64_t wanted,
   }
   require(queue.size() >= least, "the queue is closed, and has {0} of the {1} elements wanted",
           queue.size(), wanted);
-  std::mt19937_64 random(op.seed());
+  PhiloxStream random(Philox::of(op));
   std::vector<Tuple> taken(std::min(wanted, queue.size()));
   for (Tuple &tuple : taken)
     tuple = queue.pop(random);

@@ -50,6 +50,26 @@ private:
   std::size_t used = words.size();
 };
 
+/// Numbers that come two from a block. TensorFlow uses the second first.
+class Pairs {
+public:
+  template <typename Draw>
+  double next(Draw draw) {
+    if (left == 0) {
+      pair = draw();
+      left = 2;
+    }
+    return pair[--left];
+  }
+  double nextUniform(PhiloxStream &random) {
+    return next([&] { return std::array{random.nextDouble(), random.nextDouble()}; });
+  }
+
+private:
+  std::array<double, 2> pair = {};
+  int left = 0;
+};
+
 /// Box-Muller takes the logarithm of no less than this.
 constexpr double leastUniform = 1e-7;
 

@@ -11,26 +11,6 @@ namespace {
 
 constexpr std::uint64_t blocksForEach = 256;
 
-/// Numbers that come two from a block. TensorFlow uses the second first.
-class Pairs {
-public:
-  template <typename Draw>
-  double next(Draw draw) {
-    if (left == 0) {
-      pair = draw();
-      left = 2;
-    }
-    return pair[--left];
-  }
-  double nextUniform(PhiloxStream &random) {
-    return next([&] { return std::array{random.nextDouble(), random.nextDouble()}; });
-  }
-
-private:
-  std::array<double, 2> pair = {};
-  int left = 0;
-};
-
 void truncatedNormal(OpKernelContext &op) {
   Tensor result = op.allocateOutput(0, op.intsInput(0));
   Philox generator = Philox::of(op);

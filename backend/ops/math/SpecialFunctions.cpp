@@ -288,6 +288,20 @@ OpFunction onHost(int arity, double (*function)(Arguments)) {
   };
 }
 
+/// A function that TensorFlow computes as a multiple of exp(|x|). In float32 it is infinite once
+/// that is, although the product would still fit.
+OpFunction growing(double (*function)(Arguments)) {
+  return [=](OpKernelContext &op) {
+    Tensor result = op.allocateOutput(0, op.input(0).shape());
+    std::vector<double> numbers = op.input(0).numbers();
+    double largest = std::log(result.dtype() == DType::F64 ? std::numeric_limits<double>::max()
+                                                           : std::numeric_limits<float>::max());
+    for (double &x : numbers)
+      x = function(x) * (std::abs(x) > largest ? infinity : 1);
+    result.setNumbers(numbers);
+  };
+}
+
 } // namespace
 
 void addSpecialFunctionOps(OpLibrary &ops) {
@@ -313,8 +327,10 @@ void addSpecialFunctionOps(OpLibrary &ops) {
   add("Betainc", 3, [](Arguments x) { return incompleteBeta(x[0], x[1], x[2]); });
   add("Zeta", 2, [](Arguments x) { return zeta(x[0], x[1]); });
   add("Polygamma", 2, [](Arguments x) { return polygamma(x[0], x[1]); });
-  add("BesselI0", 1, [](Arguments x) { return besselI(0, x[0]) * std::exp(std::abs(x[0])); });
-  add("BesselI1", 1, [](Arguments x) { return besselI(1, x[0]) * std::exp(std::abs(x[0])); });
+  ops.add("BesselI0",
+          growing([](Arguments x) { return besselI(0, x[0]) * std::exp(std::abs(x[0])); }));
+  ops.add("BesselI1",
+          growing([](Arguments x) { return besselI(1, x[0]) * std::exp(std::abs(x[0])); }));
   add("BesselI0e", 1, [](Arguments x) { return besselI(0, x[0]); });
   add("BesselI1e", 1, [](Arguments x) { return besselI(1, x[0]); });
   add("BesselK0", 1, [](Arguments x) { return scaledBessel(0, x[0], true) * std::exp(-x[0]); });
@@ -326,7 +342,7 @@ void addSpecialFunctionOps(OpLibrary &ops) {
   add("BesselY0", 1, [](Arguments x) { return ::y0(x[0]); });
   add("BesselY1", 1, [](Arguments x) { return ::y1(x[0]); });
   add("Dawsn", 1, [](Arguments x) { return dawson(x[0]); });
-  add("Expint", 1, [](Arguments x) { return exponentialIntegral(x[0]); });
+  ops.add("Expint", growing([](Arguments x) { return exponentialIntegral(x[0]); }));
   add("FresnelCos", 1, [](Arguments x) { return fresnel(x[0]).real(); });
   add("FresnelSin", 1, [](Arguments x) { return fresnel(x[0]).imag(); });
   add("Spence", 1, [](Arguments x) { return spence(x[0]); });

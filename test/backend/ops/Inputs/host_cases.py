@@ -151,6 +151,10 @@ def queues():
     shuffled = tf.queue.RandomShuffleQueue(9, 2, [tf.int32], [[]])
     closed = after(shuffled.enqueue_many([[1, 2, 3]]), shuffled.close)
     yield tf.math.top_k(after(closed, lambda: shuffled.dequeue_many(3)), 3).values
+    seeded = tf.queue.RandomShuffleQueue(20, 0, [tf.int32], [[]], seed=5)
+    yield after(seeded.enqueue_many([list(range(12))]), lambda: seeded.dequeue_many(5))
+    yield seeded.dequeue()
+    yield after(seeded.enqueue(12), lambda: seeded.dequeue_up_to(7))
     old = op.FIFOQueue(component_types=[tf.int32])
     # The dequeue comes first, and has to wait.
     yield (

@@ -69,6 +69,9 @@ def special_functions():
         for kind in ["I0", "I1", "J0", "J1", "Y0", "Y1", "K0", "K1"]
     ]
     yield [getattr(op, "Bessel" + kind)(x=x) for kind in ("I0e", "I1e", "K0e", "K1e")]
+    for dtype in "fd":
+        yield [make(x=np.array([88.5, 89.5], dtype)) for make in named("BesselI0 BesselI1 Expint")]
+        yield op.BesselI1(x=np.array(-89.5, dtype))
     yield [make(x=both[:6]) for make in named("Dawsn Expint Spence")]
     yield [make(x=both[[0, 1, 2, 3, 4, 8]]) for make in named("FresnelCos FresnelSin Dawsn")]
     after = op.NextAfter(x1=SPECIAL[2:8], x2=1.0)
@@ -147,6 +150,26 @@ def stateless():
     yield tf.shape(random.gamma([2], [1.0, 2, 3])), tf.shape(random.poisson([2], [1.0]))
 
 
+def bounded_sampling():
+    seed = [7, -2]
+    for dtype in (np.float32, np.float64, np.float16):
+        counts, chances = dtype([[0], [7], [25.5], [900]]), dtype([0, 0.03, 0.4, 0.5, 0.9, 1])
+        for result in (tf.int32, dtype):
+            yield op.StatelessRandomBinomial(
+                shape=[3, 4, 6], seed=seed, counts=counts, probs=chances, dtype=result
+            )
+        # Wide bounds, narrow ones, and each tail: TensorFlow has three methods.
+        low, high = dtype([-3, 0.5, 3, -np.inf, -9]), dtype([4, 1.5, np.inf, -2, -4])
+        yield tf.random.stateless_parameterized_truncated_normal(
+            [7, 2, 5], seed, dtype([[0], [0.25]]), dtype(1.5), low, high
+        )
+    yield tf.random.stateless_binomial([2], seed, 5.0, np.nan, tf.float32)
+    yield tf.random.stateless_binomial(unknown([2]), seed, [5.0, 6, 7], 0.5)
+    bounds = {"means": 0.0, "minvals": [0.0, 8], "maxvals": [1.0, 9]}
+    yield tf.floor(op.ParameterizedTruncatedNormal(shape=[2, 3], stdevs=1.0, **bounds))
+    yield op.StatelessParameterizedTruncatedNormal(shape=[2], seed=seed, stddevs=0.0, **bounds)
+
+
 def diagonals():
     matrices = floats(2, 3, 4)
     for k in (1, -2, (-1, 2)):
@@ -165,6 +188,10 @@ def indexing():
     yield tf.scatter_nd([[1], [1]], ["a", "b"], [3]), tf.one_hot([1, 0], 2, "on", "off")
     for make in named("InplaceUpdate InplaceAdd InplaceSub"):
         yield make(x=tf.constant(floats(3, 2)) * 1, i=[2, -3], v=positive(2, 2))
+    # The constant itself changes, but only for later steps with the same fetches.
+    target = tf.constant(positive(3, 2))
+    added = op.InplaceAdd(x=target, i=[1], v=positive(1, 2))
+    yield from (target, added, added, target, [added, target], [added, target])
     yield op.ParallelConcat(values=[floats(1, 2), positive(1, 2)], shape=[2, 2])
     yield tf.unravel_index([5, 7], [3, 4]), tf.nn.approx_max_k(tf.constant([[1.0, 4], [3, 2]]), 1)
     yield op.NthElement(input=floats(2, 5), n=1), op.NthElement(input=ints(5), n=3, reverse=True)
@@ -188,6 +215,7 @@ FAMILIES = [
     special_functions,
     linear_algebra,
     stateless,
+    bounded_sampling,
     diagonals,
     indexing,
 ]
