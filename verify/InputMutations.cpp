@@ -1,5 +1,7 @@
 #include "verify/InputMutations.h"
 
+#include "backend/tensor/Arrays.h"
+
 #include "llvm/ADT/SetVector.h"
 
 namespace tftidy::backend {
@@ -36,6 +38,10 @@ public:
       add(suspect, change);
   }
   void forAll(llvm::function_ref<void(InputGuess &)> change) { add(suspects, change); }
+  /// The inputs of a step are most often one batch, so its size changes in all of them together.
+  void forEveryInput(llvm::function_ref<void(InputGuess &)> change) {
+    add(llvm::to_vector(llvm::seq(spec.inputs.size())), change);
+  }
 
   void setRange(std::int64_t low, std::int64_t high) {
     forAll([&](InputGuess &guess) {
@@ -49,24 +55,43 @@ public:
     for (int fromEnd = 1; fromEnd <= 3; ++fromEnd)
       forEach([&](InputGuess &guess) {
         int axis = guess.shape.rank() - fromEnd;
-        if (guess.declared && axis > 0 && (*guess.declared)[axis] < 0)
+        if (guess.declared && axis > 0 && guess.isOpen(axis))
           guess.shape[axis] = size;
       });
-    for (bool isBatch : {false, true})
-      forAll([&](InputGuess &guess) {
-        for (int axis = 0; guess.declared && axis < guess.shape.rank(); ++axis)
-          if ((*guess.declared)[axis] < 0 && (axis == 0) == isBatch)
+    for (bool isBatch : {false, true}) {
+      auto change = [&](InputGuess &guess) {
+        for (int axis = 0; axis < (guess.declared ? guess.shape.rank() : 1); ++axis)
+          if (guess.isOpen(axis) && (axis == 0) == isBatch)
             guess.shape[axis] = size;
-      });
+      };
+      if (isBatch)
+        forEveryInput(change);
+      forAll(change);
+    }
   }
 
-  /// The inputs of a step are most often one batch, so they change together.
+  /// For each open axis of each suspect in turn: a size that is `given` further on is to be
+  /// `wanted`, and is the axis times something, or else plus something.
+  void stretch(std::int64_t given, std::int64_t wanted) {
+    constexpr int mostAxes = 5;
+    for (bool isFactor : {true, false})
+      for (int axis = 0; axis < mostAxes; ++axis)
+        forEach([&](InputGuess &guess) {
+          if (!guess.isOpen(axis))
+            return;
+          std::int64_t &size = guess.shape[axis];
+          if (isFactor ? size > 0 && given % size == 0 && size * wanted % given == 0
+                       : size + wanted > given)
+            size = isFactor ? size * wanted / given : size + wanted - given;
+        });
+  }
+
   void scaleBatch(std::int64_t factor) {
     auto scale = [&](InputGuess &guess) {
       if (guess.isOpen(0))
         guess.shape[0] *= factor;
     };
-    add(llvm::to_vector(llvm::seq(spec.inputs.size())), scale);
+    forEveryInput(scale);
     forAll(scale);
   }
 
@@ -137,10 +162,16 @@ private:
   std::vector<std::size_t> suspects;
 };
 
-/// Candidate sizes: those of the failing node's operands, and common sizes of images.
+/// Candidate sizes: those that the failing node states or is given, and common sizes of images.
 llvm::SetVector<std::int64_t> sizesAtHand(const RunFailure &failure) {
   llvm::SetVector<std::int64_t> sizes;
-  for (const Shape &shape : llvm::reverse(failure.shapesAtHand)) {
+  // An axis that is split or unstacked needs a place for each output.
+  if (failure.node->is(ops::Split, ops::Unpack) && !failure.node->outputs.empty())
+    sizes.insert(std::ssize(failure.node->outputs));
+  std::vector<Shape> shapes = failure.shapesAtHand;
+  if (failure.node->is(ops::EnsureShape))
+    shapes.push_back(decodeShape(failure.node->attribute("shape")).value_or(Shape()));
+  for (const Shape &shape : llvm::reverse(shapes)) {
     std::int64_t product = 1;
     for (std::int64_t size : shape)
       if (size > 0 && size < mostElements) {
@@ -151,6 +182,21 @@ llvm::SetVector<std::int64_t> sizesAtHand(const RunFailure &failure) {
   }
   sizes.insert_range(std::array<std::int64_t, 3>{1, smallImageSize, 224});
   return sizes;
+}
+
+/// The sizes in which the first two operands differ, on axes that may belong together.
+llvm::SetVector<std::pair<std::int64_t, std::int64_t>> mismatchesIn(const RunFailure &failure) {
+  llvm::SetVector<std::pair<std::int64_t, std::int64_t>> pairs;
+  auto add = [&](auto &&sizes) {
+    for (auto [a, b] : sizes)
+      if (a != b && std::min(a, b) > 0 && std::max(a, b) < mostElements)
+        pairs.insert({a, b});
+  };
+  if (llvm::ArrayRef<Shape> shapes = failure.shapesAtHand; shapes.size() >= 2) {
+    add(llvm::zip(shapes[0], shapes[1]));
+    add(llvm::zip(llvm::reverse(shapes[0]), llvm::reverse(shapes[1])));
+  }
+  return pairs;
 }
 
 void correctRanges(Mutator &mutator, std::int64_t bound) {
@@ -193,6 +239,10 @@ void correctShapes(Mutator &mutator, const RunFailure &failure) {
       if (isInteger(guess.dtype) && guess.shape.rank() <= 1 && size <= 1024)
         std::tie(guess.low, guess.high) = std::pair(1, size + 1);
     });
+  for (auto [first, second] : mismatchesIn(failure)) {
+    mutator.stretch(first, second);
+    mutator.stretch(second, first);
+  }
 }
 
 void narrowValues(Mutator &mutator) {

@@ -1,15 +1,15 @@
 #include "verify/InputSearch.h"
 
+#include "verify/Climbing.h"
 #include "verify/InputMutations.h"
 #include "verify/Outcome.h"
-#include "verify/SizeSearch.h"
 #include "verify/StandIns.h"
 #include "verify/StepDiscovery.h"
 
 namespace tftidy::backend {
 namespace {
 
-constexpr int mostTries = 60;
+constexpr std::size_t mostStandIns = 60;
 
 /// True for a dequeue, or the like on an accumulator.
 bool takesElements(const Node &node) {
@@ -31,6 +31,13 @@ bool parsesStrings(const Node &node) {
 bool isNoFaultOfGraph(const RunFailure &failure) {
   return isBlockedDequeue(failure) || failure.kind == RunFailure::Kind::Unsupported ||
          (!failure.isOfFetch && parsesStrings(*failure.node));
+}
+
+/// The ops before `node` whose outputs have as many elements as their strings have bytes.
+std::vector<const Node *> decodersBefore(const Node &node) {
+  std::vector<const Node *> nodes = nodesNeededBy({.targets = {&node}});
+  llvm::erase_if(nodes, [](const Node *each) { return !each->is(ops::DecodeRaw); });
+  return nodes;
 }
 
 bool isLookup(const NodeRun &run) {
@@ -229,8 +236,10 @@ void InputSearch::learnFrom(const ScenarioStep &step) {
 InputSearch::Result InputSearch::tryOut(InputSpec spec) {
   Result result{.recipe = std::move(spec)};
   bool hasWritten = false;
+  llvm::DenseSet<const Node *> nodesRun;
   current->session.onRun = [&](const NodeRun &run) {
     ++result.opCount;
+    result.progress += nodesRun.insert(&run.node).second;
     for (const Tensor &input : run.inputs)
       result.elementCount += input ? input.count() : 0;
     hasWritten |= !current->session.written.empty();
@@ -261,36 +270,8 @@ InputSearch::Result InputSearch::tryOut(InputSpec spec) {
   return result;
 }
 
-/// Hill climbing: a mutation is kept if the step then runs more ops.
-InputSearch::Result InputSearch::improve(Result best) {
-  int triesLeft = mostTries;
-  for (bool hasImproved = true; hasImproved && !best.isGood();) {
-    hasImproved = false;
-    if (best.failure && best.failure->kind != RunFailure::Kind::Graph)
-      break;
-    if (std::optional<Result> resized =
-            searchImageSize(best, [&](InputSpec spec) { return tryOut(std::move(spec)); })) {
-      best = std::move(*resized);
-      hasImproved = true;
-      continue;
-    }
-    for (InputSpec &candidate : mutationsFor(best.recipe, best.failure)) {
-      if (triesLeft-- <= 0)
-        return best;
-      Result result = tryOut(std::move(candidate));
-      if (result.isOverBudget())
-        return result;
-      // Images that are too small leave nothing to compare.
-      if (result.hasEmptied && !best.hasEmptied && !result.failure)
-        continue;
-      if (result.isGood() || (best.failure && (!result.failure || result.opCount > best.opCount))) {
-        best = std::move(result);
-        hasImproved = true;
-        break;
-      }
-    }
-  }
-  return best;
+InputSearch::Result InputSearch::improve(InputSpec first) {
+  return climb(std::move(first), [&](InputSpec spec) { return tryOut(std::move(spec)); });
 }
 
 /// Generated keys are in no table, so they would reach only its default, which may be no index.
@@ -309,8 +290,8 @@ InputSearch::Result InputSearch::useVocabularies(Result best) {
         withVocabulary(best.recipe, *next->first, entries.front(), best.isGood());
     if (!spec)
       continue;
-    Result result = improve(tryOut(std::move(*spec)));
-    if (result.isGood() || (best.failure && result.opCount >= best.opCount))
+    Result result = improve(std::move(*spec));
+    if (result.isGood() || (best.failure && result.progress >= best.progress))
       best = std::move(result);
   }
 }
@@ -330,17 +311,24 @@ InputSearch::Result InputSearch::findInputs(const ScenarioStep &step, bool isLas
     if (std::optional<RunFailure> failure =
             attempt([&] { result.recipe = firstRecipe(step, standIns); }))
       return {.recipe = {.step = step}, .failure = failure};
-    result = useVocabularies(improve(tryOut(std::move(result.recipe))));
+    result = useVocabularies(improve(std::move(result.recipe)));
     if (!result.failure)
       for (const InputGuess &guess : llvm::make_second_range(result.recipe.inputs))
         learnt.insert_or_assign(guess.value, guess);
 
     const Node *stuck = result.failure ? result.failure->node : nullptr;
-    if (!stuck || llvm::is_contained(standIns, stuck) || standIns.size() == mostTries ||
-        !(isLastResort ? isNoFaultOfGraph(*result.failure)
-                       : isBlockedDequeue(*result.failure) && endsPipeline(*stuck, model)))
+    if (!stuck || standIns.size() >= mostStandIns)
       return result;
-    standIns.push_back(stuck);
+    std::vector<const Node *> more;
+    if (isLastResort ? isNoFaultOfGraph(*result.failure)
+                     : isBlockedDequeue(*result.failure) && endsPipeline(*stuck, model))
+      more = {stuck};
+    else if (isLastResort)
+      more = decodersBefore(*stuck);
+    llvm::erase_if(more, [&](const Node *node) { return llvm::is_contained(standIns, node); });
+    if (more.empty())
+      return result;
+    llvm::append_range(standIns, more);
   }
 }
 

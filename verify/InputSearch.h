@@ -32,8 +32,11 @@ public:
     std::optional<RunFailure> failure;
     bool givesNans = false;
     std::vector<std::string> nanFetches;
-    std::uint64_t opCount = 0;      ///< How many ops ran, as a measure of progress.
-    std::uint64_t elementCount = 0; ///< What its ops were given, as a measure of its cost.
+    /// How many nodes ran. More trips of a loop are no progress.
+    std::uint64_t progress = 0;
+    /// How many ops ran, and what they were given, as measures of its cost.
+    std::uint64_t opCount = 0;
+    std::uint64_t elementCount = 0;
     /// True if an op made a batch with no elements out of one that had some.
     bool hasEmptied = false;
     /// Each node that looked keys up, with its table.
@@ -64,7 +67,7 @@ private:
   Result findInputs(const ScenarioStep &step, bool isLastResort);
   Result useVocabularies(Result best);
   Result tryOut(InputSpec spec);
-  Result improve(Result result);
+  Result improve(InputSpec first);
 
   const LoadedModel &model;
   const Changes &changes;

@@ -40,13 +40,33 @@ std::string sparseKeyOf(const ArgDef &argument, llvm::ArrayRef<ArgDef> siblings)
   return name.ends_with("shape") ? ".dense_shape" : "";
 }
 
+/// `tf.sparse_placeholder` makes its nodes in a row, and names them in one scope.
+std::string sparseKeyByName(const Node &placeholder) {
+  auto [scope, part] = placeholder.name.rsplit('/');
+  auto isNear = [&](llvm::StringRef sibling) {
+    llvm::ArrayRef<const Node *> nodes = placeholder.body->nodes;
+    auto place =
+        llvm::partition_point(nodes, [&](auto *each) { return each->id < placeholder.id; }) -
+        nodes.begin();
+    return llvm::any_of(
+        nodes.drop_front(std::max<std::ptrdiff_t>(place - 2, 0)).take_front(5),
+        [&](const Node *each) { return each->name.rsplit('/') == std::pair(scope, sibling); });
+  };
+  if (!llvm::is_contained({"indices", "values", "shape"}, part) || !isNear("indices") ||
+      !isNear("values"))
+    return "";
+  return part == "shape" ? ".dense_shape" : "." + part.str();
+}
+
 /// The part of a sparse tensor that its op, or its user, takes the value for; empty if none.
 std::string sparseKeyOf(const Value &value) {
   const OpDef &op = *value.node->op;
   if (op.outputs.size() == value.node->outputs.size() && op.outputs.size() > 2)
     return sparseKeyOf(op.outputs[value.port], op.outputs);
-  std::string key;
-  if (value.node->role() == Role::Placeholder)
+  if (value.node->role() != Role::Placeholder)
+    return "";
+  std::string key = sparseKeyByName(*value.node);
+  if (key.empty())
     findUse(value, [&](const Use &use) {
       if (const ArgDef *argument = use.node->inputs[use.index].wanted.argument)
         key = sparseKeyOf(*argument, use.node->op->inputs);
@@ -137,26 +157,28 @@ InputGuess::InputGuess(const Value &value)
   isSigned = !shape.empty() || findUse(value, [](const Use &use) {
     return use.node->is(ops::Less, ops::LessEqual, ops::Greater);
   });
-  InputGuess dense = *this;
   fitToKey(sparseKeyOf(value));
-  if (fixedValue && declared && !declared->empty() && !fits(fixedValue.shape(), *declared))
-    *this = std::move(dense);
 }
 
 void InputGuess::fitToKey(llvm::StringRef key) {
   constexpr std::int64_t mostAxes = 8;
-  std::int64_t rank = declared && !declared->empty() && declared->back() > 0 ? declared->back() : 2;
-  if (key.ends_with(".values") && !declared)
-    shape = {openSize};
+  if (sparsePart != SparsePart::None || fixedValue)
+    return;
+  // An empty shape may be an old writer's unknown one.
+  Shape stated = declared.value_or(Shape());
+  std::int64_t rank = !stated.empty() && stated.back() > 0 ? stated.back() : 2;
+  if (key.ends_with(".values") && stated.empty())
+    std::tie(declared, shape) = std::pair(Shape{-1}, Shape{openSize});
   if (dtype != DType::I64 || rank > mostAxes)
     return;
-  if (key.ends_with(".dense_shape"))
-    fixedValue = Tensor::ofInts(dtype, Shape(rank, 1).with(0, openSize));
-  if (key.ends_with(".indices")) {
-    Shape indices;
-    for (std::int64_t row = 0; row < openSize; ++row)
-      indices.append(Shape(rank, 0).with(0, row));
-    fixedValue = Tensor::ofInts(dtype, {openSize, rank}, indices);
+  if (key.ends_with(".dense_shape") && (stated.empty() || stated.rank() == 1)) {
+    sparsePart = SparsePart::DenseShape;
+    declared = Shape(rank, -1);
+    shape = Shape(rank, 1).with(0, openSize);
+  } else if (key.ends_with(".indices") && (stated.empty() || fits({openSize, rank}, stated))) {
+    sparsePart = SparsePart::Indices;
+    declared = {stated.empty() ? -1 : stated.front(), rank};
+    shape = {openSize, rank};
   }
 }
 
@@ -169,7 +191,16 @@ bool InputGuess::isOpen(int axis) const {
 Tensor InputGuess::make(DeviceContext &machine, std::uint64_t seed, unsigned round) const {
   if (fixedValue)
     return fixedValue;
+  if (sparsePart == SparsePart::DenseShape)
+    return Tensor::ofInts(dtype, shape);
   Tensor tensor = machine.allocate(dtype, shape);
+  if (sparsePart == SparsePart::Indices) {
+    std::vector<double> coordinates(tensor.count());
+    for (std::int64_t row = 0; row < shape[0]; ++row)
+      coordinates[row * shape[1]] = static_cast<double>(row);
+    tensor.setNumbers(coordinates);
+    return tensor;
+  }
   if (distinctRows > 0 && !shape.empty() && shape.front() > distinctRows) {
     InputGuess few = *this;
     few.shape.front() = distinctRows;

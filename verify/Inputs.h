@@ -14,7 +14,8 @@ struct InputGuess {
   /// From the tensor's declared type and its users. Fails as unsupported for handles and variants.
   explicit InputGuess(const Value &value);
 
-  /// The parts of a sparse input of a signature must agree: it gets one value in each row.
+  /// If `key` names a part of a sparse tensor, the input becomes one that agrees with the others:
+  /// the tensor has one value in each row.
   void fitToKey(llvm::StringRef key);
 
   /// True if the graph leaves the size of the axis open.
@@ -28,6 +29,10 @@ struct InputGuess {
   /// Nothing if even the rank is open. An open size is -1.
   std::optional<Shape> declared;
   Shape shape;
+  /// For `DenseShape`, `shape` and `declared` are those of the sparse tensor, so that it is resized
+  /// like a dense input.
+  enum class SparsePart : std::uint8_t { None, Indices, DenseShape };
+  SparsePart sparsePart = SparsePart::None;
   /// Integers are in `[low, high)`, and the first is the largest: lengths must often fill an axis.
   std::int64_t low = 0;
   std::int64_t high = 0;

@@ -63,7 +63,7 @@ private:
       return excess < 0;
     }
     // A window that does not fit fails sooner, and an empty tensor fits any reshape.
-    if ((result.failure && !result.isOverBudget() && result.opCount <= stuck.opCount) ||
+    if ((result.failure && !result.isOverBudget() && result.progress <= stuck.progress) ||
         result.hasEmptied)
       return true;
     found = std::move(result);
@@ -82,7 +82,8 @@ std::optional<Result> growUntilNotEmpty(const Result &stuck,
     if (std::optional<InputSpec> spec =
             withImageSize(stuck.recipe, *stuck.failure->node, size, size))
       if (Result result = tryOut(std::move(*spec));
-          !result.hasEmptied && (!result.failure || excessAt(*result.failure)))
+          !result.hasEmptied &&
+          (!result.failure || excessAt(*result.failure) || result.progress >= stuck.progress))
         return result;
   return std::nullopt;
 }
