@@ -3,6 +3,7 @@
 #include "formats/Limits.h"
 #include "formats/ReadError.h"
 #include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/TextTranscoder.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -201,8 +202,17 @@ llvm::Expected<ParsedText> parseSavedModel(llvm::StringRef text) {
 
 } // namespace
 
+const protobuf::Descriptor &messageTypeOf(ModelKind kind) {
+  if (kind == ModelKind::GraphDef)
+    return *tensorflow::GraphDef::descriptor();
+  return *(kind == ModelKind::MetaGraph ? tensorflow::MetaGraphDef::descriptor()
+                                        : tensorflow::SavedModel::descriptor());
+}
+
 llvm::Expected<ParsedText> parseTextProto(llvm::StringRef text, const TextField &outline,
                                           ModelKind kind) {
+  if (std::optional<std::string> wire = transcodeText(text, messageTypeOf(kind)))
+    return ParsedText{std::move(*wire)};
   if (kind == ModelKind::SavedModel)
     return parseSavedModel(text);
   Parser parser(text);

@@ -12,6 +12,7 @@
 #include <vector>
 
 namespace google::protobuf {
+class Descriptor;
 class Message;
 } // namespace google::protobuf
 
@@ -33,10 +34,13 @@ struct RepeatedField {
 
 struct ParsedText {
   std::string wire;
-  std::vector<UnknownField> unknownFields; ///< The first `limits::listedUnknownFields`.
+  std::vector<UnknownField> unknownFields = {}; ///< The first `limits::listedUnknownFields`.
   /// The first, and only in a SavedModel: TensorFlow merges the text of other models.
   std::optional<RepeatedField> repeatedField = std::nullopt;
 };
+
+/// `kind` is not MLIR.
+const google::protobuf::Descriptor &messageTypeOf(ModelKind kind);
 
 /// Turns the text of a model into its binary form, without the fields that we do not know.
 llvm::Expected<ParsedText> parseTextProto(llvm::StringRef text, const TextField &outline,
