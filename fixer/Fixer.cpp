@@ -39,6 +39,20 @@ FixPlan Fixer::plan(const FixRequest &repair) {
   return plan;
 }
 
+std::unique_ptr<Patch> Fixer::draft(const FixRequest &repair) {
+  auto patch = std::make_unique<Patch>(analyses, context);
+  if (repair.kind != FixRequest::Kind::MigrateState) {
+    repair.edit({nodesOf(repair, analyses.graph), *patch, ops});
+    return patch;
+  }
+  const StateGroups &groups = analyses.get<StateGroups>();
+  const StateGroup &group = *groups.of(*analyses.graph.nodes[repair.nodes.front()]);
+  std::vector<bool> isChosen(groups.all().size());
+  isChosen[group.id] = true;
+  MigrationRewriter(analyses, ops, *patch, std::move(isChosen)).runOn(group);
+  return patch;
+}
+
 void Fixer::repair(llvm::ArrayRef<const FixRequest *> repairs) {
   Patch patch(analyses, context);
   for (const FixRequest *repair : repairs)

@@ -23,6 +23,10 @@ public:
   /// Changes nothing.
   FixPlan plan(const FixRequest &repair);
 
+  /// The patch that would make just this repair, which was not refused, in a graph that has no
+  /// references. Changes nothing.
+  std::unique_ptr<Patch> draft(const FixRequest &repair);
+
   /// Makes repairs that were not refused and that are no migrations. The view is then invalid.
   void repair(llvm::ArrayRef<const FixRequest *> repairs);
   /// Makes migrations that were not refused. The view is then invalid.

@@ -108,6 +108,11 @@ std::size_t packedBytes(const Finding &finding) {
     bytes += bytesAt(related.place, related.message);
   if (!finding.related.empty())
     bytes *= 2; // The code flow may repeat them too far on for gzip to notice.
+  return bytes;
+}
+
+std::size_t bytesOfEdits(const Finding &finding) {
+  std::size_t bytes = 0;
   if (finding.fix)
     for (const LineEdit &edit : finding.fix->edits)
       bytes += edit.text.size();
@@ -144,7 +149,7 @@ Output codeFlow(const Finding &finding, const FileReport &file, const std::strin
 }
 
 Output result(const Finding &finding, const FileReport &file, const std::string &uri,
-              std::string fingerprint) {
+              std::string fingerprint, bool hasRoomForEdits) {
   Output entry{
       {"ruleId", finding.rule},
       {"level", toString(finding.severity)},
@@ -158,7 +163,7 @@ Output result(const Finding &finding, const FileReport &file, const std::string 
     place["message"] = text(literal(related.message));
     relatedLocations.push_back(std::move(place));
   }
-  if (finding.fix && !finding.fix->edits.empty())
+  if (hasRoomForEdits && finding.fix && !finding.fix->edits.empty())
     entry["fixes"] = Output::array({fixOf(*finding.fix, uri)});
   if (!relatedLocations.empty()) {
     entry["relatedLocations"] = std::move(relatedLocations);
@@ -172,6 +177,11 @@ std::size_t addResults(Output &results, const Report &report, const ReportOption
   std::vector<Fingerprinter> fingerprinters(report.files.size());
   std::size_t bytes = 0;
   std::size_t omitted = 0;
+  // Edits get only the room that the findings leave.
+  std::size_t room = mostBytes;
+  for (const FileReport &file : report.files)
+    for (const Finding &finding : file.findings)
+      room -= std::min(room, packedBytes(finding));
   for (Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     for (auto [file, fingerprinter] : llvm::zip(report.files, fingerprinters)) {
       std::string uri = uriOf(file.path, options);
@@ -183,7 +193,9 @@ std::size_t addResults(Output &results, const Report &report, const ReportOption
           continue;
         }
         bytes += packedBytes(finding);
-        results.push_back(result(finding, file, uri, fingerprinter.next(finding)));
+        bool hasRoom = bytesOfEdits(finding) <= room;
+        room -= hasRoom ? bytesOfEdits(finding) : 0;
+        results.push_back(result(finding, file, uri, fingerprinter.next(finding), hasRoom));
       }
     }
   }

@@ -46,7 +46,13 @@ llvm::Expected<Checked> checkFile(ModelFile file, const Job &job) {
       importModel(std::move(file), {options.splitInputFile, settings.customOps.get()});
   if (!model)
     return model.takeError();
-  llvm::Expected<FileReport> report = checkModel(*model, settings);
+  bool wantsEdits = options.wantsEdits && !options.splitInputFile && model->file.isText();
+  std::unique_ptr<LintSession> session;
+  llvm::Expected<FileReport> report =
+      checkModel(*model, settings, [&](std::unique_ptr<LintSession> ended) {
+        if (wantsEdits)
+          session = std::move(ended);
+      });
   if (!report)
     return report.takeError();
 
@@ -61,8 +67,11 @@ llvm::Expected<Checked> checkFile(ModelFile file, const Job &job) {
       return error;
   }
   placeInText(*report, model->file.text());
-  if (options.wantsEdits && !options.splitInputFile)
+  if (session) {
+    addEditsByExcerpt(*report, *model, *session);
     addEdits(*report, model->file, settings);
+    session.reset();
+  }
   if (options.wantsDrawings)
     addDrawings(*report, *model);
   if (llvm::Error error = model->file.checkIntact())

@@ -48,11 +48,18 @@ public:
     if (!options.output.empty() && target.destination.path == options.output)
       if (std::optional<std::string> warning = warningOfMissingWeights(*model, options.output))
         result.fixes.warnings.push_back(std::move(*warning));
+    mlir::OwningOpRef<mlir::ModuleOp> asRead;
+    if (model->file.kind() == ModelKind::Mlir && model->file.isText() && !model->programs.empty())
+      asRead = model->programs.front().module->clone();
     if (llvm::Error error = fixModel(*model, settings, policy, result.fixes).moveInto(errorsBefore))
       return error;
     if (settings.selection.contains(rules::graphV1ControlFlow))
       if (llvm::Error error = convertControlFlow(*model))
         return error;
+    if (result.fixes.hasChanged())
+      if (llvm::Error error = stageEdited(*model, *asRead))
+        return error;
+    asRead = nullptr; // It must not outlive the model.
     if (llvm::Error error = result.fixes.hasChanged() ? finishChanged(std::move(*model))
                                                       : finishUnchanged(std::move(*model)))
       return error;
@@ -125,12 +132,12 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error stageEdited(Model &model) {
+  llvm::Error stageEdited(Model &model, mlir::ModuleOp asRead) {
     if (Rope whole; converted) {
       whole.refer(*converted);
       return stage(whole, model.file);
     }
-    llvm::Expected<Rope> content = contentOf(model);
+    llvm::Expected<Rope> content = contentOf(model, asRead);
     return content ? stage(*content, model.file) : content.takeError();
   }
 
@@ -154,8 +161,6 @@ private:
   }
 
   llvm::Error finishChanged(Model model) {
-    if (llvm::Error error = stageEdited(model))
-      return error;
     if (options.listsChanges)
       if (llvm::Error error = listChanges(model).moveInto(result.fixes.changes))
         return error;

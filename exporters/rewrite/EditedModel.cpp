@@ -30,23 +30,25 @@ mlir::OwningOpRef<mlir::ModuleOp> parse(llvm::StringRef text, mlir::MLIRContext 
   return chunks ? std::move(chunks->front().module) : nullptr;
 }
 
-llvm::Expected<std::vector<TextEdit>> editsOfMlir(Model &model) {
+llvm::Expected<std::vector<TextEdit>> editsOfMlir(Model &model, mlir::ModuleOp asRead) {
   mlir::ModuleOp module = *model.programs.front().module;
   llvm::StringRef text = model.file.text();
-  llvm::Expected<std::string> whole = print(module, MlirForm::Custom);
-  if (!whole)
-    return whole.takeError();
-
-  std::vector<TextEdit> edits = editMlirText(text, *parse(text, *model.context), module);
+  std::vector<TextEdit> edits =
+      editMlirText(text, asRead ? asRead : *parse(text, *model.context), module);
   mlir::OwningOpRef<mlir::ModuleOp> edited = parse(applyEdits(text, edits), *model.context);
   if (edited && mlir::OperationEquivalence::isEquivalentTo(
                     *edited, module, mlir::OperationEquivalence::IgnoreLocations))
     return edits;
+
+  llvm::Expected<std::string> whole = print(module, MlirForm::Custom);
+  if (!whole)
+    return whole.takeError();
   return std::vector<TextEdit>{{0, text.size(), std::move(*whole)}};
 }
 
-llvm::Expected<std::string> editedText(Model &model) {
-  llvm::Expected<std::vector<TextEdit>> edits = editsOf(model);
+llvm::Expected<std::string> editedText(Model &model, mlir::ModuleOp asRead) {
+  llvm::Expected<std::vector<TextEdit>> edits =
+      asRead ? editsOfMlir(model, asRead) : editsOf(model);
   if (!edits)
     return edits.takeError();
   return applyEdits(model.file.text(), *edits);
@@ -56,18 +58,18 @@ llvm::Expected<std::string> editedText(Model &model) {
 
 llvm::Expected<std::vector<TextEdit>> editsOf(Model &model) {
   if (model.file.kind() == ModelKind::Mlir)
-    return editsOfMlir(model);
+    return editsOfMlir(model, {});
   llvm::Expected<Rope> wire = wireOf(model);
   if (!wire)
     return wire.takeError();
   return editProtobufText(model.file.text(), model.file.kind(), model.file.wire(), wire->join());
 }
 
-llvm::Expected<Rope> contentOf(Model &model) {
+llvm::Expected<Rope> contentOf(Model &model, mlir::ModuleOp asRead) {
   if (!model.file.isText() && model.file.kind() != ModelKind::Mlir)
     return wireOf(model);
   llvm::Expected<std::string> whole =
-      model.file.isText() ? editedText(model)
+      model.file.isText() ? editedText(model, asRead)
                           : print(*model.programs.front().module, MlirForm::Bytecode);
   if (!whole)
     return whole.takeError();

@@ -61,11 +61,11 @@ std::size_t MlirStatements::startOfResults(std::size_t op) const {
 }
 
 std::optional<MlirStatements::Span> MlirStatements::spanOf(mlir::Operation *op) const {
-  if (opAt(op->getLoc()) != op)
+  if (!isWritten(op))
     return std::nullopt;
   std::size_t start = *offsetOf(op->getLoc());
   std::size_t limit = text.size();
-  if (mlir::Operation *next = op->getNextNode(); next && opAt(next->getLoc()) == next)
+  if (mlir::Operation *next = op->getNextNode(); next && isWritten(next))
     limit = next->getNumResults() > 0 ? startOfResults(*offsetOf(next->getLoc()))
                                       : *offsetOf(next->getLoc());
 

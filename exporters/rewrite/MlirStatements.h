@@ -20,7 +20,9 @@ public:
 
   /// The outermost op at the place that `location` remembers; null if there is none.
   mlir::Operation *opAt(mlir::Location location) const;
-  /// Nothing for an op that the text leaves out, such as an empty `yield`.
+  /// False for an op that the text leaves out, such as an empty `yield`.
+  bool isWritten(mlir::Operation *op) const { return opAt(op->getLoc()) == op; }
+  /// Nothing for an op that is not written. It reads all of the op's text.
   std::optional<Span> spanOf(mlir::Operation *op) const;
   /// Such as "%x" or "%pair#1"; empty if it has no name in the text.
   std::string spellingOf(mlir::Value value) const;

@@ -2,7 +2,6 @@
 
 #include "dialects/Locations.h"
 #include "dialects/tf_executor/TfExecutor.h"
-#include "exporters/rewrite/MlirStatements.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -24,44 +23,55 @@ mlir::Operation *wrappedOp(mlir::Operation *op) {
 
 class Editor {
 public:
-  Editor(llvm::StringRef text, mlir::ModuleOp before, mlir::ModuleOp after)
-      : text(text), newline(newlineOf(text)), statements(text, before),
-        printer(after, mlir::OpPrintingFlags().assumeVerified().enableDebugInfo().useLocalScope()) {
-    while (text.contains(freshPrefix))
-      freshPrefix += "_";
-  }
+  Editor(llvm::StringRef text, const MlirStatements &statements, FreshValueNames &fresh,
+         mlir::ModuleOp after)
+      : text(text), newline(newlineOf(text)), statements(statements), fresh(fresh), module(after) {}
 
   void editBlock(mlir::Block &old, mlir::Block &now) {
     for (auto [before, after] : llvm::zip(old.getArguments(), now.getArguments()))
-      spellings[after] = statements.spellingOf(before);
+      namesakes[after] = before;
 
     std::vector<std::string> added;
-    std::optional<Span> previous;
+    mlir::Operation *previous = nullptr;
     for (mlir::Operation &op : now) {
       mlir::Operation *twin = statements.opAt(op.getLoc());
       twin = twin ? old.findAncestorOpInBlock(*twin) : nullptr;
       if (&op == &now.back() && op.mightHaveTrait<mlir::OpTrait::IsTerminator>() &&
           op.isRegistered())
         twin = &old.back();
-      std::optional<Span> span = twin ? statements.spanOf(twin) : std::nullopt;
-      if (!span) {
+      if (!twin || !statements.isWritten(twin)) {
         if (!twin || !isSame(twin, &op))
           added.push_back(nameResults(&op, nullptr) + print(&op));
         continue;
       }
-      for (const std::string &statement : std::exchange(added, {}))
-        edits.push_back({span->begin, span->begin, layOut(statement + "\n", *span)});
-      editOp(twin, *span, &op);
-      previous = span;
+      if (!added.empty()) {
+        Span span = locate(twin);
+        edits.push_back({span.begin, span.begin, layOut(llvm::join(added, "\n") + "\n", span)});
+        added.clear();
+      }
+      editOp(twin, &op);
+      previous = twin;
     }
-    if (previous)
-      for (const std::string &statement : added)
-        edits.push_back({previous->end, previous->end, layOut("\n" + statement, *previous)});
+    if (previous && !added.empty()) {
+      Span span = locate(previous);
+      edits.push_back({span.end, span.end, layOut("\n" + llvm::join(added, "\n"), span)});
+    }
   }
 
   std::vector<TextEdit> edits;
+  /// The old ops whose text is replaced.
+  std::vector<mlir::Operation *> replaced;
+  /// True if each op that an edit is placed by has its lines to itself, and each value has a name.
+  bool isPlain = true;
 
 private:
+  Span locate(mlir::Operation *old) {
+    Span span = *statements.spanOf(old);
+    llvm::StringRef rest = text.substr(span.end).ltrim(" \t");
+    isPlain &= indentAt(text, span.begin) && (rest.starts_with(newline) || rest.starts_with("//"));
+    return span;
+  }
+
   std::string layOut(llvm::StringRef lines, Span beside) const {
     return reindent(lines, newline, indentAt(text, beside.begin).value_or(""));
   }
@@ -73,7 +83,7 @@ private:
            nodeNameOf(old) == nodeNameOf(op) &&
            llvm::all_of_zip(old->getOperands(), op->getOperands(),
                             [&](mlir::Value before, mlir::Value after) {
-                              return statements.spellingOf(before) == spellings.lookup(after);
+                              return before == after || before == namesakes.lookup(after);
                             });
   }
 
@@ -85,12 +95,14 @@ private:
     return hasSameHeader(old, op);
   }
 
-  void editOp(mlir::Operation *old, Span span, mlir::Operation *op) {
+  void editOp(mlir::Operation *old, mlir::Operation *op) {
     bool keepsNames = old->getNumResults() == op->getNumResults();
     if (keepsNames)
       for (auto [before, after] : llvm::zip_equal(old->getResults(), op->getResults()))
-        spellings[after] = statements.spellingOf(before);
+        namesakes[after] = before;
     if (!isSame(old, op)) {
+      Span span = locate(old);
+      replaced.push_back(old);
       std::string statement;
       for (llvm::StringRef comment : statements.commentsIn(span))
         statement += (comment + "\n").str();
@@ -112,35 +124,63 @@ private:
       if (old && old->getNumResults() > 0 && mlir::isa<tf_executor::ControlType>(result.getType()))
         name = statements.spellingOf(old->getResults().back());
       if (name.empty() || llvm::StringRef(name).contains('#'))
-        name = freshPrefix + std::to_string(freshCount++);
-      names.push_back(spellings[result] = name);
+        name = freshNames[result] = fresh.prefix + std::to_string(fresh.count++);
+      else
+        namesakes[result] = old->getResults().back();
+      names.push_back(name);
     }
     return names.empty() ? "" : llvm::join(names, ", ") + " = ";
   }
 
-  /// Without the names of its results, and with the text's own names for what it uses.
-  std::string print(mlir::Operation *op) {
-    llvm::StringMap<std::string> outerNames;
+  /// The printer names only what is in the module, so each value that an excerpt takes from its
+  /// original becomes an argument.
+  void preparePrinter(mlir::Operation *op) {
     op->walk([&](mlir::Operation *inner) {
-      for (mlir::Value operand : inner->getOperands()) {
-        if (auto known = spellings.find(operand); known != spellings.end()) {
-          std::string printed;
-          llvm::raw_string_ostream os(printed);
-          operand.printAsOperand(os, printer);
-          outerNames[printed] = known->second;
-        }
+      for (mlir::OpOperand &operand : inner->getOpOperands()) {
+        mlir::Value value = operand.get();
+        if (module->isAncestor(value.getParentRegion()->getParentOp()))
+          continue;
+        operand.set(module.getBody()->addArgument(value.getType(), value.getLoc()));
+        namesakes[operand.get()] = value;
+        printer.reset();
       }
     });
+    if (!printer)
+      printer.emplace(module,
+                      mlir::OpPrintingFlags().assumeVerified().enableDebugInfo().useLocalScope());
+  }
 
+  /// The text's names for the values that `op` uses, by the printer's names for them.
+  llvm::StringMap<std::string> namesUsedBy(mlir::Operation *op) {
+    llvm::StringMap<std::string> names;
+    op->walk([&](mlir::Operation *inner) {
+      for (mlir::Value operand : inner->getOperands()) {
+        mlir::Value namesake = namesakes.lookup(operand);
+        if (!namesake && !freshNames.contains(operand))
+          continue;
+        std::string printed;
+        llvm::raw_string_ostream os(printed);
+        operand.printAsOperand(os, *printer);
+        names[printed] = namesake ? statements.spellingOf(namesake) : freshNames.at(operand);
+        isPlain &= !names[printed].empty();
+      }
+    });
+    return names;
+  }
+
+  /// Without the names of its results, and with the text's own names for what it uses.
+  std::string print(mlir::Operation *op) {
+    preparePrinter(op);
+    llvm::StringMap<std::string> outerNames = namesUsedBy(op);
     std::string printed;
     llvm::raw_string_ostream os(printed);
-    op->print(os, printer);
+    op->print(os, *printer);
     llvm::StringRef rest = llvm::StringRef(printed).trim();
     if (op->getNumResults() > 0)
       rest = rest.split(" = ").second;
 
     std::string innerPrefix =
-        op->getNumRegions() > 0 ? freshPrefix + std::to_string(freshCount) + "_" : "";
+        op->getNumRegions() > 0 ? fresh.prefix + std::to_string(fresh.count) + "_" : "";
     std::string result;
     while (!rest.empty()) {
       if (rest.consume_front(" loc(unknown)"))
@@ -159,19 +199,39 @@ private:
 
   llvm::StringRef text;
   llvm::StringRef newline;
-  MlirStatements statements;
-  mlir::AsmState printer;
-  llvm::DenseMap<mlir::Value, std::string> spellings;
-  std::string freshPrefix = "%fix";
-  unsigned freshCount = 0;
+  const MlirStatements &statements;
+  FreshValueNames &fresh;
+  mlir::ModuleOp module;
+  std::optional<mlir::AsmState> printer;
+  /// A value has the name of an old one, or a fresh name.
+  llvm::DenseMap<mlir::Value, mlir::Value> namesakes;
+  llvm::DenseMap<mlir::Value, std::string> freshNames;
 };
 
 } // namespace
 
+FreshValueNames::FreshValueNames(llvm::StringRef text) {
+  while (text.contains(prefix))
+    prefix += "_";
+}
+
 std::vector<TextEdit> editMlirText(llvm::StringRef text, mlir::ModuleOp before,
                                    mlir::ModuleOp after) {
-  Editor editor(text, before, after);
+  MlirStatements statements(text, before);
+  FreshValueNames fresh(text);
+  Editor editor(text, statements, fresh, after);
   editor.editBlock(*before.getBody(), *after.getBody());
+  return std::move(editor.edits);
+}
+
+std::optional<std::vector<TextEdit>>
+MlirExcerptEditor::editsFor(mlir::ModuleOp excerpt,
+                            const llvm::DenseSet<mlir::Operation *> &abridged) {
+  Editor editor(text, statements, fresh, excerpt);
+  editor.editBlock(*module.getBody(), *excerpt.getBody());
+  if (!editor.isPlain ||
+      llvm::any_of(editor.replaced, [&](mlir::Operation *op) { return abridged.contains(op); }))
+    return std::nullopt;
   return std::move(editor.edits);
 }
 

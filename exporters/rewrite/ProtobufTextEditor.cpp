@@ -1,8 +1,8 @@
 #include "exporters/rewrite/ProtobufTextEditor.h"
 
-#include "exporters/rewrite/TextFields.h"
+#include "dialects/tfpb/Tfpb.h"
 #include "formats/proto/saved_model.pb.h"
-#include "formats/protobuf/Wire.h"
+#include "formats/protobuf/TextProto.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -16,6 +16,7 @@ namespace {
 namespace protobuf = google::protobuf;
 
 using Fields = std::vector<WireField>;
+using Spans = std::vector<const FieldSpan *>;
 
 std::map<int, Fields> fieldsByNumber(llvm::StringRef message) {
   std::map<int, Fields> fields;
@@ -64,11 +65,21 @@ public:
     }
   }
 
-  std::vector<TextEdit> edits;
+  /// The same for just some of a graph's nodes, each of which has a span of its own.
+  void editNodes(const Spans &spans, const Fields &before, llvm::StringRef after) {
+    constexpr int number = tensorflow::GraphDef::kNodeFieldNumber;
+    editElements(*tensorflow::GraphDef::descriptor()->FindFieldByNumber(number),
+                 tensorflow::NodeDef::descriptor(), spans, before, fieldsByNumber(after)[number]);
+  }
+
+  std::vector<TextEdit> takeEdits() {
+    llvm::stable_sort(edits, [](const TextEdit &a, const TextEdit &b) {
+      return std::tie(a.begin, a.end) < std::tie(b.begin, b.end);
+    });
+    return std::move(edits);
+  }
 
 private:
-  using Spans = std::vector<const FieldSpan *>;
-
   static std::string print(const protobuf::FieldDescriptor &field, llvm::ArrayRef<WireField> values,
                            bool onOneLine) {
     std::unique_ptr<protobuf::Message> holder(protobuf::MessageFactory::generated_factory()
@@ -200,22 +211,53 @@ private:
 
   llvm::StringRef text;
   llvm::StringRef newline;
+  std::vector<TextEdit> edits;
 };
 
 } // namespace
 
 std::vector<TextEdit> editProtobufText(llvm::StringRef text, ModelKind kind, llvm::StringRef before,
                                        llvm::StringRef after) {
-  const protobuf::Descriptor *type = tensorflow::GraphDef::descriptor();
-  if (kind != ModelKind::GraphDef)
-    type = kind == ModelKind::MetaGraph ? tensorflow::MetaGraphDef::descriptor()
-                                        : tensorflow::SavedModel::descriptor();
   Editor editor(text);
-  editor.editMessage(*type, {0, text.size()}, before, after);
-  llvm::stable_sort(editor.edits, [](const TextEdit &a, const TextEdit &b) {
-    return std::tie(a.begin, a.end) < std::tie(b.begin, b.end);
-  });
-  return std::move(editor.edits);
+  editor.editMessage(messageTypeOf(kind), {0, text.size()}, before, after);
+  return editor.takeEdits();
+}
+
+GraphExcerptEditor::GraphExcerptEditor(llvm::StringRef text, llvm::StringRef wire)
+    : text(text), spans(scanFields(text, {0, text.size()})),
+      nodes(std::move(fieldsByNumber(wire)[tensorflow::GraphDef::kNodeFieldNumber])) {
+  llvm::erase_if(spans, [](const FieldSpan &span) { return span.name != "node"; });
+  if (llvm::any_of(spans, std::mem_fn(&FieldSpan::isList)))
+    spans.clear();
+}
+
+std::optional<std::vector<TextEdit>>
+GraphExcerptEditor::editsFor(EditedModule excerpt,
+                             llvm::ArrayRef<mlir::Operation *> originals) const {
+  if (spans.size() != nodes.size())
+    return std::nullopt;
+  Spans own;
+  Fields before;
+  for (mlir::Operation *op : originals) {
+    if (!mlir::isa<tfpb::GraphOp>(op->getParentOp()))
+      return std::nullopt;
+    if (auto node = mlir::dyn_cast<tfpb::NodeOp>(op)) {
+      auto field = std::ranges::lower_bound(nodes, node.getEncoded().begin(), {},
+                                            [](const WireField &f) { return f.payload.begin(); });
+      own.push_back(&spans[field - nodes.begin()]);
+      before.push_back(*field);
+    }
+  }
+  if (before.empty())
+    return std::nullopt;
+  // The rewriter writes all of the module's nodes in place of the first that it meets.
+  std::optional<Rope> after = llvm::expectedToOptional(
+      rewriteProtobuf(before.front().encoded, ModelKind::GraphDef, excerpt));
+  if (!after)
+    return std::nullopt;
+  Editor editor(text);
+  editor.editNodes(own, before, after->join());
+  return editor.takeEdits();
 }
 
 } // namespace tftidy

@@ -214,7 +214,7 @@ OutputRef MigrationRewriter::valueOfRef(const Value &ref) {
                  .output();
 }
 
-std::vector<Renaming> MigrationRewriter::redirectReferences() {
+void MigrationRewriter::redirectReferences() {
   for (const Reference &reference : analyses.graph.references) {
     const Node &node = *reference.node;
     if (!isMigrated(node) || node.outputs.empty() || !isVariableRef(node.outputs[0], aliases))
@@ -229,9 +229,11 @@ std::vector<Renaming> MigrationRewriter::redirectReferences() {
     if (ref.isRef() && ((hasHeir && !wantsControlFlow) || wantsValue))
       patch.redirect(reference, valueOfRef(ref));
   }
+}
 
+std::vector<Renaming> MigrationRewriter::renameOutputs(llvm::ArrayRef<const Node *> nodes) {
   std::vector<Renaming> renamings;
-  for (const Node *node : prefetched(analyses.graph.nodes))
+  for (const Node *node : prefetched(nodes))
     if (isMigrated(*node) && node->body->kind == BodyKind::Graph && node->hasName)
       listRenamings(*node, renamings);
   return renamings;

@@ -1,6 +1,7 @@
 #include "fixer/migration/MigrationRewriter.h"
 
 #include "analyzer/view/Prefetched.h"
+#include "fixer/migration/MigrationScopes.h"
 
 namespace tftidy {
 
@@ -14,15 +15,24 @@ MigrationRewriter::MigrationRewriter(Analyses &analyses, OpTable &ops, Patch &pa
 }
 
 std::vector<Renaming> MigrationRewriter::run() {
-  for (const Body &body : analyses.graph.bodies) {
-    for (const Node *node : prefetchedWithEdges(analyses.get<Topology>().order(body))) {
-      prefetchFollowing(node->source, usualOpSize);
-      convertUses(*node);
-      if (isMigrated(*node))
-        convertMember(*node);
-    }
+  for (const Body &body : analyses.graph.bodies)
+    convert(analyses.get<Topology>().order(body));
+  redirectReferences();
+  return renameOutputs(analyses.graph.nodes);
+}
+
+void MigrationRewriter::runOn(const StateGroup &group) {
+  convert(analyses.get<MigrationScopes>().of(group));
+  renameOutputs(group.members);
+}
+
+void MigrationRewriter::convert(llvm::ArrayRef<const Node *> inTopologicalOrder) {
+  for (const Node *node : prefetchedWithEdges(inTopologicalOrder)) {
+    prefetchFollowing(node->source, usualOpSize);
+    convertUses(*node);
+    if (isMigrated(*node))
+      convertMember(*node);
   }
-  return redirectReferences();
 }
 
 bool MigrationRewriter::isMigrated(const Node &node) const {

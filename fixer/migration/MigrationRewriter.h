@@ -15,10 +15,14 @@ public:
   MigrationRewriter(Analyses &analyses, OpTable &ops, Patch &patch, std::vector<bool> isChosen);
 
   std::vector<Renaming> run();
+  /// The same where only `group` is chosen and there are no references, at a cost that does not
+  /// depend on the rest of the graph.
+  void runOn(const StateGroup &group);
   /// What the owner should know about a migration that keeps the results. `run` finds them.
   llvm::ArrayRef<std::string> caveats() const { return notes; }
 
 private:
+  void convert(llvm::ArrayRef<const Node *> inTopologicalOrder);
   bool isMigrated(const Node &node) const;
   bool isMigrated(ResourceSet variables) const;
 
@@ -33,7 +37,9 @@ private:
   OutputRef valueOfRef(const Value &ref);
   mlir::Type handleType(const Value &ref);
   const OpDef &counterpartOf(const OpDef &op);
-  std::vector<Renaming> redirectReferences();
+  void redirectReferences();
+  /// Adds a read for each ref of these nodes that could be fetched, and has none.
+  std::vector<Renaming> renameOutputs(llvm::ArrayRef<const Node *> nodes);
   void listRenamings(const Node &node, std::vector<Renaming> &renamings);
 
   // The nodes that take refs, or what is read from them, as values. In Readers.cpp.

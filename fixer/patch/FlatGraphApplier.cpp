@@ -17,8 +17,8 @@ void markEdited(mlir::Operation *op) {
 
 class Applier {
 public:
-  explicit Applier(const Patch &patch)
-      : patch(patch), builder(patch.builder.getContext()), lastAfter(patch.graph) {}
+  Applier(const Patch &patch, const mlir::IRMapping &copies)
+      : patch(patch), copies(copies), builder(patch.builder.getContext()), lastAfter(patch.graph) {}
 
   void run() {
     auto staged = withStages<const NodeEdit *>(
@@ -42,15 +42,17 @@ public:
   }
 
 private:
+  mlir::Operation *sourceOf(const Node &node) const { return copies.lookupOrDefault(node.source); }
+
   mlir::Operation *opOf(NodeRef node) const {
     const NodeEdit *edit = node.added ? node.added : patch.editOf(*node.existing);
-    return edit ? made[edit->index] : node.existing->source;
+    return edit ? made[edit->index] : sourceOf(*node.existing);
   }
 
   mlir::Value valueOf(OutputRef tensor) const { return opOf(tensor.node)->getResult(tensor.port); }
 
   mlir::Operation *create(const NodeEdit &edit) {
-    mlir::Operation *anchor = edit.anchor->source;
+    mlir::Operation *anchor = sourceOf(*edit.anchor);
     auto old = mlir::dyn_cast<tfpb::NodeOp>(anchor);
     if (!edit.isNew() && !old)
       return anchor; // A return, of which only the inputs change.
@@ -81,7 +83,7 @@ private:
 
   /// A blank node, where the edit is to stand.
   tfpb::NodeOp insertFor(const NodeEdit &edit, mlir::TypeRange types) {
-    mlir::Operation *anchor = edit.anchor->source;
+    mlir::Operation *anchor = sourceOf(*edit.anchor);
     mlir::Operation *&last = lastAfter[*edit.anchor];
     if (edit.side == InsertionPoint::After)
       builder.setInsertionPointAfter(last ? last : anchor);
@@ -106,7 +108,7 @@ private:
     auto operands =
         llvm::map_to_vector(edit.inputs, [&](OutputRef input) { return valueOf(input); });
     if (!edit.isNew())
-      llvm::copy_if(edit.anchor->source->getOperands(), std::back_inserter(operands), isControl);
+      llvm::copy_if(sourceOf(*edit.anchor)->getOperands(), std::back_inserter(operands), isControl);
     for (NodeRef control : edit.controls)
       operands.push_back(opOf(control)->getResults().back());
     made[edit.index]->setOperands(operands);
@@ -119,7 +121,7 @@ private:
 
   /// Makes the users of a changed node follow it.
   void handOver(const NodeEdit &edit) {
-    auto old = mlir::cast<tfpb::NodeOp>(edit.anchor->source);
+    auto old = mlir::cast<tfpb::NodeOp>(sourceOf(*edit.anchor));
     auto node = mlir::cast<tfpb::NodeOp>(made[edit.index]);
     // Inside a function, an input also spells out the name of the op's output.
     if (edit.name != edit.anchor->name ||
@@ -136,6 +138,7 @@ private:
   }
 
   const Patch &patch;
+  const mlir::IRMapping &copies;
   mlir::OpBuilder builder;
   std::vector<mlir::Operation *> made; ///< By edit.
   NodeMap<mlir::Operation *> lastAfter;
@@ -144,6 +147,8 @@ private:
 
 } // namespace
 
-void applyToFlatGraph(const Patch &patch) { Applier(patch).run(); }
+void applyToFlatGraph(const Patch &patch, const mlir::IRMapping &copies) {
+  Applier(patch, copies).run();
+}
 
 } // namespace tftidy

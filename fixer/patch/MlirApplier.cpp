@@ -29,7 +29,8 @@ std::pair<mlir::Operation *, unsigned> inputHolderOf(mlir::Operation *op) {
 
 class Applier {
 public:
-  explicit Applier(const Patch &patch) : patch(patch), builder(patch.builder.getContext()) {}
+  Applier(const Patch &patch, const mlir::IRMapping &copies)
+      : patch(patch), copies(copies), builder(patch.builder.getContext()) {}
 
   void run() {
     for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
@@ -40,8 +41,8 @@ public:
     for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
       connect(edit);
     for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
-      if (!edit.isNew() && made[&edit] != edit.anchor->source)
-        retire(edit.anchor->source, made[&edit]);
+      if (!edit.isNew() && made[&edit] != sourceOf(*edit.anchor))
+        retire(sourceOf(*edit.anchor), made[&edit]);
     threading.finish();
     for (const NodeEdit &edit : llvm::make_pointee_range(patch.drafts))
       if (auto ending = mlir::dyn_cast<mlir::func::ReturnOp>(made[&edit]))
@@ -49,21 +50,26 @@ public:
   }
 
 private:
+  mlir::Operation *sourceOf(const Node &node) const { return copies.lookupOrDefault(node.source); }
+  mlir::Value sourceOf(const Value &value) const {
+    return copies.lookupOrDefault(patch.graph.sourceOf(value));
+  }
+
   mlir::Operation *opOf(NodeRef node) const {
     const NodeEdit *edit = node.added ? node.added : patch.editOf(*node.existing);
-    return edit ? made.lookup(edit) : node.existing->source;
+    return edit ? made.lookup(edit) : sourceOf(*node.existing);
   }
 
   mlir::Value valueOf(OutputRef tensor) {
     const Node *node = tensor.node.existing;
-    mlir::Value value = node && !node->isOp() ? patch.graph.sourceOf(node->outputs[tensor.port])
+    mlir::Value value = node && !node->isOp() ? sourceOf(node->outputs[tensor.port])
                                               : opOf(tensor.node)->getResult(tensor.port);
     threading.expose(value);
     return value;
   }
 
   mlir::Location locationOf(const NodeEdit &edit) {
-    mlir::Location own = edit.anchor->source->getLoc();
+    mlir::Location own = sourceOf(*edit.anchor)->getLoc();
     if (!edit.isNew() && edit.name == edit.anchor->name)
       return own;
     mlir::Location written =
@@ -84,7 +90,7 @@ private:
   void unthreadChangedOutputs(const NodeEdit &edit) {
     for (const Value &output : edit.anchor->outputs)
       if (output.port >= edit.outputs.size() || edit.outputs[output.port] != output.type)
-        threading.unthread(edit.anchor->source->getResult(output.port));
+        threading.unthread(sourceOf(*edit.anchor)->getResult(output.port));
   }
 
   mlir::Operation *createOp(const NodeEdit &edit, llvm::StringRef dialect, mlir::TypeRange types) {
@@ -108,7 +114,7 @@ private:
   mlir::Operation *create(const NodeEdit &edit) {
     const Node &anchor = *edit.anchor;
     bool isAfter = edit.side == InsertionPoint::After;
-    mlir::Operation *beside = isAfter ? anchor.source : inputHolderOf(anchor.source).first;
+    mlir::Operation *beside = isAfter ? sourceOf(anchor) : inputHolderOf(sourceOf(anchor)).first;
     if (!anchor.runsInOrder)
       beside = graphMemberOf(beside);
 
@@ -126,7 +132,7 @@ private:
   }
 
   mlir::Operation *change(const NodeEdit &edit) {
-    mlir::Operation *op = edit.anchor->source;
+    mlir::Operation *op = sourceOf(*edit.anchor);
     mlir::Location before = op->getLoc();
     if (edit.op != edit.anchor->op->name && !isExecutorOp(op)) {
       builder.setInsertionPoint(op);
@@ -179,7 +185,7 @@ private:
   }
 
   void replaceCapture(mlir::Operation *op, const Value &captured, mlir::Value replacement) {
-    mlir::Value inner = patch.graph.sourceOf(captured);
+    mlir::Value inner = sourceOf(captured);
     threading.unthread(inner);
     threading.expose(valueOf(captured));
     inner.replaceUsesWithIf(
@@ -201,6 +207,7 @@ private:
   }
 
   const Patch &patch;
+  const mlir::IRMapping &copies;
   mlir::OpBuilder builder;
   RegionResultUpdater threading;
   llvm::DenseMap<const NodeEdit *, mlir::Operation *> made;
@@ -209,6 +216,8 @@ private:
 
 } // namespace
 
-void applyToMlir(const Patch &patch) { Applier(patch).run(); }
+void applyToMlir(const Patch &patch, const mlir::IRMapping &copies) {
+  Applier(patch, copies).run();
+}
 
 } // namespace tftidy

@@ -125,6 +125,14 @@ TEST(SarifReport, StopsBeforeTheFileIsTooLarge) {
               HasSubstr(": 276 of them"));
 }
 
+TEST(SarifReport, LeavesOutEditsBeforeFindings) {
+  Fix fix{Safety::Safe, "mend it", {{1, 2, std::string(1'000'000, 'a')}}};
+  SarifRun run(reportOf({.fix = fix}, 12));
+  EXPECT_NE(run["results/7/fixes"], Value(nullptr));
+  EXPECT_EQ(run["results/8/fixes"], Value(nullptr));
+  EXPECT_NE(run["results/11"], Value(nullptr));
+}
+
 TEST(SarifReport, DoesNotFailTheRunForOneUnreadableFile) {
   SarifRun run({.files = {{.path = "good.pb"}}, .failures = {{"m.pb", {}, "the file is empty"}}});
   EXPECT_EQ(run["invocations/0/executionSuccessful"], Value(true));
