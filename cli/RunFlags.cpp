@@ -63,6 +63,13 @@ llvm::Expected<RunSettings> RunFlags::settings() {
   nextProgress = std::chrono::steady_clock::now() + std::chrono::seconds(1);
   if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
     settings.onProgress = [this](llvm::StringRef text) { showProgress(text); };
+  settings.onMissingOneDnn = [this, told = std::make_shared<std::once_flag>()] {
+    std::call_once(*told, [this] {
+      endProgress();
+      llvm::errs() << "tf-tidy: note: this is several times as fast with oneDNN 2: run "
+                      "\"pip install 'onednn-cpu-gomp<2023'\" or install the package libdnnl2\n";
+    });
+  };
   settings.onOverrun = [this](llvm::StringRef cause) {
     endProgress();
     llvm::errs() << "tf-tidy: error: " << printable(cause) << '\n';

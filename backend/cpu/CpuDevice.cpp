@@ -17,10 +17,14 @@ constexpr std::int64_t pointsWorthVectorising = 1 << 20;
 constexpr std::int64_t longSum = 1 << 10;
 /// Waking the other cores takes as long as about this many loads and stores.
 constexpr std::int64_t accessesWorthSharing = 1 << 16;
+/// Generated code takes about a second for this many multiplications of a product.
+constexpr double multiplicationsWorthALibrary = 1 << 30;
 
 class CpuDevice : public Device {
 public:
-  explicit CpuDevice(bool usesLibrary) : wantsLibrary(usesLibrary) {}
+  CpuDevice(bool usesLibrary, std::function<void()> onMissingLibrary)
+      : wantsLibrary(usesLibrary),
+        onMissingLibrary(usesLibrary ? std::move(onMissingLibrary) : nullptr) {}
 
   std::string name() const override { return "cpu"; }
   DeviceMemory *memory() override { return nullptr; }
@@ -51,10 +55,16 @@ public:
   }
 
   bool multiply(const MatrixProduct &product) override {
+    if (!library() && product.result.dtype == DType::F32)
+      noteWorkWithoutLibrary(product.result.sizes.count(), product.left.sizes[2]);
     return library() && library()->multiply(product);
   }
 
   bool convolve(const Convolution &convolution) override {
+    if ((!library() || !library()->hasConvolutions()) && convolution.output.dtype() == DType::F32)
+      noteWorkWithoutLibrary(convolution.output.shape().count(),
+                             convolution.filter.shape().count() /
+                                 std::max<std::int64_t>(convolution.filter.shape().back(), 1));
     return library() && library()->convolve(convolution);
   }
 
@@ -98,6 +108,12 @@ private:
     return longest;
   }
 
+  void noteWorkWithoutLibrary(std::int64_t sums, std::int64_t terms) {
+    multiplications += static_cast<double>(sums) * static_cast<double>(terms);
+    if (multiplications >= multiplicationsWorthALibrary && onMissingLibrary)
+      std::exchange(onMissingLibrary, nullptr)();
+  }
+
   OneDnn *library() {
     if (std::exchange(wantsLibrary, false))
       oneDnn = OneDnn::load();
@@ -106,6 +122,8 @@ private:
 
   std::int64_t cores = llvm::hardware_concurrency().compute_thread_count();
   bool wantsLibrary;
+  std::function<void()> onMissingLibrary;
+  double multiplications = 0;
   std::unique_ptr<OneDnn> oneDnn;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   std::optional<Jit> jit;
@@ -114,8 +132,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> makeCpuDevice(bool usesLibrary) {
-  return std::make_unique<CpuDevice>(usesLibrary);
+std::unique_ptr<Device> makeCpuDevice(bool usesLibrary, std::function<void()> onMissingLibrary) {
+  return std::make_unique<CpuDevice>(usesLibrary, std::move(onMissingLibrary));
 }
 
 } // namespace tftidy::backend

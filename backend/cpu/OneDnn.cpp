@@ -17,8 +17,8 @@ struct OneDnn::State {
 };
 
 std::unique_ptr<OneDnn> OneDnn::load() {
-  // It is never unloaded, as its threads outlive their work.
-  for (const char *name : {"libdnnl.so.2", "libdnnl.so.3"})
+  // It is never unloaded, as its threads outlive their work. pip puts its copy beside our `bin`.
+  for (const char *name : {"libdnnl.so.2", "$ORIGIN/../lib/libdnnl.so.2", "libdnnl.so.3"})
     if (void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
         library && dlsym(library, "dnnl_sgemm"))
       return std::unique_ptr<OneDnn>(new OneDnn(library));
@@ -58,6 +58,8 @@ bool OneDnn::multiply(const MatrixProduct &product) {
       failMachine("oneDNN could not multiply {0} by {1}", left.sizes, right.sizes);
   return true;
 }
+
+bool OneDnn::hasConvolutions() const { return state->convolutions != nullptr; }
 
 bool OneDnn::convolve(const Convolution &convolution) {
   return state->convolutions && state->convolutions->run(convolution);

@@ -15,6 +15,7 @@ public:
   ~OneDnn();
 
   bool multiply(const MatrixProduct &product);
+  bool hasConvolutions() const;
   bool convolve(const Convolution &convolution);
   /// Calls `work` with each number below `count`, on the library's own threads.
   bool runOnThreads(std::size_t count, llvm::function_ref<void(std::size_t)> work);

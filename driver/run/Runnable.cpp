@@ -62,7 +62,8 @@ llvm::Expected<std::unique_ptr<Runtime>> Runtime::open(const RunSettings &settin
     return llvm::createStringError(failure->message());
   return std::make_unique<Runtime>(
       Runtime{backend::standardOps(),
-              {backend::makeCpuDevice(settings.usesLibraries), std::move(gpu), memory}});
+              {backend::makeCpuDevice(settings.usesLibraries, settings.onMissingOneDnn),
+               std::move(gpu), memory}});
 }
 
 std::string Runtime::takeSummary() {

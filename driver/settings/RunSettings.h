@@ -31,6 +31,8 @@ struct RunSettings {
   std::function<void(llvm::StringRef)> onOverrun;
   /// True if `tags` is empty on purpose: it chooses the meta graph that has none, if there is one.
   bool prefersNoTags = false;
+  /// If set, it is called when much has been computed that oneDNN would do faster.
+  std::function<void()> onMissingOneDnn = nullptr;
 };
 
 } // namespace tftidy
