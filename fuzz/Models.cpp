@@ -3,19 +3,22 @@
 #include "diagnostics/Merge.h"
 #include "driver/check/Check.h"
 #include "driver/convert/Convert.h"
+#include "driver/export/Export.h"
 #include "driver/fix/Fix.h"
 #include "driver/inspect/Inspect.h"
+#include "driver/prove/Prove.h"
+#include "formats/ModelFile.h"
+#include "formats/proto/saved_model.pb.h"
+#include "formats/protobuf/TextProto.h"
+#include "formats/protobuf/TextTranscoder.h"
+#include "fuzz/InputFile.h"
 #include "fuzz/Targets.h"
 #include "reporters/InspectionReport.h"
 #include "reporters/JsonReader.h"
 #include "reporters/Reporter.h"
 #include "support/JsonInput.h"
-#include "support/OutputFile.h"
-#include "support/Temporary.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Path.h"
 
 namespace tftidy::fuzz {
 namespace {
@@ -64,29 +67,52 @@ void checkConversion(const std::string &path, const std::string &output) {
             "what convert wrote cannot be read: " + failure.cause);
 }
 
+/// Wherever the transcoder gives bytes, protobuf's parser must give the same.
+void checkTranscoding(StringRef text) {
+  tensorflow::SavedModel model;
+  tensorflow::MetaGraphDef metaGraph;
+  tensorflow::GraphDef graph;
+  if (!unlessRefused(outlineText(text)))
+    return;
+  for (auto *message : std::array<google::protobuf::Message *, 3>{&model, &metaGraph, &graph})
+    if (std::optional<std::string> wire = transcodeText(text, *message->GetDescriptor()))
+      require(unlessRefused(mergeTextProto(text, *message)) &&
+                  message->SerializeAsString() == *wire,
+              "the transcoder and the parser differ");
+}
+
+/// Exports the model's signatures, or else the last node of its graph.
+void checkExport(const std::string &path) {
+  ExportOptions options{.run = {.stepSeconds = 1, .memoryMegabytes = 64},
+                        .output = path + ".exported",
+                        .allowsUnsafe = true,
+                        .allowsUncompared = true};
+  std::optional<ModelFile> file = unlessRefused(ModelFile::open(path));
+  if (tensorflow::GraphDef graph; file && file->kind() == ModelKind::GraphDef &&
+                                  graph.ParseFromString(file->wire().str()) &&
+                                  !graph.node().empty())
+    options.outputs = {"y=" + graph.node().rbegin()->name() + ":0"};
+  unlessRefused(exportModel(path, options));
+}
+
 } // namespace
 
 bool model(StringRef input) {
-  llvm::SmallString<128> beside;
-  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, beside);
-  Temporary folder((beside + "/model").str());
-  require(!llvm::sys::fs::create_directory(folder.path()), "cannot make a temporary folder");
-  std::string path = folder.path() + "/input";
-  llvm::cantFail(writeDirectly(path, [&](llvm::raw_ostream &os) {
-    os << input;
-    return llvm::Error::success();
-  }));
-
-  Report found = llvm::cantFail(check(path, {.wantsDrawings = true}));
+  checkTranscoding(input);
+  InputFile file(input);
+  std::string path = file.path();
+  Report found = llvm::cantFail(check(path, {.wantsEdits = true, .wantsDrawings = true}));
   require(found.files.size() + found.failures.size() == 1, "a file is neither checked nor refused");
   checkReports(found);
   if (found.files.empty())
     return false;
 
-  if (std::optional<Inspection> facts = unlessRefused(inspect(path, {})))
+  if (std::optional<Inspection> facts = unlessRefused(inspectWithShapes(path, {})))
     checkFormat("json", written([&](llvm::raw_ostream &os) { writeInspectionJson(os, *facts); }));
   if (anyFinding(found, [](const Finding &finding) { return finding.fix.has_value(); }))
     checkFix(path);
+  unlessRefused(prove(path, path, {}));
+  checkExport(path);
   checkConversion(path, path + ".mlir");
   checkConversion(path, path + ".pbtxt");
   return true;

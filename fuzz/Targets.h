@@ -7,10 +7,14 @@
 
 namespace tftidy::fuzz {
 
-/// Also runs the checks, the reports, the fixes and the conversions.
+/// Also runs the checks, the reports, the fixes, the prover, the export and the conversions.
 bool model(llvm::StringRef input);
 /// The block of an index and then the shards, with "\n--\n" between them.
 bool checkpoint(llvm::StringRef input);
+/// The block of one shard.
+bool v1Checkpoint(llvm::StringRef input);
+bool image(llvm::StringRef input);
+bool vocabulary(llvm::StringRef input);
 bool npy(llvm::StringRef input);
 bool configuration(llvm::StringRef input);
 bool baseline(llvm::StringRef input);
@@ -25,11 +29,19 @@ struct Target {
 
 /// The first three differ in the seeds that scripts/fuzz gives them.
 inline constexpr Target targets[] = {
-    {"protobuf", model},    {"protobuf-text", model},
-    {"mlir", model},        {"checkpoint", checkpoint},
-    {"npy", npy},           {"configuration", configuration},
-    {"baseline", baseline}, {"report", report},
-    {"scenario", scenario}, {"op-library", opLibrary},
+    {"protobuf", model},
+    {"protobuf-text", model},
+    {"mlir", model},
+    {"checkpoint", checkpoint},
+    {"npy", npy},
+    {"configuration", configuration},
+    {"baseline", baseline},
+    {"report", report},
+    {"scenario", scenario},
+    {"op-library", opLibrary},
+    {"v1-checkpoint", v1Checkpoint},
+    {"image", image},
+    {"vocabulary", vocabulary},
 };
 
 inline void require(bool holds, const llvm::Twine &fault) {

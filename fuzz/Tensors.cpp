@@ -1,7 +1,11 @@
 // The readers of files that hold tensors.
 
+#include "backend/cpu/CpuDevice.h"
+#include "backend/ops/host/V1Checkpoint.h"
+#include "backend/ops/image/Codecs.h"
 #include "formats/checkpoint/Checkpoint.h"
 #include "formats/npy/Npy.h"
+#include "fuzz/InputFile.h"
 #include "fuzz/Table.h"
 #include "fuzz/Targets.h"
 
@@ -56,6 +60,18 @@ bool readAll(StringRef index, llvm::ArrayRef<StringRef> shards) {
   return true;
 }
 
+backend::DeviceContext &smallMachine() {
+  static backend::DeviceContext machine(backend::makeCpuDevice(/*usesLibrary=*/false), nullptr,
+                                        /*memoryLimit=*/16 << 20);
+  return machine;
+}
+
+bool succeeds(llvm::function_ref<void()> read) {
+  std::optional<backend::RunFailure> failure = backend::attempt(read);
+  require(!failure || !failure->cause.empty(), "a refusal has no cause");
+  return !failure;
+}
+
 } // namespace
 
 bool checkpoint(StringRef input) {
@@ -65,6 +81,26 @@ bool checkpoint(StringRef input) {
   return readAll(tableAround(parts.front()), shards) ||
          readAll(tableAround(parts.front(), /*isCompressed=*/true), shards) ||
          readAll(parts.front(), shards);
+}
+
+bool v1Checkpoint(StringRef input) {
+  InputFile file(tableAround(input));
+  std::string path = file.path();
+  bool hasIndex = unlessRefused(readV1Index(path, /*readsAll=*/true)).has_value();
+  return succeeds([&] { backend::readV1Checkpoint(path, smallMachine()); }) && hasIndex;
+}
+
+bool image(StringRef input) {
+  backend::DeviceContext &machine = smallMachine();
+  // The length chooses the options, so that the files stay whole.
+  int channels = std::array{0, 1, 3, 4}[input.size() % 4];
+  backend::JpegReading jpeg{.channels = std::min(channels, 3),
+                            .shrinking = 1 << (input.size() / 4 % 4)};
+  auto dtype = input.size() / 4 % 2 == 0 ? backend::DType::U8 : backend::DType::U16;
+  return succeeds([&] { backend::decodeJpeg(machine, input, jpeg); }) ||
+         succeeds([&] { backend::decodePng(machine, input, channels, dtype); }) ||
+         succeeds([&] { backend::decodeGif(machine, input); }) ||
+         succeeds([&] { backend::decodeBmp(machine, input, 0); });
 }
 
 bool npy(StringRef input) {

@@ -7,6 +7,7 @@
 #include "driver/settings/SettingsResolver.h"
 #include "fuzz/Targets.h"
 #include "importers/protobuf/CustomOps.h"
+#include "model/Vocabulary.h"
 
 namespace tftidy::fuzz {
 
@@ -63,6 +64,17 @@ bool opLibrary(StringRef input) {
   OpTable ops(context.get());
   declareOps(library->get(), ops, context.get());
   return true;
+}
+
+bool vocabulary(llvm::StringRef input) {
+  using Format = model::VocabularyFormat;
+  using enum Format::Cell;
+  const Format formats[] = {{{Format::wholeLine, Text}, {Format::lineNumber, Integer}, '\t', -1},
+                            {{0, Text}, {1, Real}, '\t', -1},
+                            {{2, Integer}, {0, Text}, ',', 3}};
+  return llvm::count_if(formats, [&](const Format &format) {
+           return model::faultOfVocabulary(input, format).empty();
+         }) > 0;
 }
 
 } // namespace tftidy::fuzz
