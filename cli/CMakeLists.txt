@@ -12,3 +12,12 @@ configure_file(Version.h.in Version.h)
 
 add_executable(tf-tidy Entry.cpp)
 target_link_libraries(tf-tidy PRIVATE tftidy_cli)
+
+# scripts/package links the wheel's program against an old glibc, from a conda environment.
+add_library(tftidy_old_glibc OBJECT EXCLUDE_FROM_ALL ../cmake/OldGlibc.cpp)
+if(TFTIDY_OLD_GLIBC)
+  file(GLOB gcc ${TFTIDY_OLD_GLIBC}/lib/gcc/*/*)
+  target_link_libraries(tf-tidy PRIVATE tftidy_old_glibc)
+  target_link_options(tf-tidy PRIVATE
+    --sysroot=${TFTIDY_OLD_GLIBC}/x86_64-conda-linux-gnu/sysroot --gcc-install-dir=${gcc})
+endif()

@@ -52,13 +52,12 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/tf-tidy)
 get_property(libraries GLOBAL PROPERTY TFTIDY_LIBRARIES)
 get_directory_property(link_options LINK_OPTIONS)
 add_library(tftidy INTERFACE)
-target_link_libraries(tftidy INTERFACE tftidy_cli)
+target_link_libraries(tftidy INTERFACE tftidy_cli tftidy_llvm_headers)
 target_compile_features(tftidy INTERFACE cxx_std_20)
 # The generated headers count on what the precompiled one includes.
 target_compile_options(tftidy INTERFACE -fno-pie -includePrecompiled.h)
 target_link_options(tftidy INTERFACE $<INSTALL_INTERFACE:${link_options}>)
-target_include_directories(tftidy SYSTEM INTERFACE
-  $<INSTALL_INTERFACE:${headers}> ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+target_include_directories(tftidy SYSTEM INTERFACE $<INSTALL_INTERFACE:${headers}>)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libraries)
 install(TARGETS tftidy tftidy_messages ${libraries} EXPORT tftidy

@@ -15,7 +15,7 @@ add_compile_options(
 add_link_options(-fuse-ld=lld -no-pie)
 if(TFTIDY_SANITIZE)
   include(${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake)
-else()
+elseif(NOT TFTIDY_CONDA) # Its shared libraries bring their own C++ runtime.
   add_link_options(-static-libstdc++ -static-libgcc)
 endif()
 add_link_options(-Wl,--gc-sections)

@@ -10,6 +10,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace tftidy {
@@ -30,7 +31,7 @@ void removeTree(int parent, const char *name) {
     return;
   alignas(dirent64) char entries[2 * sizeof(dirent64)];
   // The last entry is shorter than its type, so room is left after it.
-  for (ssize_t size = 0; (size = getdents64(folder, entries, sizeof(dirent64))) > 0;)
+  for (ssize_t size = 0; (size = syscall(SYS_getdents64, folder, entries, sizeof(dirent64))) > 0;)
     for (ssize_t at = 0; at < size;) {
       const auto *entry = reinterpret_cast<const dirent64 *>(entries + at);
       if (llvm::StringRef child = entry->d_name; child != "." && child != "..")

@@ -27,6 +27,8 @@ if Path(config.ptxas).exists():
 if config.fake_cuda:
     config.available_features.add("cuda-headers")
     config.substitutions.append(("%{fake-cuda}", f"env LD_LIBRARY_PATH={config.fake_cuda}"))
+if config.conda == "ON":
+    config.available_features.add("conda")
 if config.sanitize == "ON":
     config.available_features.add("sanitizers")
 if Path("/dev/nvidiactl").exists() or Path("/dev/dxg").exists():

@@ -13,11 +13,14 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
+      - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: scripts/test
-      - run: scripts/check-installs wheel deb pre-commit action libraries recipes
+      - run: scripts/check-installs wheel old-glibc deb pre-commit action libraries recipes
       - uses: actions/upload-artifact@v4
         with:
           name: packages
