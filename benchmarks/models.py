@@ -1,5 +1,9 @@
-"""The models that running.py times, built with ref variables as old code would have."""
+"""The models that running.py times, built with ref variables as old code would have.
 
+Usage: models.py MODEL OUTPUT_NODE FOLDER saves one as a SavedModel.
+"""
+
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -36,6 +40,7 @@ def inputs(*shape: int) -> tuple[Tensor, dict[str, Any]]:
 
 
 def training(logits: Tensor, feeds: dict[str, Any]) -> Workload:
+    logits = tf.identity(logits, name="logits")
     labels = v1.placeholder(tf.int32, [None], name="y")
     loss = tf.reduce_mean(
         tf.nn.sparse_softmax_cross_entropy_with_logits(labels, logits), name="loss"
@@ -130,3 +135,15 @@ MODELS: dict[str, Callable[[], Workload]] = {
     "lstm": lstm,
     "inception_v3": inception_v3,
 }
+
+
+def save(name: str, output: str, folder: str) -> None:
+    with tf.Graph().as_default() as graph, v1.Session() as session:
+        MODELS[name]()
+        session.run(v1.global_variables_initializer())
+        x, y = (graph.get_tensor_by_name(f"{node}:0") for node in ("x", output))
+        v1.saved_model.simple_save(session, folder, {"x": x}, {"y": y})
+
+
+if __name__ == "__main__":
+    save(*sys.argv[1:])

@@ -1,6 +1,7 @@
 #include "ops/History.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 
 #include <vector>
@@ -110,10 +111,15 @@ ReleaseSet releasesWhere(StringRef op, Fact::Kind kind, StringRef attribute) {
 }
 
 ReleaseSet releasesWithDtype(StringRef dtype) {
-  for (StringRef row : rowsOf(historyTable, "$dtypes"))
-    if (auto [names, ranges] = row.split('\t'); llvm::is_contained(llvm::split(names, ' '), dtype))
-      return parseRanges(ranges);
-  return everyRelease();
+  static const llvm::StringMap<ReleaseSet> listed = [] {
+    llvm::StringMap<ReleaseSet> sets;
+    for (StringRef row : rowsOf(historyTable, "$dtypes"))
+      for (auto [names, ranges] = row.split('\t'); StringRef name : llvm::split(names, ' '))
+        sets.try_emplace(name, parseRanges(ranges));
+    return sets;
+  }();
+  auto found = listed.find(dtype);
+  return found == listed.end() ? everyRelease() : found->second;
 }
 
 StringRef packageOf(StringRef op) {

@@ -138,6 +138,15 @@ bool isCustom(const OpDef &op, llvm::ArrayRef<Fact> facts) {
          facts.empty() && !op.semantics.isMlirOnly && registry::couldBeOp(op.name);
 }
 
+/// What decides the needs of a node, beside its op. A constant's elements do not.
+mlir::Attribute decisiveAttributesOf(const Node &node) {
+  mlir::Attribute dtype =
+      node.is(ops::Const) && node.attributes.size() == 2 && node.attributes.contains("value")
+          ? node.attributes.get("dtype")
+          : nullptr;
+  return mlir::isa_and_present<mlir::TypeAttr>(dtype) ? dtype : mlir::Attribute(node.attributes);
+}
+
 } // namespace
 
 std::string historyName(mlir::Type dtype) {
@@ -178,7 +187,7 @@ RuntimeNeeds::RuntimeNeeds(Analyses &analyses) {
     if (graph.traits.namesAreKeys && isCustom(*node->op, facts->second))
       custom[node->op].push_back(node);
 
-    auto [indices, isNew] = alike.try_emplace({node->op, node->attributes});
+    auto [indices, isNew] = alike.try_emplace({node->op, decisiveAttributesOf(*node)});
     if (isNew) {
       for (Need &need : NodeNeeds(*node, facts->second, graph.traits.attributesAreComplete).needs) {
         auto [entry, isFirst] = known.try_emplace(

@@ -11,9 +11,9 @@ void defineRandomShapes(SchemaTable &table) {
   table.infer({RandomShuffle, StatelessShuffle}, inferUnchanged);
   table.infer({Multinomial}, "[b,?] #n -> [b,n]");
   table.infer({StatelessMultinomial}, "[b,?] #n [2] -> [b,n]");
-  table.infer({StatelessRandomBinomial, StatelessRandomGammaV2, StatelessRandomNormal,
-               StatelessRandomPoisson, StatelessRandomUniform, StatelessRandomUniformFullInt,
-               StatelessTruncatedNormal},
+  table.infer({StatelessParameterizedTruncatedNormal, StatelessRandomBinomial,
+               StatelessRandomGammaV2, StatelessRandomNormal, StatelessRandomPoisson,
+               StatelessRandomUniform, StatelessRandomUniformFullInt, StatelessTruncatedNormal},
               "<S> [2] -> S");
   table.infer({StatelessRandomUniformInt}, "<S> [2] [] [] -> S");
   table.infer({StatelessRandomGammaV3, StatelessRandomNormalV2, StatelessRandomUniformFullIntV2,
