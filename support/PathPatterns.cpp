@@ -209,13 +209,21 @@ std::optional<bool> PathPatterns::nearestVerdictOn(llvm::StringRef path, bool is
   return std::nullopt;
 }
 
-std::optional<std::vector<std::string>> PathPatterns::plainPaths() const {
+std::optional<std::vector<std::string>> PathPatterns::anchors() const {
+  auto isPlain = [](const std::string &part) {
+    return part.find_first_of("*?[\\") == std::string::npos;
+  };
   std::vector<std::string> paths;
-  for (const Pattern &pattern : patterns)
-    if (paths.emplace_back(llvm::join(pattern.parts, "/")).find_first_of("*?[\\") !=
-            std::string::npos ||
-        pattern.isNegated || pattern.startsAtRoot)
+  for (const Pattern &pattern : patterns) {
+    if (pattern.isNegated)
+      continue;
+    llvm::ArrayRef<std::string> parts = pattern.parts;
+    bool isAnywhere = parts.size() > 1 && parts[0] == anyFolders && isPlain(parts[1]);
+    parts = isAnywhere ? parts.take_front(2) : parts.take_while(isPlain);
+    if (parts.empty() || pattern.startsAtRoot)
       return std::nullopt;
+    paths.push_back(llvm::join(parts, "/"));
+  }
   return paths;
 }
 

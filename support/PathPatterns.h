@@ -42,8 +42,9 @@ public:
   /// The verdict on `path`, or else on the nearest folder around it that has one.
   std::optional<bool> nearestVerdictOn(llvm::StringRef path, bool isFolder) const;
 
-  /// The paths that the patterns are, from their folder; nothing if one has a wildcard or a `!`.
-  std::optional<std::vector<std::string>> plainPaths() const;
+  /// Every file that is covered is at or below one of these: a path from the folder, or "**/NAME"
+  /// for that name anywhere. Nothing if a pattern starts with another wildcard.
+  std::optional<std::vector<std::string>> anchors() const;
 
 private:
   struct Pattern {

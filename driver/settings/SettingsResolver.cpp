@@ -101,8 +101,8 @@ llvm::Expected<SettingsResolver> SettingsResolver::make(const CheckOptions &opti
 
 void SettingsResolver::indexLayers() {
   for (auto [index, layer] : llvm::enumerate(layers)) {
-    if (auto plain = layer.paths ? layer.paths->plainPaths() : std::nullopt)
-      for (const std::string &path : *plain)
+    if (auto anchors = layer.paths ? layer.paths->anchors() : std::nullopt)
+      for (const std::string &path : *anchors)
         layersByPath[path].push_back(index);
     else
       otherLayers.push_back(index);
@@ -112,8 +112,10 @@ void SettingsResolver::indexLayers() {
 std::vector<std::size_t> SettingsResolver::layersFor(llvm::StringRef absolute) const {
   std::vector<std::size_t> indices = otherLayers;
   std::string relative = layersByPath.empty() ? "" : relativePath(absolute, root);
-  for (llvm::StringRef path = relative; !path.empty(); path = llvm::sys::path::parent_path(path))
+  for (llvm::StringRef path = relative; !path.empty(); path = llvm::sys::path::parent_path(path)) {
     llvm::append_range(indices, layersByPath.lookup(path));
+    llvm::append_range(indices, layersByPath.lookup("**/" + llvm::sys::path::filename(path).str()));
+  }
   llvm::sort(indices);
   indices.erase(llvm::unique(indices), indices.end());
   return indices;

@@ -35,7 +35,7 @@ private:
   std::vector<const rules::Rule *> knownRules;
   std::unique_ptr<Settings> flags;
   std::vector<Layer> layers;
-  /// A store may have an override for each model, so those of plain paths are looked up.
+  /// A store may have an override for each model, so they are looked up by their anchors.
   llvm::StringMap<std::vector<std::size_t>> layersByPath;
   std::vector<std::size_t> otherLayers;
   std::string root; ///< Where those paths start.

@@ -37,6 +37,15 @@ TEST(PathPatterns, KnowFoldersNegationsAndComments) {
   EXPECT_TRUE(covers("\\#[k-m].p?  ", "#m.pb"));
 }
 
+TEST(PathPatterns, HaveAnchorsUnlessOneStartsWithAWildcard) {
+  PathPatterns patterns("/top");
+  for (llvm::StringRef line : {"m.pb", "/a/b", "c/*/d", "**/e/f", "!*.pb"})
+    patterns.add(line);
+  EXPECT_EQ(patterns.anchors(), (std::vector<std::string>{"**/m.pb", "a/b", "c", "**/e"}));
+  patterns.add("*.meta");
+  EXPECT_EQ(patterns.anchors(), std::nullopt);
+}
+
 TEST(PathPatterns, RelativePathsGoUpWhereTheyMust) {
   EXPECT_EQ(relativePath("/top/a/m.pb", "/top"), "a/m.pb");
   EXPECT_EQ(relativePath("/top/m.pb", "/"), "top/m.pb");
