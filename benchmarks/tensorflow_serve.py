@@ -1,8 +1,8 @@
 """Usage: tensorflow_serve.py SAVED_MODEL OUTPUT_NODE SIZE...
 
 Loads a SavedModel with TensorFlow's C++ loader, as a server does, and makes one request, in which
-the float32 input `x` is zeros of that shape. It calls the C API, so that none of TensorFlow's Python
-is imported.
+the float32 input `x` is zeros of that shape. It calls the C API, so that none of TensorFlow's
+Python is imported.
 """
 
 import importlib.util

@@ -97,7 +97,9 @@ def overrides(folder: Path, count: int) -> list[str]:
     """A store of models, each with an override of its own."""
     for k in range(count):
         (folder / f"m{k}.pb").write_bytes(variables(1))
-    entries = (f'[[overrides]]\npaths = ["m{k}.pb"]\nignore = ["ref-variable"]\n' for k in range(count))
+    entries = (
+        f'[[overrides]]\npaths = ["m{k}.pb"]\nignore = ["ref-variable"]\n' for k in range(count)
+    )
     (folder / "tf-tidy.toml").write_text("".join(entries))
     return ["check", ".", "-j", "1"]
 
