@@ -18,8 +18,20 @@ static void askForHugePages(char *start, std::size_t bytes) {
   madvise(start + skipped, llvm::alignDown(bytes - skipped, hugePage), MADV_HUGEPAGE);
 }
 
+/// In the heap, a small allocation would soon split the hole that such a tensor leaves, and the
+/// next of its size would need new pages.
+static bool hasOwnMapping(std::size_t bytes) { return bytes >= std::size_t{128} << 20; }
+
+static void *mapPages(std::size_t bytes) {
+  void *pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return pages == MAP_FAILED ? nullptr : pages;
+}
+
 Buffer::~Buffer() {
-  std::free(allocation);
+  if (allocation && hasOwnMapping(bytes))
+    munmap(allocation, bytes);
+  else
+    std::free(allocation);
   if (device)
     device->release(deviceAddress, bytes);
 }
@@ -29,7 +41,7 @@ char *Buffer::onHost(Intent intent) {
     // `aligned_alloc` is slow, and splinters the heap.
     constexpr std::size_t cacheLine = 64;
     std::size_t slack = bytes > 4 * cacheLine ? cacheLine : 1;
-    allocation = std::malloc(bytes + slack);
+    allocation = hasOwnMapping(bytes) ? mapPages(bytes) : std::malloc(bytes + slack);
     if (!allocation)
       failMachine("out of memory for a tensor of {0} bytes", bytes);
     host =
