@@ -46,18 +46,18 @@ TEST(TextTranscoder, GivesTheParsersBytes) {
 }
 
 TEST(TextTranscoder, LeavesTheRestToTheParser) {
-  for (llvm::StringRef text : {"node { op: \"a\" name: \"b\" }", "node { name: \"a\" name: \"b\" }",
-                               "node { name: \"a\" \"b\" }", "node { input: [\"a\"] }",
+  for (llvm::StringRef text : {R"(node { op: "a" name: "b" })", R"(node { name: "a" name: "b" })",
+                               R"(node { name: "a" "b" })", "node { input: [\"a\"] }",
                                "node { colour: 1 }", "node {", "node { } }", "version: 010",
                                "version: 2147483648", "node { attr { value { s: \"\" i: 1 } } }",
-                               "node { attr { value { f: 1e39 } } }", "node { name: \"\\x41\" }"})
+                               "node { attr { value { f: 1e39 } } }", R"(node { name: "\x41" })"})
     EXPECT_FALSE(transcoded(text)) << text.str();
 }
 
 TEST(TextTranscoder, AgreesWithTheParserOnDamagedText) {
-  std::mt19937 random(1);
   int taken = 0;
-  for (int round = 0; round < 5000; ++round) {
+  for (unsigned seed = 0; seed < 5000; ++seed) {
+    std::mt19937 random(seed);
     std::string text = printed.str();
     text.replace(random() % text.size(), random() % 3,
                  printed.substr(random() % printed.size(), random() % 3).str());

@@ -78,7 +78,8 @@ Word ofBlocks(llvm::StringRef text) {
   Lane front;
   Lane back;
   auto absorb = [&](const char *block, Word factor, Word weight) {
-    Word mixed = (rotr(x + y + front.low + read64le(block + 8), 37) * factor) ^ (back.high * weight);
+    Word mixed =
+        (rotr(x + y + front.low + read64le(block + 8), 37) * factor) ^ (back.high * weight);
     y = (rotr(y + front.high + read64le(block + 48), 42) * factor) + (front.low * weight) +
         read64le(block + 40);
     x = rotr(z + back.low, 33) * factor;
