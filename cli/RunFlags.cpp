@@ -67,7 +67,8 @@ llvm::Expected<RunSettings> RunFlags::settings() {
     std::call_once(*told, [this] {
       endProgress();
       llvm::errs() << "tf-tidy: note: this is several times as fast with oneDNN 2: run "
-                      "\"pip install 'onednn-cpu-gomp<2023'\" or install the package libdnnl2\n";
+                      "\"pip install 'onednn-cpu-gomp<2023'\", which needs the system's libgomp, "
+                      "or install the package libdnnl2\n";
     });
   };
   settings.onOverrun = [this](llvm::StringRef cause) {
