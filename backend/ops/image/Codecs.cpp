@@ -6,6 +6,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Endian.h"
 
+#include <climits>
 #include <cstdio>
 #include <gif_lib.h>
 #include <jerror.h>
@@ -53,6 +54,50 @@ void failInPng(png_structp, const char *message) {
 }
 void ignoreWarning(png_structp, const char *) {}
 
+/// What is read is dropped from `unread`.
+GifFileType *openGif(StringRef &unread) {
+  GifFileType *gif = DGifOpen(
+      &unread,
+      [](GifFileType *reader, GifByteType *bytes, int count) -> int {
+        StringRef &rest = *static_cast<StringRef *>(reader->UserData);
+        StringRef taken = rest.take_front(count);
+        rest = rest.drop_front(taken.size());
+        return llvm::copy(taken, bytes) - bytes;
+      },
+      nullptr);
+  require(gif, "the GIF has no valid header");
+  return gif;
+}
+
+/// Decodes no frame, as giflib would allocate whatever size one claims.
+Shape shapeOfGif(StringRef file) {
+  GifFileType *gif = openGif(file);
+  llvm::scope_exit destroy([&] { DGifCloseFile(gif, nullptr); });
+  auto check = [](int status) { require(status == GIF_OK, "the GIF is damaged"); };
+  Shape shape = {0, 0, 0, 3};
+  GifRecordType type;
+  for (check(DGifGetRecordType(gif, &type)); type != TERMINATE_RECORD_TYPE;
+       check(DGifGetRecordType(gif, &type))) {
+    int code;
+    GifByteType *block;
+    if (type == IMAGE_DESC_RECORD_TYPE) {
+      check(DGifGetImageDesc(gif));
+      ++shape[0];
+      shape[1] = std::max<std::int64_t>(shape[1], gif->Image.Height);
+      shape[2] = std::max<std::int64_t>(shape[2], gif->Image.Width);
+      check(DGifGetCode(gif, &code, &block));
+      while (block)
+        check(DGifGetCodeNext(gif, &block));
+    } else {
+      check(DGifGetExtension(gif, &code, &block));
+      while (block)
+        check(DGifGetExtensionNext(gif, &block));
+    }
+  }
+  require(shape[0] > 0, "the GIF has no frames");
+  return shape;
+}
+
 } // namespace
 
 Shape shapeOfJpeg(StringRef file) {
@@ -76,6 +121,8 @@ Tensor decodeJpeg(DeviceContext &machine, StringRef file, const JpegReading &opt
     Tensor image = machine.allocate(
         DType::U8, {state.output_height, state.output_width, state.output_components});
     require(image.count() < 1 << 29, "the JPEG is too large");
+    // A progressive file is held at its full size, however much it is shrunk.
+    state.mem->max_memory_to_use = std::min<std::uint64_t>(machine.memoryLimit(), LONG_MAX);
     jpeg_start_decompress(&state);
     while (state.output_scanline < state.output_height) {
       JSAMPROW row = pixelsOf(image.row(state.output_scanline));
@@ -217,25 +264,12 @@ std::string encodePng(const Tensor &image, int compression) {
 
 /// Each frame is drawn over the one before.
 Tensor decodeGif(DeviceContext &machine, StringRef file) {
-  GifFileType *gif = DGifOpen(
-      &file,
-      [](GifFileType *reader, GifByteType *bytes, int count) -> int {
-        StringRef &rest = *static_cast<StringRef *>(reader->UserData);
-        StringRef taken = rest.take_front(count);
-        rest = rest.drop_front(taken.size());
-        return llvm::copy(taken, bytes) - bytes;
-      },
-      nullptr);
-  require(gif, "the GIF has no valid header");
-  llvm::scope_exit destroy([&] { DGifCloseFile(gif, nullptr); });
-  require(DGifSlurp(gif) == GIF_OK && gif->ImageCount > 0, "the GIF is damaged, or has no frames");
-  llvm::ArrayRef<SavedImage> frames(gif->SavedImages, gif->ImageCount);
-  Shape shape = {gif->ImageCount, 0, 0, 3};
-  for (const SavedImage &frame : frames) {
-    shape[1] = std::max<std::int64_t>(shape[1], frame.ImageDesc.Height);
-    shape[2] = std::max<std::int64_t>(shape[2], frame.ImageDesc.Width);
-  }
+  Shape shape = shapeOfGif(file);
   Tensor images = machine.allocate(DType::U8, shape);
+  GifFileType *gif = openGif(file);
+  llvm::scope_exit destroy([&] { DGifCloseFile(gif, nullptr); });
+  require(DGifSlurp(gif) == GIF_OK && gif->ImageCount == shape[0], "the GIF is damaged");
+  llvm::ArrayRef<SavedImage> frames(gif->SavedImages, gif->ImageCount);
   llvm::fill(images.mutableBytes(), 0);
   for (auto [index, frame] : llvm::enumerate(frames)) {
     const GifImageDesc &place = frame.ImageDesc;
