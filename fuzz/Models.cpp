@@ -62,8 +62,10 @@ void checkConversion(const std::string &path, const std::string &output) {
   std::optional<Conversion> conversion = unlessRefused(convert(path, {.output = output}));
   if (!conversion || conversion->failure)
     return;
+  // As text, a graph with no filters is taken for one of OpenCV's.
   for (const Failure &failure : llvm::cantFail(check(output, {.select = {"graph-cycle"}})).failures)
-    require(StringRef(failure.cause).contains("empty"),
+    require(StringRef(failure.cause).contains("empty") ||
+                StringRef(failure.cause).contains("OpenCV"),
             "what convert wrote cannot be read: " + failure.cause);
 }
 
