@@ -8,6 +8,7 @@
 #include "llvm/Support/ErrorHandling.h"
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <exception>
@@ -58,6 +59,24 @@ void onBusError(int, siginfo_t *info, void *) {
        ": the file was cut short, or its disk failed, while it was being read");
 }
 
+struct sigaction usualFaultAction;
+
+/// MLIR does not check every result of `malloc`. Any other fault recurs, and is handled as usual.
+void onSegmentationFault(int, siginfo_t *info, void *) {
+  constexpr std::uintptr_t nullPageBytes = 4096;
+  if (errno == ENOMEM && reinterpret_cast<std::uintptr_t>(info->si_addr) < nullPageBytes)
+    stop("out of memory");
+  sigaction(SIGSEGV, &usualFaultAction, nullptr);
+}
+
+/// glibc aborts if it has no memory to note the destructor of a thread's variable.
+void onAbort(int) {
+  if (errno == ENOMEM)
+    stop("out of memory");
+  std::signal(SIGABRT, SIG_DFL);
+  std::raise(SIGABRT);
+}
+
 void onLlvmError(void *, const char *reason, bool) {
   llvm::StringRef cause = reason;
   bool isAboutThread = cause.consume_front("pthread_create failed: ");
@@ -101,10 +120,15 @@ FatalErrorHandlers::FatalErrorHandlers() {
   action.sa_sigaction = onBusError;
   action.sa_flags = SA_SIGINFO;
   sigaction(SIGBUS, &action, nullptr);
+  action.sa_sigaction = onSegmentationFault;
+  action.sa_flags |= SA_ONSTACK; // So that a sanitizer still reports a stack overflow.
+  sigaction(SIGSEGV, &action, &usualFaultAction);
+  std::signal(SIGABRT, onAbort);
 }
 
 FatalErrorHandlers::~FatalErrorHandlers() {
   isRunning = false;
+  sigaction(SIGSEGV, &usualFaultAction, nullptr);
   llvm::remove_bad_alloc_error_handler();
   llvm::remove_fatal_error_handler();
 }
