@@ -23,10 +23,10 @@ std::size_t allowedMemory() {
 }
 
 /// A large graph is walked all over, so page faults and TLB misses are much of its cost. This keeps
-/// freed memory for reuse, and asks for huge pages past what most checks touch: in a virtual
-/// machine that gives its free memory back, a fresh huge page can take 8 ms. It commits nothing.
+/// freed memory for reuse, and asks for huge pages past what a small check touches. It commits
+/// nothing.
 void prepareHeap() {
-  constexpr std::size_t small = std::size_t{128} << 20;
+  constexpr std::size_t small = std::size_t{2} << 20;
   std::size_t large = std::min<std::size_t>(std::size_t{4} << 30, allowedMemory() / 4);
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
