@@ -77,8 +77,8 @@ TEST_F(SavedModelFolder, NeverDeletesOtherFiles) {
 
 TEST_F(SavedModelFolder, ComparesWholeTreesThroughLinks) {
   scratch.write("out/saved_model.pb", "other");
-  scratch.write("shared/second", "shard");
-  std::filesystem::create_symlink("../shared", scratch.path("out/variables"));
+  scratch.write("weights/second", "shard");
+  std::filesystem::create_symlink("../weights", scratch.path("out/variables"));
   EXPECT_THAT(write("out"), HasSubstr("replacing it would delete 'variables/second'"));
 }
 
